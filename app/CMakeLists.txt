@@ -1,0 +1,20 @@
+add_library(warpfit_options STATIC options/command_line.cpp)
+warpfit_compile_options(warpfit_options)
+target_include_directories(warpfit_options PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(warpfit_options PRIVATE WARPFIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpfit_options PUBLIC warpfit::core fmt::fmt PRIVATE CLI11::CLI11)
+
+add_executable(warpfit-cli
+    cli/commands.cpp
+    cli/device_commands.cpp
+    cli/main.cpp
+    cli/occupancy_commands.cpp
+)
+warpfit_compile_options(warpfit-cli)
+target_link_libraries(warpfit-cli PRIVATE warpfit_options)
+
+if(WARPFIT_BUILD_WINDOW)
+    add_executable(warpfit window/main.cpp)
+    warpfit_compile_options(warpfit)
+    target_link_libraries(warpfit PRIVATE warpfit_options warpfit_ui)
+endif()

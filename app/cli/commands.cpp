@@ -1,0 +1,51 @@
+#include "app/cli/commands.hpp"
+
+#include "warpfit/formats/device_name.hpp"
+#include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+namespace warpfit::app {
+
+Parameter formatParameter() {
+    return {"--format", "FORMAT", "text, json, csv or markdown (default: text)"};
+}
+
+Format formatOf(const Arguments& arguments) {
+    return parseFormat(arguments.text("--format").value_or("text"));
+}
+
+std::string helpFooter(const std::vector<std::string>& examples) {
+    return fmt::format(
+        "Examples:\n  warpfit-cli {}\n\n"
+        "DEVICE is a live ordinal (0), an architecture (sm_90, 9.0), a catalog name (H200, \"rtx 4090\"),\n"
+        "or a file that holds devices (FILE, or FILE#1 for its ordinal 1).",
+        joined(examples, "\n  warpfit-cli "));
+}
+
+Device namedDevice(const std::string& name) {
+    const auto ordinal = liveOrdinal(name);
+    if (!ordinal) {
+        return storedDevice(name);
+    }
+    try {
+        return enumerateGpus().withOrdinal(*ordinal);
+    } catch (const UnavailableError& error) {
+        throw UnavailableError(fmt::format("{} A catalog device such as H200 or sm_90 needs no GPU.", error.what()));
+    }
+}
+
+void printMessage(std::string_view message) {
+    std::cerr << "warpfit-cli: " << singleLine(message) << '\n';
+}
+
+void printMessages(std::span<const std::string> messages) {
+    std::ranges::for_each(messages, printMessage);
+}
+
+} // namespace warpfit::app

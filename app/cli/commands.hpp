@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/options/command_line.hpp"
+#include "warpfit/device/device.hpp"
+#include "warpfit/formats/table.hpp"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace warpfit::app {
+
+std::vector<Command> deviceCommands();
+std::vector<Command> occupancyCommands();
+
+// What the commands have in common.
+
+Parameter formatParameter();
+Format formatOf(const Arguments& arguments);
+
+/// A command's footer: its examples, and how to name a device.
+std::string helpFooter(const std::vector<std::string>& examples);
+
+/// Asks the driver only if `name` is a live ordinal.
+Device namedDevice(const std::string& name);
+
+void printMessage(std::string_view message);
+void printMessages(std::span<const std::string> messages);
+
+} // namespace warpfit::app

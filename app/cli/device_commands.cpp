@@ -1,0 +1,108 @@
+#include "app/cli/commands.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/device/device_text.hpp"
+#include "warpfit/formats/device_report.hpp"
+#include "warpfit/formats/open_file.hpp"
+#include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+namespace warpfit::app {
+namespace {
+
+using Kind = Parameter::Kind;
+
+int listDevices(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    std::vector<Device> devices;
+    const auto add = [&devices](std::span<const Device> more) {
+        devices.insert(devices.end(), more.begin(), more.end());
+    };
+    for (const std::string& path : arguments.list("FILE")) {
+        const OpenedFile file = openFile(path);
+        printMessages(file.warnings);
+        add(file.devices);
+    }
+    if (arguments.has("--catalog")) {
+        add(catalogGpus());
+        add(catalogArchitectures());
+    }
+    if (!arguments.has("FILE") && !arguments.has("--catalog")) {
+        const LiveGpus gpus = enumerateGpus();
+        add(gpus.devices);
+        if (gpus.problem) {
+            printMessage(gpus.problem->text() + (devices.empty() ? " --catalog lists devices that need no GPU." : ""));
+        }
+    }
+    std::cout << deviceListReport(devices, format);
+    return Answered;
+}
+
+int showDevice(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const Device device = namedDevice(arguments.text("DEVICE").value_or("0"));
+    const auto api = arguments.text("--api");
+    std::cout << (api ? apiReport(device, *api, format) : propertiesReport(device, format));
+    return Answered;
+}
+
+int getValue(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const ApiField field = findField(arguments.text("NAME").value_or(""));
+    const Device device = namedDevice(arguments.text("DEVICE").value_or(""));
+    std::cout << fieldReport(device, field, format);
+    if (!rawText(device, field)) {
+        printMessage(fmt::format("{} is not known for {}", field.name, labelledName(device)));
+        return CheckFailed;
+    }
+    return Answered;
+}
+
+int requireCapability(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const std::string required = arguments.text("CAPABILITY").value_or("");
+    const Device device = namedDevice(arguments.text("DEVICE").value_or(""));
+    std::cout << requirementReport(device, required, format);
+    return device.hasCapability(required) ? Answered : CheckFailed;
+}
+
+} // namespace
+
+std::vector<Command> deviceCommands() {
+    return {
+        {.name = "devices",
+         .description = "List this computer's GPUs, the devices in files, or the catalog",
+         .footer = helpFooter({"devices", "devices --catalog --format csv"}),
+         .parameters = {{"FILE", "", "Files that hold devices", Kind::List},
+                        {"--catalog", "", "List the built-in GPUs and architectures", Kind::Flag},
+                        formatParameter()},
+         .run = listDevices},
+        {.name = "show",
+         .description = "Print every property of a device, or one API's fields",
+         .footer = helpFooter({"show", "show H200 --api cudaDeviceProp"}),
+         .parameters = {{"DEVICE", "", "The device (default: GPU 0)"},
+                        {"--api", "API", listInWords(apis(), "or")},
+                        formatParameter()},
+         .run = showDevice},
+        {.name = "get",
+         .description = "Print one raw value; exit 1 if it is not known for the device",
+         .footer =
+             helpFooter({"get 0 multiProcessorCount", "get H200 CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE", "get sm_86 106"}),
+         .parameters = {{"DEVICE", "", "The device", Kind::Required},
+                        {"NAME", "", "A property's key, attribute id, or name in any API", Kind::Required},
+                        formatParameter()},
+         .run = getValue},
+        {.name = "require",
+         .description = "Exit 0 if a device has at least a compute capability, else 1",
+         .footer = helpFooter({"require 0 8.6"}),
+         .parameters = {{"DEVICE", "", "The device", Kind::Required},
+                        {"CAPABILITY", "", "Such as 8.6 or sm_86", Kind::Required},
+                        formatParameter()},
+         .run = requireCapability},
+    };
+}
+
+} // namespace warpfit::app

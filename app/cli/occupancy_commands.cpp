@@ -1,0 +1,76 @@
+#include "app/cli/commands.hpp"
+#include "warpfit/formats/occupancy_report.hpp"
+#include "warpfit/formats/results_report.hpp"
+#include "warpfit/support/error.hpp"
+
+#include <iostream>
+
+namespace warpfit::app {
+namespace {
+
+using Kind = Parameter::Kind;
+
+constexpr int mostTargetBlocks = 4096;
+
+int showOccupancy(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const Launch launch = arguments.launch();
+    const OccupancyReportOptions options{arguments.number("--target-blocks", 1, mostTargetBlocks),
+                                         arguments.has("--explain")};
+    const auto batchPath = arguments.text("--batch");
+    if ((options.targetBlocksPerSm || options.explain) && (batchPath || format == Format::Csv)) {
+        throw InputError("--explain and --target-blocks need one launch, as text, json or markdown");
+    }
+    const Device device = namedDevice(arguments.text("--device").value_or("0"));
+    if (batchPath) {
+        const Batch batch = openBatch(*batchPath, launch);
+        printMessages(batch.warnings);
+        writeBatchReport(std::cout, device, batch, format);
+    } else {
+        std::cout << occupancyReport(device, launch, format, options);
+    }
+    return Answered;
+}
+
+int showAcross(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const Launch launch = arguments.launch();
+    std::vector<Device> devices;
+    for (const std::string& name : arguments.list("DEVICE")) {
+        devices.push_back(namedDevice(name));
+    }
+    std::cout << acrossReport(devices.empty() ? modelledArchitectures() : devices, launch, format);
+    return Answered;
+}
+
+} // namespace
+
+std::vector<Command> occupancyCommands() {
+    return {
+        {.name = "occupancy",
+         .description = "Say how many blocks of a launch fit on an SM, why, and what to change",
+         .footer = helpFooter({"occupancy --device H200 --threads 256 --registers 72 --static-shared 20K",
+                               "occupancy --device H100 --cluster 4 --grid 4096 --explain",
+                               "occupancy --device sm_86 --threads 128 --target-blocks 6",
+                               "occupancy --device A100 --batch launches.csv --format csv"}),
+         .parameters = {{"--device", "DEVICE", "The device (default: GPU 0)"},
+                        {"--explain", "", "Show the arithmetic", Kind::Flag},
+                        {"--target-blocks", "N", "Give the budgets and __launch_bounds__ for N blocks per SM"},
+                        {"--batch", "FILE.csv",
+                         "One launch a row, or - for standard input. Columns: threads, registers,\n"
+                         "static_shared_bytes, dynamic_shared_bytes, shared_per_thread_bytes, barriers,\n"
+                         "carveout, cluster, grid, multiprocessors. Empty cells take the options below"},
+                        formatParameter()},
+         .takesLaunch = true,
+         .run = showOccupancy},
+        {.name = "across",
+         .description = "Show one launch on several devices, by default on every architecture",
+         .footer =
+             helpFooter({"across --threads 256 --registers 72", "across A100 H100 \"rtx 5090\" --dynamic-shared 64K"}),
+         .parameters = {{"DEVICE", "", "The devices", Kind::List}, formatParameter()},
+         .takesLaunch = true,
+         .run = showAcross},
+    };
+}
+
+} // namespace warpfit::app

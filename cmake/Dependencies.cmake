@@ -1,0 +1,18 @@
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc data)
+
+# Only the Toolkit's headers are used: the driver is loaded at run time.
+# CMake looks on PATH, then in /usr/local/cuda; -DCUDAToolkit_ROOT=... names another place.
+find_package(CUDAToolkit QUIET)
+if(CUDAToolkit_FOUND)
+    message(STATUS "Live GPUs are on: CUDA Toolkit ${CUDAToolkit_VERSION} in ${CUDAToolkit_BIN_DIR}")
+else()
+    message(WARNING "Live GPUs are off, because no CUDA Toolkit was found. To turn them on, install "
+                    "cuda-toolkit from NVIDIA's repository, or Debian's nvidia-cuda-toolkit, and build again.")
+endif()
+
+if(WARPFIT_BUILD_WINDOW)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Concurrent)
+endif()

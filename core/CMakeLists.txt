@@ -1,0 +1,68 @@
+add_library(warpfit_core STATIC
+    device/api_names.cpp
+    device/architecture.cpp
+    device/catalog.cpp
+    device/compute_capability.cpp
+    device/device.cpp
+    device/device_text.cpp
+    device/property.cpp
+    device/property_table.cpp
+    formats/analysis_json.cpp
+    formats/batch.cpp
+    formats/chart_data.cpp
+    formats/device_json.cpp
+    formats/device_name.cpp
+    formats/device_report.cpp
+    formats/json.cpp
+    formats/ncu_occ.cpp
+    formats/occupancy_report.cpp
+    formats/open_file.cpp
+    formats/results_report.cpp
+    formats/scenario_file.cpp
+    formats/table.cpp
+    gpu/gpu_problem.cpp
+    gpu/live_gpus.cpp
+    gpu/shared_library.cpp
+    occupancy/advice.cpp
+    occupancy/analysis.cpp
+    occupancy/budget.cpp
+    occupancy/clusters.cpp
+    occupancy/explanation.cpp
+    occupancy/gpu_limits.cpp
+    occupancy/launch.cpp
+    occupancy/launch_input.cpp
+    occupancy/limiter.cpp
+    occupancy/notes.cpp
+    occupancy/occupancy.cpp
+    occupancy/resource_use.cpp
+    occupancy/sweep.cpp
+    occupancy/waves.cpp
+    support/csv.cpp
+    support/files.cpp
+    support/numbers.cpp
+    support/text.cpp
+)
+add_library(warpfit::core ALIAS warpfit_core)
+warpfit_compile_options(warpfit_core)
+set_target_properties(warpfit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(warpfit_core PRIVATE fmt::fmt nlohmann_json::nlohmann_json ICU::uc ICU::data ${CMAKE_DL_LIBS})
+
+# Headers are included as "warpfit/...", here as in programs that use the library.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/warpfit SYMBOLIC)
+target_include_directories(warpfit_core PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+
+foreach(name gpus recordings)
+    set(csv ${PROJECT_SOURCE_DIR}/resources/catalog/${name}.csv)
+    file(READ ${csv} ${name}_csv)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${csv})
+endforeach()
+configure_file(device/catalog_data.cpp.in catalog_data.cpp @ONLY)
+target_sources(warpfit_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catalog_data.cpp)
+
+if(CUDAToolkit_FOUND)
+    target_sources(warpfit_core PRIVATE gpu/enumerate.cpp)
+    target_include_directories(warpfit_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+else()
+    target_sources(warpfit_core PRIVATE gpu/enumerate_without_toolkit.cpp)
+endif()

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "warpfit/device/architecture.hpp"
+#include "warpfit/device/property.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpfit {
+
+enum class Origin : std::uint8_t { Reported, Architecture, Derived };
+
+/// Only Live means that the GPU is in this computer now.
+enum class DeviceSource : std::uint8_t { Live, Catalog, Architecture, File };
+
+struct PropertyValue {
+    Value value;
+    Origin origin = Origin::Reported;
+
+    bool operator==(const PropertyValue&) const = default;
+};
+
+/// A GPU or bare architecture, from any source. Any property can be absent.
+class Device {
+public:
+    explicit Device(DeviceSource source = DeviceSource::File, std::optional<int> ordinal = std::nullopt);
+
+    [[nodiscard]] DeviceSource source() const { return m_source; }
+    /// The CUDA ordinal on the host that has the GPU.
+    [[nodiscard]] std::optional<int> ordinal() const { return m_ordinal; }
+
+    void set(const Property& property, Value value, Origin origin = Origin::Reported);
+    void set(std::string_view key, Value value, Origin origin = Origin::Reported);
+
+    /// Fills absent properties from the architecture table and derives the rest. Call it after set().
+    void complete();
+
+    // These throw InputError for a key that the property table lacks.
+    [[nodiscard]] const std::optional<PropertyValue>& get(const Property& property) const;
+    [[nodiscard]] const std::optional<PropertyValue>& get(std::string_view key) const;
+    [[nodiscard]] std::optional<std::int64_t> number(std::string_view key) const;
+    [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
+
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] std::optional<ComputeCapability> capability() const;
+    /// Null if the capability is unknown, or not in the architecture table.
+    [[nodiscard]] const Architecture* architecture() const;
+
+    /// False if the capability is unknown.
+    [[nodiscard]] bool hasCapability(int major, int minor) const;
+    /// Whether the capability is at least "x.y". Throws InputError for other text.
+    [[nodiscard]] bool hasCapability(std::string_view wanted) const;
+
+    bool operator==(const Device&) const = default;
+
+private:
+    void fillIn(std::string_view key, std::optional<Value> value, Origin origin);
+    void fillFromArchitecture(const Architecture& row);
+    void derive();
+
+    DeviceSource m_source;
+    std::optional<int> m_ordinal;
+    std::vector<std::optional<PropertyValue>> m_values; ///< Parallel to properties().
+};
+
+/// "reported", "architecture" or "derived".
+std::string_view originKey(Origin origin);
+
+/// "live", "catalog", "architecture" or "file".
+std::string_view sourceKey(DeviceSource source);
+
+} // namespace warpfit

@@ -1,0 +1,69 @@
+#include "warpfit/device/device_text.hpp"
+
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpfit {
+
+std::string keyFigures(const Device& device) {
+    std::vector<std::string> parts;
+    for (const auto* key : {"architecture", "compute_capability"}) {
+        if (const auto text = device.text(key)) {
+            parts.push_back(singleLine(*text));
+        }
+    }
+    if (const auto count = device.number("multiprocessors")) {
+        parts.push_back(formatCount(*count, "SM"));
+    }
+    if (const auto bytes = device.number("global_memory_bytes")) {
+        parts.push_back(formatBytes(*bytes));
+    }
+    return joined(parts, " · ");
+}
+
+std::string sourceLabel(const Device& device) {
+    if (device.source() == DeviceSource::Live) {
+        return fmt::format("live GPU {}", device.ordinal().value_or(0));
+    }
+    return std::string(device.source() == DeviceSource::File ? "from a file" : sourceKey(device.source()));
+}
+
+std::string labelledName(const Device& device) {
+    return fmt::format("{} ({})", singleLine(device.name()), sourceLabel(device));
+}
+
+std::string oneLineText(const Device& device) {
+    return fmt::format("{}: {}", labelledName(device), keyFigures(device));
+}
+
+std::string multiLineText(const Device& device) {
+    std::size_t labelWidth = 0;
+    for (const Property& property : properties()) {
+        labelWidth = std::max(labelWidth, device.get(property) ? property.label.size() : 0);
+    }
+    std::string text = oneLineText(device) + '\n';
+    std::optional<PropertyGroup> group;
+    for (const Property& property : properties()) {
+        const auto& entry = device.get(property);
+        if (!entry) {
+            continue;
+        }
+        if (group != property.group) {
+            group = property.group;
+            text += fmt::format("\n{}\n", groupName(property.group));
+        }
+        text +=
+            fmt::format("  {:<{}}  {}", property.label, labelWidth, singleLine(readableText(property, entry->value)));
+        if (property.unit == Unit::Bytes && device.number(property.key) >= kibibyte) {
+            text += fmt::format(" ({} bytes)", rawText(entry->value));
+        }
+        text += entry->origin == Origin::Reported ? "\n" : fmt::format("  [{}]\n", originKey(entry->origin));
+    }
+    return text;
+}
+
+} // namespace warpfit

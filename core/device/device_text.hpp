@@ -1,0 +1,24 @@
+#pragma once
+
+#include "warpfit/device/device.hpp"
+
+#include <string>
+
+namespace warpfit {
+
+/// "Hopper · 9.0 · 132 SMs · 139.8 GiB", without the parts that are unknown.
+std::string keyFigures(const Device& device);
+
+/// "live GPU 0", "catalog", "architecture" or "from a file".
+std::string sourceLabel(const Device& device);
+
+/// "NVIDIA H200 (catalog)": a name that cannot be taken for a live GPU unless it is one.
+std::string labelledName(const Device& device);
+
+/// "NVIDIA H200 (catalog): Hopper · 9.0 · 132 SMs · 139.8 GiB"
+std::string oneLineText(const Device& device);
+
+/// Every known property, one a line, grouped and aligned.
+std::string multiLineText(const Device& device);
+
+} // namespace warpfit

@@ -1,0 +1,88 @@
+#include "warpfit/formats/json.hpp"
+
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+namespace warpfit {
+namespace {
+
+// Copying and comparing JSON values recurses.
+constexpr int deepestNesting = 32;
+
+void checkNesting(std::string_view text) {
+    int depth = 0;
+    bool inString = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (inString) {
+            i += c == '\\' ? 1 : 0;
+            inString = c != '"';
+        } else if (c == '"') {
+            inString = true;
+        } else if (c == ']' || c == '}') {
+            --depth;
+        } else if ((c == '[' || c == '{') && ++depth > deepestNesting) {
+            throw InputError(fmt::format("the JSON is nested deeper than the limit of {}", deepestNesting));
+        }
+    }
+}
+
+} // namespace
+
+JsonValue toJson(const Value& value) {
+    return std::visit([](const auto& held) { return JsonValue(held); }, value);
+}
+
+std::string compactText(const JsonValue& json) {
+    return json.dump(-1, ' ', false, JsonValue::error_handler_t::replace);
+}
+
+std::string documentText(const JsonValue& json) {
+    return json.dump(2, ' ', false, JsonValue::error_handler_t::replace) + '\n';
+}
+
+JsonValue parseJson(std::string_view text) {
+    checkNesting(text);
+    try {
+        return JsonValue::parse(text, nullptr, true, /*ignore_comments=*/true);
+    } catch (const JsonValue::exception& error) {
+        std::string_view reason = error.what();
+        reason.remove_prefix(reason.find("] ") + 2);
+        throw InputError(fmt::format("not valid JSON: {}", singleLine(reason.substr(0, reason.find("; last read")))));
+    }
+}
+
+const JsonValue& requiredMember(const JsonValue& object, const std::string& key, JsonValue::value_t type) {
+    const auto found = object.find(key);
+    if (found == object.end() || found->type() != type) {
+        throw InputError(fmt::format("{} is missing, or is no {}", inQuotes(key), JsonValue(type).type_name()));
+    }
+    return *found;
+}
+
+std::string textMember(const JsonValue& object, const std::string& key) {
+    return requiredMember(object, key, JsonValue::value_t::string).get<std::string>();
+}
+
+std::int64_t integerMember(const JsonValue& object, const std::string& key) {
+    const auto found = object.find(key);
+    if (found == object.end() || !found->is_number_integer() ||
+        (found->is_number_unsigned() && found->get<std::uint64_t>() > std::numeric_limits<std::int64_t>::max())) {
+        throw InputError(fmt::format("{} is missing, or is no whole number", inQuotes(key)));
+    }
+    return found->get<std::int64_t>();
+}
+
+void checkFormatVersion(const JsonValue& document, int newestKnown) {
+    const std::int64_t version = integerMember(document, "format_version");
+    if (version < 1 || version > newestKnown) {
+        throw InputError(fmt::format("it has format version {}, and this Warpfit reads up to {}{}", version,
+                                     newestKnown, version > newestKnown ? "; update Warpfit" : ""));
+    }
+}
+
+} // namespace warpfit

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "warpfit/occupancy/clusters.hpp"
+#include "warpfit/occupancy/notes.hpp"
+#include "warpfit/occupancy/waves.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpfit {
+
+/// One launch on one device, from the SM to the whole GPU.
+struct Analysis {
+    Launch launch;
+    std::optional<GpuLimits> limits;    ///< Absent where occupancy is not modelled.
+    std::optional<Occupancy> occupancy; ///< Likewise.
+    std::optional<ClusterFit> clusters;
+    std::optional<Waves> waves;
+    /// Absent without an SM count, or if the device says that it has no cooperative launch.
+    std::optional<std::int64_t> largestCooperativeGrid;
+    std::vector<Note> notes;
+
+    /// Absent where occupancy is not modelled.
+    [[nodiscard]] std::optional<bool> canRun() const;
+};
+
+/// Throws InputError if the launch does not pass validate().
+Analysis analyze(const Device& device, const Launch& launch);
+
+/// "37.5 %", "Cannot run" or "Not modelled".
+std::string headline(const Analysis& analysis);
+
+/// "3 blocks · 24 of 64 warps"
+std::string describeResidency(const Occupancy& occupancy);
+
+/// A named device and launch.
+struct Scenario {
+    std::string name;
+    Device device;
+    Launch launch;
+
+    bool operator==(const Scenario&) const = default;
+};
+
+} // namespace warpfit

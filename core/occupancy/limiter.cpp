@@ -1,0 +1,57 @@
+#include "warpfit/occupancy/limiter.hpp"
+
+#include "warpfit/support/text.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace warpfit {
+namespace {
+
+struct Names {
+    std::string_view key;
+    std::string_view words;
+};
+
+constexpr std::array<Names, allLimiters.size()> names{{
+    {"warps", "warps"},
+    {"blocks", "block limit"},
+    {"registers", "registers"},
+    {"shared_memory", "shared memory"},
+    {"barriers", "barriers"},
+    {"cluster", "cluster"},
+}};
+
+std::vector<std::string> namesOf(LimiterSet limiters, std::string_view (*nameOf)(Limiter)) {
+    std::vector<std::string> result;
+    for (const Limiter limiter : limiters.list()) {
+        result.emplace_back(nameOf(limiter));
+    }
+    return result;
+}
+
+} // namespace
+
+std::vector<Limiter> LimiterSet::list() const {
+    std::vector<Limiter> members;
+    std::ranges::copy_if(allLimiters, std::back_inserter(members), [this](Limiter each) { return has(each); });
+    return members;
+}
+
+std::string_view limiterKey(Limiter limiter) {
+    return names.at(static_cast<std::size_t>(limiter)).key;
+}
+
+std::vector<std::string> limiterKeys(LimiterSet limiters) {
+    return namesOf(limiters, limiterKey);
+}
+
+std::string_view limiterName(Limiter limiter) {
+    return names.at(static_cast<std::size_t>(limiter)).words;
+}
+
+std::string limiterNames(LimiterSet limiters) {
+    return listInWords(namesOf(limiters, limiterName));
+}
+
+} // namespace warpfit

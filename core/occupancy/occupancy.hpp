@@ -1,0 +1,59 @@
+#pragma once
+
+#include "warpfit/occupancy/gpu_limits.hpp"
+#include "warpfit/occupancy/launch.hpp"
+#include "warpfit/occupancy/limiter.hpp"
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+namespace warpfit {
+
+/// How many blocks of a launch one SM holds, and why.
+struct Occupancy {
+    static constexpr int unlimited = std::numeric_limits<int>::max();
+
+    int blocksPerSm = 0; ///< 0 if the launch cannot run.
+    int warpsPerBlock = 0;
+    int maxWarpsPerSm = 1;
+    std::array<int, allLimiters.size()> blockLimits{}; ///< By Limiter; `unlimited` where one does not apply.
+
+    int registersPerWarp = 0;             ///< As allocated.
+    std::int64_t sharedPerBlockBytes = 0; ///< As allocated, with the reserved bytes.
+    int carveoutBytes = 0;                ///< The shared memory that the SM is configured with.
+
+    [[nodiscard]] int warpsPerSm() const { return blocksPerSm * warpsPerBlock; }
+    [[nodiscard]] double fraction() const { return static_cast<double>(warpsPerSm()) / maxWarpsPerSm; }
+
+    /// The blocks that this limiter alone would allow; absent if it does not apply.
+    [[nodiscard]] std::optional<int> blockLimit(Limiter limiter) const;
+
+    /// Every limiter that equals blocksPerSm.
+    [[nodiscard]] LimiterSet limiters() const;
+};
+
+/// The occupancy model. It allocates nothing, so sweeps can call it freely.
+Occupancy evaluate(const GpuLimits& limits, const Launch& launch);
+
+/// The warps that the register file has room for, not capped at the SM's warp limit.
+/// Absent for no registers.
+std::optional<int> warpsThatRegistersAllow(const GpuLimits& limits, int registersPerThread);
+
+/// The same for a device, as Stokhos's "resident warps per SM"; absent where occupancy is not modelled.
+std::optional<int> residentWarpsPerSm(const Device& device, int registersPerThread);
+
+/// The registers that a block is checked against the per-block limit with.
+std::int64_t checkedRegistersPerBlock(const GpuLimits& limits, const Occupancy& occupancy);
+
+/// The smallest carve-out that holds `bytes`.
+int carveoutHolding(const GpuLimits& limits, std::int64_t bytes);
+
+/// The bytes that the launch's carve-out preference asks for, before rounding.
+int preferredCarveoutBytes(const GpuLimits& limits, const Launch& launch);
+
+/// The most blocks that a cluster can have, given the SMs it must fit into; 0 without clusters.
+int largestCluster(const GpuLimits& limits, const Launch& launch);
+
+} // namespace warpfit

@@ -1,0 +1,43 @@
+#include "warpfit/occupancy/resource_use.hpp"
+
+#include "warpfit/support/numbers.hpp"
+
+#include <fmt/format.h>
+
+namespace warpfit {
+
+std::string ResourceUse::amountText(std::int64_t amount) const {
+    return limiter == Limiter::SharedMemory ? formatExactBytes(amount) : formatCount(amount);
+}
+
+std::vector<ResourceUse> resourceUse(const GpuLimits& limits, const Launch& launch) {
+    const Occupancy occupancy = evaluate(limits, launch);
+    const std::int64_t blocks = occupancy.blocksPerSm;
+    const std::int64_t warps = occupancy.warpsPerSm();
+    const std::int64_t threads = blocks * launch.threads.count();
+    const std::int64_t registers = threads * launch.registers;
+    const std::int64_t shared = blocks * launch.sharedBytes();
+    const std::int64_t reserved = blocks * limits.sharedReservedPerBlockBytes;
+
+    std::vector<ResourceUse> uses{
+        {Limiter::Warps, "Threads", std::int64_t{limits.maxWarpsPerSm} * threadsPerWarp, threads, 0,
+         (warps * threadsPerWarp) - threads},
+        {Limiter::Blocks, "Blocks", limits.maxBlocksPerSm, blocks},
+        {Limiter::Registers, "Registers", limits.registersPerSm, registers, 0,
+         (warps * occupancy.registersPerWarp) - registers},
+        {Limiter::SharedMemory, "Shared", occupancy.carveoutBytes, shared, reserved,
+         (blocks * occupancy.sharedPerBlockBytes) - shared - reserved},
+    };
+    if (limits.barriersPerSm > 0) {
+        uses.push_back({Limiter::Barriers, "Barriers", limits.barriersPerSm, blocks * launch.barriers});
+    }
+    return uses;
+}
+
+std::string describe(const ResourceUse& use) {
+    return fmt::format("{} used, {}{} lost to rounding, {} free, of {}", use.amountText(use.used),
+                       use.reserved > 0 ? use.amountText(use.reserved) + " reserved, " : "",
+                       use.amountText(use.lostToRounding), use.amountText(use.free()), use.amountText(use.capacity));
+}
+
+} // namespace warpfit

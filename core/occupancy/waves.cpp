@@ -1,0 +1,111 @@
+#include "warpfit/occupancy/waves.hpp"
+
+#include "warpfit/occupancy/clusters.hpp"
+#include "warpfit/support/numbers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace warpfit {
+namespace {
+
+constexpr std::array<std::pair<char, std::int64_t Extent::*>, 3> axes{
+    {{'x', &Extent::x}, {'y', &Extent::y}, {'z', &Extent::z}}};
+
+/// A grid given as one number stands for its block count, whatever the cluster's shape.
+Extent gridUnit(const Extent& grid, const Launch& launch) {
+    const Extent cluster = launch.cluster.value_or(1);
+    return grid.isFlat() ? Extent(cluster.count()) : cluster;
+}
+
+} // namespace
+
+double Waves::exact() const {
+    return static_cast<double>(gridBlocks) / static_cast<double>(blocksPerWave);
+}
+
+std::int64_t Waves::count() const {
+    return divideRoundingUp(gridBlocks, blocksPerWave);
+}
+
+std::int64_t Waves::lastWaveBlocks() const {
+    return gridBlocks - ((count() - 1) * blocksPerWave);
+}
+
+double Waves::lastWaveFill() const {
+    return static_cast<double>(lastWaveBlocks()) / static_cast<double>(blocksPerWave);
+}
+
+std::optional<std::int64_t> Waves::wholeGridBelow() const {
+    return gridBlocks < blocksPerWave ? std::nullopt : std::optional(gridBlocks - (gridBlocks % blocksPerWave));
+}
+
+std::int64_t Waves::wholeGridAbove() const {
+    return roundUp(gridBlocks, blocksPerWave);
+}
+
+std::optional<std::int64_t> residentBlocks(const GpuLimits& limits, const Launch& launch) {
+    if (const auto fit = clusterFit(limits, launch)) {
+        return fit->activeBlocks;
+    }
+    const auto multiprocessors = limits.multiprocessorsFor(launch);
+    if (!multiprocessors) {
+        return std::nullopt;
+    }
+    return std::int64_t{*multiprocessors} * evaluate(limits, launch).blocksPerSm;
+}
+
+std::optional<Waves> wavesOf(const GpuLimits& limits, const Launch& launch) {
+    const auto blocks = residentBlocks(limits, launch);
+    if (!launch.grid || !blocks || *blocks == 0 || gridProblem(limits, launch)) {
+        return std::nullopt;
+    }
+    return Waves{launch.grid->count(), *blocks};
+}
+
+std::string describe(const Waves& waves) {
+    const std::string size = formatCount(waves.blocksPerWave, "block");
+    if (waves.lastWaveBlocks() == waves.blocksPerWave) {
+        return fmt::format("{} of {}.", formatCount(waves.count(), "full wave"), size);
+    }
+    return fmt::format("{} of {}; {} is {} full ({}).", formatCount(waves.count(), "wave"), size,
+                       waves.count() == 1 ? "it" : "the last", formatPercent(waves.lastWaveFill()),
+                       formatCount(waves.lastWaveBlocks(), "block"));
+}
+
+std::optional<std::string> gridProblem(const GpuLimits& limits, const Launch& launch) {
+    if (!launch.grid) {
+        return std::nullopt;
+    }
+    const Extent unit = gridUnit(*launch.grid, launch);
+    for (const auto& [name, size] : axes) {
+        const std::int64_t blocks = (*launch.grid).*size;
+        const std::int64_t most = limits.maxGridDims.*size;
+        if (blocks > most) {
+            return fmt::format("The grid's {} size of {} is {} over the limit of {}.", name, formatCount(blocks),
+                               formatCount(blocks - most), formatCount(most));
+        }
+        if (blocks % (unit.*size) != 0) {
+            return fmt::format("The grid's {} size of {} is {} short of a multiple of the cluster's {}.", name,
+                               formatCount(blocks), formatCount(roundUp(blocks, unit.*size) - blocks), unit.*size);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Extent> nearestValidGrid(const GpuLimits& limits, const Launch& launch) {
+    if (!launch.grid) {
+        return std::nullopt;
+    }
+    Extent grid = *launch.grid;
+    const Extent unit = gridUnit(grid, launch);
+    for (const auto& [name, size] : axes) {
+        const std::int64_t most = limits.maxGridDims.*size;
+        grid.*size = std::max(unit.*size, std::min(roundUp(grid.*size, unit.*size), most - (most % (unit.*size))));
+    }
+    return grid;
+}
+
+} // namespace warpfit

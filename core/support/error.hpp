@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace warpfit {
+
+/// Base of every error that the library throws. The message is one line, meant for the user.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A bad number, name, file or path.
+class InputError : public Error {
+public:
+    using Error::Error;
+};
+
+/// The request is fine, but the GPU or compiler that it needs is not there.
+class UnavailableError : public Error {
+public:
+    using Error::Error;
+};
+
+} // namespace warpfit

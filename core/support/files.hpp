@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace warpfit {
+
+/// "standard input" for "-", else the path on one line.
+std::string displayName(const std::filesystem::path& path);
+
+/// The bytes of a file, or of standard input for "-". Throws InputError, also past `limitBytes`.
+std::string readFile(const std::filesystem::path& path, std::int64_t limitBytes);
+
+/// Replaces the file whole or not at all. Throws InputError.
+void writeFile(const std::filesystem::path& path, std::string_view bytes);
+
+} // namespace warpfit

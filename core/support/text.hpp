@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpfit {
+
+/// UTF-8 text from a file's bytes, which are UTF-8 unless a byte-order mark says otherwise.
+/// Invalid bytes become U+FFFD.
+std::string decodeText(std::string_view bytes);
+
+std::string_view trimmed(std::string_view text);
+std::string lowerCase(std::string_view text);
+std::string capitalized(std::string_view text);
+bool contains(std::string_view text, std::string_view part);
+
+/// The non-empty pieces between any of `separators`.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators = " ");
+
+std::string joined(std::span<const std::string> items, std::string_view separator);
+
+/// "a", "a and b", "a, b and c".
+std::string listInWords(std::span<const std::string> items, std::string_view conjunction = "and");
+
+/// Control characters become spaces, so that a user's text cannot break a line or drive a terminal.
+std::string singleLine(std::string_view text);
+
+/// A user's text in quotes, on one line and cut short, for a message.
+std::string inQuotes(std::string_view text);
+
+std::size_t characterCount(std::string_view utf8);
+
+/// Up to `count` of `names` that resemble `name`, nearest first.
+std::vector<std::string> nearestNames(std::string_view name, std::span<const std::string> names, std::size_t count = 4);
+
+} // namespace warpfit
