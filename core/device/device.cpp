@@ -26,6 +26,12 @@ std::optional<std::int64_t> product(std::initializer_list<std::optional<std::int
 Device::Device(DeviceSource source, std::optional<int> ordinal)
     : m_source(source), m_ordinal(ordinal), m_values(properties().size()) {}
 
+Device Device::asSaved() const {
+    Device copy = *this;
+    copy.m_source = DeviceSource::File;
+    return copy;
+}
+
 void Device::set(const Property& property, Value value, Origin origin) {
     m_values.at(indexOf(property)) = PropertyValue{std::move(value), origin};
 }

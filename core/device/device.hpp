@@ -32,6 +32,9 @@ public:
     /// The CUDA ordinal on the host that has the GPU.
     [[nodiscard]] std::optional<int> ordinal() const { return m_ordinal; }
 
+    /// The same values with File as their source.
+    [[nodiscard]] Device asSaved() const;
+
     void set(const Property& property, Value value, Origin origin = Origin::Reported);
     void set(std::string_view key, Value value, Origin origin = Origin::Reported);
 

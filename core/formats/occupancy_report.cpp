@@ -97,16 +97,11 @@ Lines wholeGpuLines(const Analysis& analysis) {
 }
 
 Lines budgetLines(const Budget& budget) {
-    if (!budget.launchBounds) {
-        return {budget.obstacle};
+    Lines lines = describe(budget);
+    if (budget.launchBounds) {
+        lines.push_back(*budget.launchBounds);
     }
-    return {fmt::format("At most {} per thread.", formatCount(budget.registers.value_or(0), "register")),
-            fmt::format(
-                "At most {} of shared memory per block{}.", formatCount(budget.sharedBytes.value_or(0), "byte"),
-                budget.dynamicSharedBytes == budget.sharedBytes
-                    ? std::string()
-                    : fmt::format(", which leaves {} dynamic", budget.dynamicSharedBytes ? formatCount(*budget.dynamicSharedBytes) : "no room for")),
-            fmt::format("At most {}.", formatCount(budget.barriers.value_or(0), "barrier")), *budget.launchBounds};
+    return lines;
 }
 
 std::string prose(const Device& device, const Analysis& analysis, Format format,

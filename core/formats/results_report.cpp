@@ -113,28 +113,35 @@ std::string acrossReport(std::span<const Device> devices, const Launch& launch, 
         }
         return documentText({{"results", std::move(results)}});
     }
-    Row keys;
+    if (format != Format::Csv) {
+        return fmt::format("{}\n\n{}", describe(launch), formatTable(acrossTable(devices, launch), format));
+    }
+    Table table{{"device", "source", "compute_capability"}};
     Row inputs;
     for (const InputInfo& info : launchInputs()) {
-        keys.emplace_back(info.key);
+        table.header.emplace_back(info.key);
         inputs.push_back(inputText(launch, info.input));
     }
+    table.header = table.header + rawHeader();
+    for (const Device& device : devices) {
+        const Row identity{device.name(), std::string(sourceKey(device.source())),
+                           device.text("compute_capability").value_or("")};
+        table.rows.push_back(identity + inputs + rawCells(analyze(device, launch)));
+    }
+    return formatTable(table, format);
+}
+
+Table acrossTable(std::span<const Device> devices, const Launch& launch) {
     WholeGpuColumns columns;
     columns.include(launch);
-    const bool csv = format == Format::Csv;
-    Table table{csv ? Row{"device", "source", "compute_capability"} + keys + rawHeader()
-                    : Row{"Device", "Architecture"} + readableHeader(columns)};
+    Table table{Row{"Device"} + readableHeader(columns)};
     for (const Device& device : devices) {
-        const Analysis analysis = analyze(device, launch);
-        const std::string capability = device.text("compute_capability").value_or("");
-        const bool bare = device.source() == DeviceSource::Architecture;
-        table.rows.push_back(csv ? Row{device.name(), std::string(sourceKey(device.source())), capability} + inputs +
-                                       rawCells(analysis)
-                                 : Row{bare ? device.name() : labelledName(device),
-                                       fmt::format("{} {}", device.text("architecture").value_or(""), capability)} +
-                                       readableCells(analysis, columns));
+        const std::string name = device.source() == DeviceSource::Architecture
+                                     ? fmt::format("{} {}", device.name(), device.text("architecture").value_or(""))
+                                     : shortName(labelledName(device));
+        table.rows.push_back(Row{name} + readableCells(analyze(device, launch), columns));
     }
-    return (csv ? std::string() : describe(launch) + "\n\n") + formatTable(table, format);
+    return table;
 }
 
 void writeBatchReport(std::ostream& out, const Device& device, const Batch& batch, Format format) {
@@ -175,7 +182,7 @@ Table scenarioDifferences(std::span<const Scenario> scenarios) {
             table.rows.push_back(std::move(row));
         }
     };
-    addIfDifferent("Device", [](const Scenario& each) { return labelledName(each.device); });
+    addIfDifferent("Device", [](const Scenario& each) { return shortName(labelledName(each.device)); });
     for (const InputInfo& info : launchInputs()) {
         addIfDifferent(info.label, [&info](const Scenario& each) { return readableInput(each.launch, info.input); });
     }

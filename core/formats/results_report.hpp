@@ -14,6 +14,9 @@ namespace warpfit {
 /// One launch on each of `devices`.
 std::string acrossReport(std::span<const Device> devices, const Launch& launch, Format format);
 
+/// The rows of acrossReport(), for reading. Occupancy is the second column.
+Table acrossTable(std::span<const Device> devices, const Launch& launch);
+
 /// Every architecture that the model covers: what `across` shows by default.
 std::vector<Device> modelledArchitectures();
 

@@ -55,6 +55,23 @@ Budget budgetFor(const GpuLimits& limits, const Launch& launch, int targetBlocks
     return budget;
 }
 
+std::vector<std::string> describe(const Budget& budget) {
+    if (!budget.obstacle.empty()) {
+        return {budget.obstacle};
+    }
+    std::vector<std::string> lines{
+        fmt::format("For {} occupancy, use at most:", formatPercent(budget.occupancy.value_or(0))),
+        fmt::format("{} per thread", formatCount(budget.registers.value_or(0), "register")),
+        fmt::format("{} of shared memory per block", formatCount(budget.sharedBytes.value_or(0), "byte"))};
+    if (budget.dynamicSharedBytes && budget.dynamicSharedBytes != budget.sharedBytes) {
+        lines.back() += fmt::format(" ({} of them dynamic)", formatCount(*budget.dynamicSharedBytes));
+    }
+    if (budget.barriers < maxBarriersPerBlock) {
+        lines.push_back(formatCount(budget.barriers.value_or(0), "barrier"));
+    }
+    return lines;
+}
+
 std::optional<Headroom> headroomOf(const GpuLimits& limits, const Launch& launch) {
     const int blocks = evaluate(limits, launch).blocksPerSm;
     if (blocks == 0) {

@@ -26,6 +26,9 @@ struct Budget {
 /// For the launch's block size, carve-out and cluster. Throws InputError for a target below 1.
 Budget budgetFor(const GpuLimits& limits, const Launch& launch, int targetBlocksPerSm);
 
+/// A sentence for each figure, or the obstacle.
+std::vector<std::string> describe(const Budget& budget);
+
 /// The largest values that keep the blocks per SM, each with the other inputs as they are.
 struct Headroom {
     int registers = 0;

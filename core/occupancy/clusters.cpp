@@ -17,7 +17,9 @@ std::optional<ClusterFit> clusterFit(const GpuLimits& limits, const Launch& laun
     const auto size = static_cast<int>(launch.cluster->count());
     const auto useOf = [&](int groupSms) {
         const int clusters = groupSms >= size ? groupSms * occupancy.blocksPerSm / size : 0;
-        return SmGroupUse{groupSms, clusters, std::max(0, groupSms - (clusters * size))};
+        const double fill =
+            clusters == 0 ? 0 : static_cast<double>(clusters) * size / (groupSms * occupancy.blocksPerSm);
+        return SmGroupUse{groupSms, clusters, std::max(0, groupSms - (clusters * size)), fill};
     };
 
     ClusterFit fit{.multiprocessors = *multiprocessors};

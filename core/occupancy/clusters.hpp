@@ -12,6 +12,7 @@ struct SmGroupUse {
     int multiprocessors = 0;
     int clusters = 0;
     int idleMultiprocessors = 0;
+    double fill = 0; ///< The share of its block slots that clusters take.
 };
 
 /// How the clusters of a launch fill the whole GPU.

@@ -1,0 +1,79 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(test_driver_dir ${CMAKE_CURRENT_BINARY_DIR}/driver)
+
+add_library(warpfit_testing STATIC support/testing.cpp)
+warpfit_compile_options(warpfit_testing)
+target_include_directories(warpfit_testing PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(warpfit_testing PUBLIC warpfit::core Qt6::Test)
+target_compile_definitions(warpfit_testing PUBLIC
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${PROJECT_BINARY_DIR}/bin" TEST_DRIVER_DIR="${test_driver_dir}")
+
+add_library(warpfit_window_testing STATIC support/window_driver.cpp)
+warpfit_compile_options(warpfit_window_testing)
+target_link_libraries(warpfit_window_testing PUBLIC warpfit_testing warpfit_ui)
+
+set(has_toolkit FALSE)
+if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
+    set(has_toolkit TRUE)
+    list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_include_dir)
+    add_library(warpfit_toolkit INTERFACE)
+    target_include_directories(warpfit_toolkit SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+    target_compile_definitions(warpfit_toolkit INTERFACE
+        TOOLKIT_INCLUDE_DIR="${toolkit_include_dir}" TOOLKIT_STUB="${CUDAToolkit_LIBRARY_DIR}/stubs/libcuda.so")
+
+    add_library(warpfit_test_driver SHARED driver/test_driver.cpp)
+    warpfit_compile_options(warpfit_test_driver)
+    target_link_libraries(warpfit_test_driver PRIVATE warpfit_toolkit)
+    target_compile_definitions(warpfit_test_driver PRIVATE
+        RECORDINGS_CSV="${PROJECT_SOURCE_DIR}/resources/catalog/recordings.csv")
+    set_target_properties(warpfit_test_driver PROPERTIES
+        OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${test_driver_dir})
+endif()
+
+# warpfit_program(SOURCE [TOOLKIT] [LIBRARIES...]) builds a program named after its source.
+function(warpfit_program source)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "TOOLKIT" "" "")
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    warpfit_compile_options(${name})
+    target_link_libraries(${name} PRIVATE
+        warpfit_testing ${arg_UNPARSED_ARGUMENTS} $<$<BOOL:${arg_TOOLKIT}>:warpfit_toolkit>)
+endfunction()
+
+function(warpfit_test source)
+    cmake_path(GET source STEM name)
+    if("TOOLKIT" IN_LIST ARGN AND NOT has_toolkit)
+        add_test(NAME ${name} COMMAND needs_toolkit_test)
+    else()
+        warpfit_program(${ARGV})
+        add_test(NAME ${name} COMMAND ${name})
+    endif()
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT QT_QPA_PLATFORM=offscreen SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z]+::initTestCase")
+endfunction()
+
+function(warpfit_bench source)
+    if(has_toolkit OR NOT "TOOLKIT" IN_LIST ARGN)
+        warpfit_program(${ARGV})
+    endif()
+endfunction()
+
+warpfit_program(support/needs_toolkit_test.cpp)
+
+warpfit_test(core/support/support_test.cpp)
+warpfit_test(core/device/device_test.cpp)
+warpfit_test(core/device/toolkit_names_test.cpp TOOLKIT)
+warpfit_test(core/occupancy/occupancy_test.cpp)
+warpfit_test(core/occupancy/advice_test.cpp)
+warpfit_test(core/occupancy/header_oracle_test.cpp TOOLKIT)
+warpfit_test(core/formats/formats_test.cpp)
+warpfit_test(core/gpu/enumerate_test.cpp TOOLKIT)
+warpfit_test(app/programs_test.cpp Qt6::Gui)
+warpfit_test(ui/window_test.cpp warpfit_window_testing)
+warpfit_test(ui/occupancy_page_test.cpp warpfit_window_testing)
+warpfit_test(hardware/live_gpu_test.cpp TOOLKIT warpfit_window_testing CUDA::cudart_static)
+
+warpfit_bench(bench/model_bench.cpp TOOLKIT)
+warpfit_bench(bench/window_bench.cpp warpfit_ui)

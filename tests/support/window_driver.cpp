@@ -1,0 +1,156 @@
+#include "tests/support/window_driver.hpp"
+
+#include "ui/common/banner.hpp"
+
+#include <QAbstractButton>
+#include <QAbstractItemModelTester>
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QThreadPool>
+
+namespace warpfit::test {
+namespace {
+
+void collectRows(const QAbstractItemModel& model, const QModelIndex& parent, QStringList& rows) {
+    for (int row = 0; row < model.rowCount(parent); ++row) {
+        QStringList cells;
+        for (int column = 0; column < model.columnCount(parent); ++column) {
+            cells << model.index(row, column, parent).data().toString();
+        }
+        rows << cells.join('|');
+        collectRows(model, model.index(row, 0, parent), rows);
+    }
+}
+
+void waitFor(const std::function<bool()>& condition) {
+    if (!QTest::qWaitFor(condition, 120'000)) {
+        qFatal("the window never got there");
+    }
+}
+
+} // namespace
+
+ui::WindowRequest offline() {
+    return {.usesSettings = false,
+            .enumerate = [] { return LiveGpus{.problem = gpuProblem(GpuProblemCause::NoLibrary)}; }};
+}
+
+WindowDriver::WindowDriver(ui::WindowRequest request) : m_window(std::move(request)) {
+    for (auto* model : m_window.findChildren<QAbstractItemModel*>()) {
+        if (QByteArray(model->metaObject()->className()).startsWith("warpfit")) {
+            new QAbstractItemModelTester(model, QAbstractItemModelTester::FailureReportingMode::QtTest, model);
+        }
+    }
+    m_window.show();
+    waitFor([this] { return m_window.isActiveWindow(); });
+    waitUntilSettled();
+}
+
+void WindowDriver::waitUntilSettled() const {
+    waitFor([this] { return m_window.isSettled(); });
+}
+
+QString WindowDriver::text(const QString& name) const {
+    const QWidget* widget = find(name);
+    const auto* banner = qobject_cast<const ui::Banner*>(widget);
+    return banner != nullptr ? banner->text() : widget->property("text").toString();
+}
+
+void WindowDriver::type(const QString& name, const QString& text) {
+    QWidget* widget = find(name);
+    widget->setFocus();
+    QTest::keyClick(widget, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(widget, Qt::Key_Delete);
+    QTest::keyClicks(widget, text);
+}
+
+void WindowDriver::typeAndEnter(const QString& name, const QString& text) {
+    type(name, text);
+    QTest::keyClick(find(name), Qt::Key_Return);
+    QCoreApplication::processEvents();
+}
+
+void WindowDriver::click(const QString& name) const {
+    QTest::mouseClick(find(name), Qt::LeftButton);
+    QCoreApplication::processEvents();
+}
+
+void WindowDriver::clickButton(const QString& text) const {
+    QCoreApplication::processEvents();
+    for (auto* button : m_window.findChildren<QAbstractButton*>()) {
+        if (button->isVisible() && button->text().remove('&') == text) {
+            QTest::mouseClick(button, Qt::LeftButton, {}, QPoint(8, button->height() / 2));
+            QCoreApplication::processEvents();
+            return;
+        }
+    }
+    qFatal("no button says %s", qPrintable(text));
+}
+
+void WindowDriver::clickRow(const QString& viewName, const QString& text) const {
+    auto* view = find<QAbstractItemView>(viewName);
+    const auto found = view->model()->match(view->model()->index(0, 0), Qt::DisplayRole, text, 1,
+                                            Qt::MatchExactly | Qt::MatchRecursive);
+    if (found.isEmpty()) {
+        qFatal("no row says %s", qPrintable(text));
+    }
+    view->scrollTo(found.front());
+    QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(found.front()).center());
+}
+
+void WindowDriver::press(const QString& shortcut) {
+    const QKeyCombination keys = QKeySequence(shortcut)[0];
+    QWidget* focus = QApplication::focusWidget();
+    QTest::keyClick(focus != nullptr ? focus : &m_window, keys.key(), keys.keyboardModifiers());
+    QCoreApplication::processEvents();
+}
+
+void WindowDriver::drag(QWidget* widget, const QList<QPoint>& path) const {
+    // Through the window, as the platform sends them, so that the application knows the buttons' state.
+    QWindow* handle = m_window.windowHandle();
+    QTest::mousePress(handle, Qt::LeftButton, {}, widget->mapTo(&m_window, path.front()));
+    for (const QPoint point : path) {
+        QTest::mouseMove(handle, widget->mapTo(&m_window, point));
+    }
+    QTest::mouseRelease(handle, Qt::LeftButton, {}, widget->mapTo(&m_window, path.back()));
+}
+
+void WindowDriver::chooseFile(const std::filesystem::path& path, const QString& filter) {
+    auto* dialog = m_window.findChild<QFileDialog*>();
+    if (!filter.isEmpty()) {
+        dialog->selectNameFilter(filter);
+    }
+    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    name->setText(asQString(path.string()));
+    QTest::keyClick(name, Qt::Key_Return);
+    QThreadPool::globalInstance()->waitForDone();
+    waitFor([this] { return m_window.findChild<QFileDialog*>() == nullptr; });
+    m_window.activateWindow();
+    waitFor([this] { return m_window.isActiveWindow() && m_window.isSettled(); });
+}
+
+void WindowDriver::dropFiles(const std::vector<std::filesystem::path>& paths) {
+    QList<QUrl> urls;
+    for (const auto& path : paths) {
+        urls << QUrl::fromLocalFile(asQString(path.string()));
+    }
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop(QPointF(9, 9), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&m_window, &enter);
+    QCoreApplication::sendEvent(&m_window, &drop);
+    waitUntilSettled();
+}
+
+QStringList WindowDriver::rows(const QString& viewName) const {
+    QStringList all;
+    collectRows(*find<QAbstractItemView>(viewName)->model(), {}, all);
+    return all;
+}
+
+} // namespace warpfit::test

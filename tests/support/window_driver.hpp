@@ -1,0 +1,51 @@
+#pragma once
+
+#include "tests/support/testing.hpp"
+#include "ui/window/main_window.hpp"
+
+namespace warpfit::test {
+
+/// A request with no GPU and no settings.
+ui::WindowRequest offline();
+
+/// Shows a window, puts a tester on each of its models, and works it as a person would.
+class WindowDriver {
+public:
+    explicit WindowDriver(ui::WindowRequest request = offline());
+
+    [[nodiscard]] ui::MainWindow& window() { return m_window; }
+    [[nodiscard]] ui::Workbench& workbench() const { return m_window.workbench(); }
+    [[nodiscard]] const Launch& launch() const { return workbench().launch(); }
+
+    template <typename Child = QWidget>
+    [[nodiscard]] Child* find(const QString& name) const {
+        auto* child = m_window.findChild<Child*>(name);
+        if (child == nullptr) {
+            qFatal("the window has no %s", qPrintable(name));
+        }
+        return child;
+    }
+
+    /// The "text" property of a label, box or banner.
+    [[nodiscard]] QString text(const QString& name) const;
+    void type(const QString& name, const QString& text);
+    void typeAndEnter(const QString& name, const QString& text);
+    void click(const QString& name) const;
+    /// Clicks the visible button with this text.
+    void clickButton(const QString& text) const;
+    void clickRow(const QString& viewName, const QString& text) const;
+    void press(const QString& shortcut);
+    void drag(QWidget* widget, const QList<QPoint>& path) const;
+    /// Fills in the open file dialog, and waits for the work that it starts.
+    void chooseFile(const std::filesystem::path& path, const QString& filter = {});
+    void dropFiles(const std::vector<std::filesystem::path>& paths);
+    void waitUntilSettled() const;
+
+    /// Each visible row of a view, with its cells joined by "|".
+    [[nodiscard]] QStringList rows(const QString& viewName) const;
+
+private:
+    ui::MainWindow m_window;
+};
+
+} // namespace warpfit::test

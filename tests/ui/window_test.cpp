@@ -1,0 +1,210 @@
+#include "tests/support/window_driver.hpp"
+#include "ui/export/chart_picture.hpp"
+#include "ui/export/picture.hpp"
+#include "warpfit/device/api_names.hpp"
+#include "warpfit/device/catalog.hpp"
+
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QSemaphore>
+#include <QSettings>
+#include <QXmlStreamReader>
+
+using namespace warpfit;
+using namespace warpfit::test;
+
+namespace {
+
+Device liveGpu(int ordinal, const std::string& name) {
+    Device device(DeviceSource::Live, ordinal);
+    device.set("name", name);
+    device.set("uuid", "GPU-" + name);
+    device.set("compute_capability_major", 8);
+    device.set("compute_capability_minor", 6);
+    device.complete();
+    return device;
+}
+
+ui::WindowRequest withGpus(const std::vector<Device>& gpus, bool usesSettings = false) {
+    return {.usesSettings = usesSettings, .enumerate = [&gpus] { return LiveGpus{.devices = gpus}; }};
+}
+
+} // namespace
+
+/// The device tree, the property grid, files, pictures and settings.
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    Folder m_settings;
+
+private slots:
+    void init() {
+        QCoreApplication::setOrganizationName("WarpfitTest");
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, asQString(m_settings.path("").string()));
+        QSettings().clear();
+    }
+
+    void opensOnTheCatalogWithoutAGpu() {
+        const WindowDriver user;
+        VERIFY_CONTAINS(user.find("deviceHeader")->accessibleName(), "NVIDIA H200 (catalog)");
+        VERIFY_CONTAINS(user.text("gpuStatus"), "install its driver");
+    }
+
+    void worksWhileTheDriverIsSlow() {
+        QSemaphore driver;
+        ui::MainWindow window({.usesSettings = false, .enumerate = [&driver] {
+                                   driver.acquire();
+                                   return LiveGpus{.devices = {liveGpu(0, "Slow")}};
+                               }});
+        window.show();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+        QTest::keyClicks(window.findChild<QWidget*>("deviceSearch"), "4090\r");
+        COMPARE_TEXT(window.workbench().device().name(), "GeForce RTX 4090");
+        QVERIFY(!window.isSettled());
+        driver.release();
+        QTRY_VERIFY(window.isSettled());
+        COMPARE_TEXT(window.workbench().device().name(), "GeForce RTX 4090");
+    }
+
+    void followsLiveGpus() {
+        std::vector gpus{liveGpu(0, "First"), liveGpu(1, "<b>Second")};
+        WindowDriver user(withGpus(gpus));
+        QCOMPARE(user.workbench().device(), gpus[0]);
+        user.clickRow("deviceTree", "1  <b>Second");
+        QCOMPARE(user.workbench().device(), gpus[1]);
+        VERIFY_CONTAINS(user.find("deviceHeader")->toolTip(), "&lt;b&gt;Second");
+        gpus.pop_back();
+        user.press("F5");
+        user.waitUntilSettled();
+        VERIFY_CONTAINS(user.find("deviceHeader")->accessibleName(), "Second (from a file)");
+    }
+
+    void searchingDevicesPicksNothing() {
+        WindowDriver user;
+        user.type("deviceSearch", "ampere a100 pcie");
+        QCOMPARE(user.rows("deviceTree"),
+                 (QStringList{"Catalog|", "Ampere|", "A100-PCIE-40GB|8.0", "A100 80GB PCIe|8.0"}));
+        user.type("deviceSearch", "zzz");
+        VERIFY_CONTAINS(user.text("gpuStatus"), "No device matches");
+        user.press("Escape");
+        QCOMPARE(user.workbench().device(), catalogDevice("H200"));
+    }
+
+    void everyApiNameFindsItsRows() {
+        WindowDriver user;
+        user.press("Ctrl+F");
+        for (const std::string& api : apis()) {
+            for (const ApiField& field : apiFields(api)) {
+                user.find("propertySearch")->setProperty("text", asQString(field.name));
+                VERIFY_CONTAINS(user.rows("propertyGrid").join('\n'),
+                                '\n' + asQString(field.components.back()->label) + '|');
+            }
+        }
+    }
+
+    void theGridShowsAndCopiesARow() {
+        WindowDriver user;
+        user.press("Ctrl+F");
+        user.type("propertySearch", "l2CacheSize cache that");
+        user.clickRow("propertyGrid", "L2 cache");
+        VERIFY_CONTAINS(user.text("propertyDetails"),
+                        "Attribute 38: CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, cudaDevAttrL2CacheSize");
+        user.press("Ctrl+C");
+        QCOMPARE(QApplication::clipboard()->text(), "L2 cache\t60 MiB\t62914560\treported\n");
+        user.typeAndEnter("deviceSearch", "sm_13");
+        VERIFY_CONTAINS(user.rows("propertyGrid").at(1), "L2 cache|unknown||");
+    }
+
+    void savesAndOpensScenarios() {
+        const Folder folder;
+        ScenarioSet saved;
+        {
+            WindowDriver user;
+            user.dropFiles({dataFile("scenarios-v1.json")});
+            QVERIFY(user.rows("deviceTree").contains("1  Lab A100|8.0"));
+            saved = user.workbench().scenarioSet();
+            user.press("Ctrl+S");
+            user.chooseFile(folder.path("mine"));
+        }
+        WindowDriver user;
+        user.press("Ctrl+O");
+        user.chooseFile(folder.path("mine.json"));
+        QCOMPARE(user.workbench().scenarioSet(), saved);
+        QCOMPARE(saved.pinned.size(), 2U);
+
+        user.dropFiles({folder.write("<i>.json", "{\"warpfit-scenarios\"")});
+        VERIFY_CONTAINS(user.text("windowBanner"), "<i>.json: not valid JSON");
+        QCOMPARE(user.workbench().scenarioSet(), saved);
+    }
+
+    void exportsThePage() {
+        const Folder folder;
+        WindowDriver user;
+        const auto exportPage = [&](const char* name, const QString& filter = {}) {
+            user.press("Ctrl+E");
+            user.chooseFile(folder.path(name), filter);
+            return asQString(folder.path(name).string());
+        };
+        const QSize size = QImage(exportPage("1.png")).size();
+        QVERIFY(size.width() > 1000);
+        QCOMPARE(QImage(exportPage("2.png", "PNG at 2x (*.png)")).size(), 2 * size);
+        VERIFY_CONTAINS(contentsOf(exportPage("3.svg").toStdString()), "Catalog, not live");
+        QVERIFY(contentsOf(exportPage("4.pdf").toStdString()).starts_with("%PDF"));
+        exportPage("/proc/5.png");
+        QTRY_VERIFY(user.text("windowBanner").startsWith("Cannot write /proc/5.png"));
+    }
+
+    void exportedChartsAreNamedVectors() {
+        WindowDriver user;
+        user.press("Ctrl+P");
+        user.workbench().rename(0, "<a & b>");
+        for (const auto kind : {ui::ChartKind::Registers, ui::ChartKind::Barriers, ui::ChartKind::Map}) {
+            const auto picture = ui::chartPicture(kind, user.workbench(), {});
+            const std::string svg = ui::renderPicture(*picture, ui::PictureFormat::Svg);
+            QXmlStreamReader reader(QByteArray::fromStdString(svg));
+            reader.readNextStartElement();
+            const QString words = reader.readElementText(QXmlStreamReader::IncludeChildElements);
+            QVERIFY(!reader.hasError());
+            for (const char* part : {"NVIDIA H200 (catalog)", "256 threads · 32 registers", "<a & b>"}) {
+                VERIFY_CONTAINS(words, part);
+            }
+            QVERIFY(svg.find("<image") == std::string::npos);
+            QVERIFY(ui::renderPicture(*picture, ui::PictureFormat::Pdf).find("/Subtype /Image") == std::string::npos);
+        }
+    }
+
+    void returnsAsItWasLeft() {
+        const std::vector gpus{liveGpu(0, "First"), liveGpu(1, "Second")};
+        ScenarioSet left;
+        {
+            WindowDriver user(withGpus(gpus, true));
+            user.clickRow("deviceTree", "1  Second");
+            user.typeAndEnter("registersBox", "72");
+            user.press("Alt+1");
+            user.press("Ctrl+1");
+            left = user.workbench().scenarioSet();
+            user.window().close();
+        }
+        const WindowDriver user(withGpus(gpus, true));
+        QCOMPARE(user.workbench().scenarioSet(), left);
+        QVERIFY(user.find("properties")->isVisible());
+        QVERIFY(user.find<QAction>("showWorking")->isChecked());
+    }
+
+    void damagedSettingsFallBackToDefaults() {
+        const std::vector<Device> none;
+        WindowDriver(withGpus(none, true)).window().close();
+        QSettings settings;
+        QVERIFY(settings.allKeys().size() > 8);
+        for (const QString& key : settings.allKeys()) {
+            settings.setValue(key, QByteArray("\x00\x00\x00\xFF{[garbage", 13));
+        }
+        const WindowDriver user(withGpus(none, true));
+        QCOMPARE(user.launch(), Launch());
+        QCOMPARE(user.text("headline"), "100 %");
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "window_test.moc"

@@ -1,0 +1,54 @@
+add_library(warpfit_ui STATIC
+    charts/chart_grid.cpp
+    charts/chart_legend.cpp
+    charts/curve_chart.cpp
+    charts/map_chart.cpp
+    charts/occupancy_chart.cpp
+    common/background.cpp
+    common/banner.cpp
+    common/search_proxy.cpp
+    common/table_model.cpp
+    common/theme.cpp
+    common/widgets.cpp
+    common/workbench_view.cpp
+    devices/device_header.cpp
+    devices/device_panel.cpp
+    devices/device_picker.cpp
+    devices/device_tree_model.cpp
+    export/chart_picture.cpp
+    export/exporter.cpp
+    export/picture.cpp
+    occupancy/across_panel.cpp
+    occupancy/advice_view.cpp
+    occupancy/choice_row.cpp
+    occupancy/fill_picture.cpp
+    occupancy/launch_editor.cpp
+    occupancy/occupancy_page.cpp
+    occupancy/panel_stack.cpp
+    occupancy/resource_bars.cpp
+    occupancy/result_view.cpp
+    occupancy/scenarios_panel.cpp
+    occupancy/target_panel.cpp
+    occupancy/value_box.cpp
+    occupancy/whole_gpu_panel.cpp
+    occupancy/working_panel.cpp
+    properties/properties_page.cpp
+    properties/property_model.cpp
+    window/export_menu.cpp
+    window/loader.cpp
+    window/main_window.cpp
+    window/main_window_menus.cpp
+    window/run_window.cpp
+    window/session.cpp
+    workbench.cpp
+)
+warpfit_compile_options(warpfit_ui)
+set_target_properties(warpfit_ui PROPERTIES AUTOMOC ON)
+target_include_directories(warpfit_ui PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(warpfit_ui PRIVATE
+    QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII WARPFIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpfit_ui PUBLIC warpfit::core Qt6::Widgets Qt6::Charts PRIVATE Qt6::Concurrent Qt6::Svg fmt::fmt)
+qt_add_resources(warpfit_ui icons BASE ../resources/icons PREFIX / FILES ../resources/icons/warpfit.svg)
+
+# Most of a file's compile time is Qt's headers.
+target_precompile_headers(warpfit_ui PRIVATE <QtWidgets> <filesystem>)

@@ -1,0 +1,195 @@
+#include "ui/charts/curve_chart.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "ui/common/theme.hpp"
+#include "ui/common/widgets.hpp"
+#include "warpfit/formats/chart_data.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <QLineSeries>
+#include <QValueAxis>
+
+#include <algorithm>
+
+namespace warpfit::ui {
+namespace {
+
+// Keeps a line at 100 % clear of the plot's edge.
+constexpr double headroomFactor = 1.04;
+
+const Step* stepAt(const std::vector<Step>& steps, int value) {
+    const auto found = std::ranges::lower_bound(steps, value, {}, &Step::last);
+    return found == steps.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+CurveChart::CurveChart(ChartKind kind, Workbench& workbench, QWidget* parent)
+    : OccupancyChart(kind, workbench, parent), m_axis(static_cast<Axis>(kind)) {
+    setObjectName(qs(axisKey(m_axis)) + QStringLiteral("Chart"));
+    setCurveCount(1);
+}
+
+QString CurveChart::title() const {
+    const QStringList inputs{tr("block size"), tr("registers"), tr("shared memory (KiB)"), tr("barriers")};
+    return (options().curvesShowWarps ? tr("Warps by %1") : tr("Occupancy % by %1"))
+        .arg(inputs.at(static_cast<int>(m_axis)));
+}
+
+LimiterSet CurveChart::shownLimiters() const {
+    LimiterSet shown;
+    for (const Step& step : m_curves.front().steps) {
+        shown.add(step.blocksPerSm > 0 ? step.limiters : LimiterSet());
+    }
+    return shown;
+}
+
+std::string CurveChart::dataCsv() const {
+    return curveCsv(workbench().scenarios(), m_axis);
+}
+
+double CurveChart::xOf(double value) const {
+    return m_axis == Axis::SharedMemory ? value / kibibyte : value;
+}
+
+double CurveChart::yOf(const Step& step) const {
+    return options().curvesShowWarps ? step.warpsPerSm : 100 * step.occupancy;
+}
+
+std::pair<QPointF, QPointF> CurveChart::cornersOf(const Step& step) const {
+    // A step ends on its last value, which puts the cliffs on the round numbers. Barriers are few enough to
+    // stand in the middle of their steps.
+    const double shift = m_axis == Axis::Barriers ? 0.5 : 0;
+    const double start = std::max(step.first - 1 + shift, -shift);
+    return {{xOf(start), yOf(step)}, {xOf(step.last + shift), yOf(step)}};
+}
+
+QPointF CurveChart::pointOn(const Curve& curve, int value) const {
+    const Step* step = stepAt(curve.steps, value);
+    return {xOf(value), step != nullptr ? yOf(*step) : 0};
+}
+
+QPointF CurveChart::pointOf(const Launch& launch) const {
+    return pointOn(m_curves.front(), axisValue(launch, m_axis));
+}
+
+void CurveChart::setCurveCount(std::size_t count) {
+    for (; m_curves.size() > count; m_curves.pop_back()) {
+        chart()->removeSeries(m_curves.back().series);
+        delete m_curves.back().series;
+    }
+    while (m_curves.size() < count) {
+        auto* series = new QLineSeries;
+        chart()->addSeries(series);
+        series->attachAxis(xAxis());
+        series->attachAxis(yAxis());
+        m_curves.push_back({.series = series});
+    }
+}
+
+void CurveChart::plot(Curve& curve, const QPen& pen) const {
+    QList<QPointF> points;
+    for (const Step& step : curve.steps) {
+        const auto [start, end] = cornersOf(step);
+        if (!points.isEmpty() && points.back() == start) {
+            points.back() = end;
+        } else {
+            points << start << end;
+        }
+    }
+    curve.series->setPen(pen);
+    if (points != curve.series->points()) {
+        curve.series->replace(points);
+    }
+}
+
+void CurveChart::rebuild(const GpuLimits& limits) {
+    const auto& pinned = workbench().pinned();
+    setCurveCount(1 + pinned.size());
+    m_range = axisRange(limits, m_axis);
+    int mostWarps = 0;
+    for (std::size_t i = 0; i < m_curves.size(); ++i) {
+        const Launch& launch = i == 0 ? workbench().launch() : pinned[i - 1].launch;
+        const auto own = i == 0 ? std::optional(limits) : limitsOf(pinned[i - 1].device);
+        m_curves[i].steps = own ? sweep(*own, launch, m_axis) : std::vector<Step>();
+        m_curves[i].value = axisValue(launch, m_axis);
+        if (own) {
+            m_range.last = std::max(m_range.last, axisRange(*own, m_axis).last);
+            mostWarps = std::max(mostWarps, own->maxWarpsPerSm);
+        }
+    }
+    if (m_axis == Axis::Barriers) {
+        setAxisRange(xAxis(), -0.5, m_range.last + 0.5, 1);
+    } else {
+        setAxisRange(xAxis(), 0, xOf(roundUp(m_range.last, m_range.unit)),
+                     m_axis == Axis::Threads ? threadsPerWarp : 8);
+    }
+    const bool warps = options().curvesShowWarps;
+    setAxisRange(yAxis(), 0, (warps ? mostWarps : 100) * headroomFactor, warps ? 8 : 25);
+
+    plot(m_curves.front(), QPen(palette().color(QPalette::Text), 2, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
+    for (std::size_t i = 1; i < m_curves.size(); ++i) {
+        plot(m_curves[i], scenarioPen(static_cast<int>(i - 1), palette()));
+    }
+}
+
+void CurveChart::paintAreas(QPainter& painter) const {
+    for (const Step& step : m_curves.front().steps) {
+        const auto [start, end] = cornersOf(step);
+        fillByLimiters(painter, areaBetween(start, {end.x(), 0}), step.limiters);
+    }
+}
+
+void CurveChart::paintMarks(QPainter& painter) const {
+    for (std::size_t i = 1; i < m_curves.size(); ++i) {
+        if (!m_curves[i].steps.empty()) {
+            paintDot(painter, pointOn(m_curves[i], m_curves[i].value), m_curves[i].series->pen().color(), 5);
+        }
+    }
+    const QPointF current = pointOf(workbench().launch());
+    const QPointF top = positionOf(current.x(), current.y());
+    if (current.x() <= xAxis()->max()) {
+        painter.setPen(QPen(palette().color(QPalette::Text), 1, Qt::DotLine));
+        painter.drawLine(top, QPointF(top.x(), chart()->plotArea().bottom()));
+    }
+    paintDot(painter, current, palette().color(QPalette::Text), 6);
+}
+
+Launch CurveChart::launchAt(Launch base, QPointF value) const {
+    int picked = qRound(value.x());
+    if (m_axis == Axis::Threads) {
+        picked = std::max(1, qRound(value.x() / threadsPerWarp)) * threadsPerWarp;
+    } else if (m_axis == Axis::SharedMemory) {
+        picked *= static_cast<int>(kibibyte);
+    }
+    return withAxisValue(base, m_axis, std::clamp(picked, m_range.first, m_range.last));
+}
+
+QString CurveChart::readoutFor(const Launch& launch) const {
+    const int value = axisValue(launch, m_axis);
+    const QStringList inputs{qs(formatCount(value, "thread")), qs(formatCount(value, "register")),
+                             tr("%1 shared").arg(qs(formatExactBytes(value))), qs(formatCount(value, "barrier"))};
+    QStringList lines{inputs.at(static_cast<int>(m_axis)), resultText(launch)};
+    const auto& pinned = workbench().pinned();
+    for (std::size_t i = 0; i < std::min(pinned.size(), m_curves.size() - 1); ++i) {
+        if (const Step* step = stepAt(m_curves[i + 1].steps, value)) {
+            lines << tr("%1: %2").arg(qs(singleLine(pinned[i].name)), qs(formatPercent(step->occupancy)));
+        }
+    }
+    return lines.join(u'\n');
+}
+
+Launch CurveChart::nudged(QPoint direction) const {
+    // From cliff to cliff: the last value of each step is the most that its occupancy allows.
+    const int now = axisValue(workbench().launch(), m_axis);
+    int next = now;
+    for (const Step& step : m_curves.front().steps) {
+        if (direction.x() + direction.y() < 0 ? step.last < now : step.last > now && next == now) {
+            next = step.last;
+        }
+    }
+    return next == now ? workbench().launch() : withAxisValue(workbench().launch(), m_axis, next);
+}
+
+} // namespace warpfit::ui

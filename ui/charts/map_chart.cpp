@@ -1,0 +1,148 @@
+#include "ui/charts/map_chart.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "ui/common/theme.hpp"
+#include "ui/common/widgets.hpp"
+#include "warpfit/formats/chart_data.hpp"
+#include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/support/numbers.hpp"
+
+#include <QLineSeries>
+#include <QValueAxis>
+
+#include <algorithm>
+
+namespace warpfit::ui {
+namespace {
+
+/// The last value of the cell that holds `value`.
+int cellEnd(double value, const AxisRange& range) {
+    return std::min(std::max(1, qCeil(value / range.unit)) * range.unit, range.last);
+}
+
+double cellCenter(int value, const AxisRange& range) {
+    return roundUp(std::max(value, 1), range.unit) - (range.unit / 2.0);
+}
+
+} // namespace
+
+MapChart::MapChart(Workbench& workbench, QWidget* parent) : OccupancyChart(ChartKind::Map, workbench, parent) {
+    setObjectName("mapChart");
+    // Qt Charts lays out only the axes that a series uses.
+    auto* anchor = new QLineSeries;
+    chart()->addSeries(anchor);
+    for (QValueAxis* axis : {xAxis(), yAxis()}) {
+        anchor->attachAxis(axis);
+        axis->setGridLineVisible(false);
+    }
+}
+
+QString MapChart::title() const {
+    return tr("Block size × registers");
+}
+
+LimiterSet MapChart::shownLimiters() const {
+    LimiterSet shown;
+    for (const auto& cell : m_map.cells) {
+        shown.add(options().mapShowsLimiters && cell.blocksPerSm > 0 ? cell.limiters : LimiterSet());
+    }
+    return shown;
+}
+
+std::string MapChart::dataCsv() const {
+    return mapCsv(workbench().scenarioSet().current);
+}
+
+void MapChart::rebuild(const GpuLimits& limits) {
+    m_map = occupancyMap(limits, workbench().launch());
+    m_threads = axisRange(limits, Axis::Threads);
+    m_registers = axisRange(limits, Axis::Registers);
+    setAxisRange(xAxis(), 0, m_threads.last, m_threads.unit);
+    setAxisRange(yAxis(), 0, roundUp(m_registers.last, m_registers.unit), 8);
+}
+
+void MapChart::paintAreas(QPainter& painter) const {
+    const QRectF plot = chart()->plotArea();
+    if (std::ranges::count(m_map.cells, 0, &OccupancyMap::Cell::blocksPerSm) > 0) {
+        painter.fillRect(plot, blend(palette().color(QPalette::Base), hairline(palette()), 0.45));
+        painter.setPen(mutedText(palette()));
+        painter.setFont(scaledFont(font(), 0.9));
+        painter.drawText(plot.adjusted(0, 4, -8, 0), Qt::AlignTop | Qt::AlignRight, tr("cannot run"));
+    }
+    for (const auto& cell : m_map.cells) {
+        if (cell.blocksPerSm == 0) {
+            continue;
+        }
+        const QRectF area = areaBetween(QPointF(cell.threads - m_threads.unit, cell.firstRegisters - 1),
+                                        QPointF(cell.threads, cell.firstRegisters - 1 + m_registers.unit));
+        if (options().mapShowsLimiters) {
+            fillByLimiters(painter, area, cell.limiters);
+        } else {
+            painter.fillRect(area, occupancyColor(cell.occupancy));
+        }
+    }
+}
+
+void MapChart::paintMarks(QPainter& painter) const {
+    if (!options().mapShowsLimiters) {
+        paintScale(painter);
+    }
+    int index = 0;
+    for (const Scenario& scenario : workbench().pinned()) {
+        paintDot(painter, pointOf(scenario.launch), scenarioPen(index++, palette()).color(), 4.5);
+    }
+    paintDot(painter, pointOf(workbench().launch()), palette().color(QPalette::Text), 5.5);
+}
+
+void MapChart::paintScale(QPainter& painter) const {
+    painter.setFont(scaledFont(font(), 0.9));
+    const QString low = QStringLiteral("0 ");
+    const QString high = QStringLiteral(" 100 %");
+    const int lowWidth = painter.fontMetrics().horizontalAdvance(low);
+    const int highWidth = painter.fontMetrics().horizontalAdvance(high);
+    QRectF row = titleRowRest();
+    if (row.width() < lowWidth + highWidth + inLines(this, 2)) {
+        // Beside a narrow chart's title there is no room, but its corner that cannot run is empty.
+        row = chart()->plotArea().adjusted(0, inLines(this, 1.2), -8, 0);
+        row.setHeight(inLines(this, 1.4));
+    }
+    row.setLeft(std::max(row.left(), row.right() - inLines(this, row.top() > 0 ? 6.5 : 11)));
+    painter.setPen(mutedText(palette()));
+    painter.drawText(row, Qt::AlignVCenter | Qt::AlignLeft, low);
+    painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, high);
+    const QRectF bar(row.left() + lowWidth, row.center().y() - 4, row.width() - lowWidth - highWidth, 8);
+    QLinearGradient gradient(bar.topLeft(), bar.topRight());
+    for (const double stop : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+        gradient.setColorAt(stop, occupancyColor(stop));
+    }
+    painter.fillRect(bar, gradient);
+}
+
+Launch MapChart::launchAt(Launch base, QPointF value) const {
+    base.threads = cellEnd(value.x(), m_threads);
+    base.registers = cellEnd(value.y(), m_registers);
+    return base;
+}
+
+QString MapChart::readoutFor(const Launch& launch) const {
+    return tr("%1, %2\n%3")
+        .arg(qs(inputPhrase(launch, Input::Threads)), qs(inputPhrase(launch, Input::Registers)), resultText(launch));
+}
+
+QPointF MapChart::pointOf(const Launch& launch) const {
+    return {cellCenter(axisValue(launch, Axis::Threads), m_threads), cellCenter(launch.registers, m_registers)};
+}
+
+Launch MapChart::nudged(QPoint direction) const {
+    Launch launch = workbench().launch();
+    const Launch moved =
+        launchAt(launch, pointOf(launch) + QPointF(direction.x() * m_threads.unit, direction.y() * m_registers.unit));
+    if (direction.x() != 0) {
+        launch.threads = moved.threads;
+    } else {
+        launch.registers = moved.registers;
+    }
+    return launch;
+}
+
+} // namespace warpfit::ui

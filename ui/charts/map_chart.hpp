@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/charts/occupancy_chart.hpp"
+#include "warpfit/occupancy/sweep.hpp"
+
+namespace warpfit::ui {
+
+/// Block size by registers, coloured by occupancy or by limiter.
+class MapChart : public OccupancyChart {
+    Q_OBJECT
+
+public:
+    MapChart(Workbench& workbench, QWidget* parent);
+
+    [[nodiscard]] LimiterSet shownLimiters() const override;
+    [[nodiscard]] std::string dataCsv() const override;
+
+protected:
+    void rebuild(const GpuLimits& limits) override;
+    void paintAreas(QPainter& painter) const override;
+    void paintMarks(QPainter& painter) const override;
+    [[nodiscard]] Launch launchAt(Launch base, QPointF value) const override;
+    [[nodiscard]] QString readoutFor(const Launch& launch) const override;
+    [[nodiscard]] QPointF pointOf(const Launch& launch) const override;
+    [[nodiscard]] Launch nudged(QPoint direction) const override;
+    [[nodiscard]] QString title() const override;
+
+private:
+    void paintScale(QPainter& painter) const;
+
+    OccupancyMap m_map;
+    AxisRange m_threads;
+    AxisRange m_registers;
+};
+
+} // namespace warpfit::ui

@@ -1,0 +1,24 @@
+#include "ui/common/background.hpp"
+
+#include <QFutureWatcher>
+#include <QtConcurrentRun>
+
+namespace warpfit::ui {
+
+void runInBackground(QObject* context, std::function<Continuation()> work,
+                     std::function<void(const QString&)> onError) {
+    auto* watcher = new QFutureWatcher<Continuation>(context);
+    QObject::connect(watcher, &QFutureWatcherBase::finished, context, [watcher] {
+        watcher->deleteLater();
+        watcher->result()();
+    });
+    watcher->setFuture(QtConcurrent::run([work = std::move(work), onError = std::move(onError)]() -> Continuation {
+        try {
+            return work();
+        } catch (const std::exception& error) {
+            return [onError, message = QString::fromUtf8(error.what())] { onError(message); };
+        }
+    }));
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QObject>
+
+#include <functional>
+
+namespace warpfit::ui {
+
+/// What to do with a result, back on the GUI thread.
+using Continuation = std::function<void()>;
+
+/// Runs `work` on another thread, so it must use only values that it owns. Its continuation, or `onError` with
+/// what it threw, runs on the GUI thread unless `context` is gone by then.
+void runInBackground(QObject* context, std::function<Continuation()> work, std::function<void(const QString&)> onError);
+
+} // namespace warpfit::ui

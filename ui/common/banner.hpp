@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+
+namespace warpfit::ui {
+
+/// A message inside the window that stays until it is dismissed or replaced.
+class Banner : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Banner(QWidget* parent = nullptr);
+
+    void showError(const QString& text);
+    void showNotice(const QString& text);
+    /// Empty while hidden.
+    [[nodiscard]] QString text() const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QLabel* m_label;
+    bool m_isError = false;
+};
+
+} // namespace warpfit::ui

@@ -1,0 +1,53 @@
+#include "ui/common/search_proxy.hpp"
+
+#include <QAction>
+#include <QLineEdit>
+
+#include <algorithm>
+
+namespace warpfit::ui {
+
+SearchProxy::SearchProxy(QAbstractItemModel* source, QObject* parent) : QSortFilterProxyModel(parent) {
+    setRecursiveFilteringEnabled(true);
+    QSortFilterProxyModel::setSourceModel(source);
+}
+
+QLineEdit* SearchProxy::createSearchBox(const QString& objectName, const QString& placeholder) {
+    auto* box = new QLineEdit;
+    box->setObjectName(objectName);
+    box->setPlaceholderText(placeholder);
+    box->setAccessibleName(placeholder);
+    box->setClearButtonEnabled(true);
+    auto* clear = new QAction(box);
+    clear->setShortcut(Qt::Key_Escape);
+    clear->setShortcutContext(Qt::WidgetShortcut);
+    static_cast<QWidget*>(box)->addAction(clear);
+    connect(clear, &QAction::triggered, box, &QLineEdit::clear);
+    connect(box, &QLineEdit::textChanged, this,
+            [this](const QString& text) { setFilter(text.simplified().split(u' ', Qt::SkipEmptyParts), m_showsAll); });
+    return box;
+}
+
+void SearchProxy::setShowsAll(bool showsAll) {
+    setFilter(m_words, showsAll);
+}
+
+void SearchProxy::setFilter(const QStringList& words, bool showsAll) {
+    emit filterAboutToChange();
+    m_words = words;
+    m_showsAll = showsAll;
+    invalidateFilter();
+    emit filterChanged();
+}
+
+bool SearchProxy::filterAcceptsRow(int sourceRow, const QModelIndex& sourceParent) const {
+    const QModelIndex index = sourceModel()->index(sourceRow, 0, sourceParent);
+    if (!isSearching()) {
+        return m_showsAll || !index.data(HiddenByDefaultRole).toBool();
+    }
+    const QString text = index.data(SearchTextRole).toString();
+    return std::ranges::all_of(m_words,
+                               [&text](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+} // namespace warpfit::ui

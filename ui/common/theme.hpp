@@ -1,0 +1,35 @@
+#pragma once
+
+#include "warpfit/occupancy/limiter.hpp"
+
+#include <QPalette>
+#include <QPen>
+
+#include <cstdint>
+
+namespace warpfit::ui {
+
+enum class Theme : std::uint8_t { System, Light, Dark };
+
+void applyTheme(Theme theme);
+
+/// `share` of the way from one colour to the other.
+QColor blend(const QColor& from, const QColor& to, double share);
+
+QColor mutedText(const QPalette& palette);
+QColor hairline(const QPalette& palette);
+QColor errorColor(const QPalette& palette);
+
+/// One colour for each limiter, everywhere.
+QColor limiterColor(Limiter limiter);
+
+/// The same, toned down for filling large areas.
+QColor limiterFill(Limiter limiter, const QPalette& palette);
+
+/// From dark at 0 to light at 1, so that it also reads in grey.
+QColor occupancyColor(double fraction);
+
+/// Pinned scenarios differ by dashes as well as by colour.
+QPen scenarioPen(int index, const QPalette& palette);
+
+} // namespace warpfit::ui

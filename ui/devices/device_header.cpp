@@ -1,0 +1,68 @@
+#include "ui/devices/device_header.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "ui/common/theme.hpp"
+#include "ui/common/widgets.hpp"
+#include "warpfit/device/device_text.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <QPainter>
+
+namespace warpfit::ui {
+
+DeviceHeader::DeviceHeader(const Workbench& workbench, QWidget* parent) : QWidget(parent), m_workbench(workbench) {
+    setObjectName("deviceHeader");
+    setFixedHeight(inLines(this, 2));
+    connect(&workbench, &Workbench::deviceChanged, this, &DeviceHeader::refresh);
+    refresh();
+}
+
+void DeviceHeader::refresh() {
+    const Device& device = m_workbench.device();
+    setAccessibleName(qs(oneLineText(device)));
+    setToolTip(plainToolTip(qs(oneLineText(device) + '\n' + device.text("figures_source").value_or("")).trimmed()));
+    update();
+}
+
+QString DeviceHeader::badgeText() const {
+    switch (m_workbench.device().source()) {
+    case DeviceSource::Live: return qs(capitalized(sourceLabel(m_workbench.device())));
+    case DeviceSource::Catalog: return tr("Catalog, not live");
+    case DeviceSource::Architecture: return tr("Architecture, not live");
+    case DeviceSource::File: break;
+    }
+    return tr("From a file, not live");
+}
+
+void DeviceHeader::paintEvent(QPaintEvent* /*event*/) {
+    const Device& device = m_workbench.device();
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const int gap = inLines(this, 0.8);
+
+    const QString badge = badgeText();
+    QRect pill(0, 0, fontMetrics().horizontalAdvance(badge) + (2 * gap), inLines(this, 1.4));
+    pill.moveCenter(rect().center());
+    pill.moveRight(width() - 2);
+    const bool live = device.source() == DeviceSource::Live;
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(live ? QColor(0x1B7F3B) : blend(palette().color(QPalette::Window), mutedText(palette()), 0.2));
+    painter.drawRoundedRect(pill, pill.height() / 2.0, pill.height() / 2.0);
+    painter.setPen(live ? QColor(Qt::white) : palette().color(QPalette::WindowText));
+    painter.drawText(pill, Qt::AlignCenter, badge);
+
+    painter.setFont(scaledFont(font(), 1.4, true));
+    const QFontMetrics large = painter.fontMetrics();
+    const int baseline = (height() + large.ascent() - large.descent()) / 2;
+    const QString name = large.elidedText(qs(singleLine(device.name())), Qt::ElideRight, pill.left() - gap);
+    painter.setPen(palette().color(QPalette::WindowText));
+    painter.drawText(2, baseline, name);
+
+    const int left = large.horizontalAdvance(name) + gap + 2;
+    painter.setFont(font());
+    painter.setPen(mutedText(palette()));
+    painter.drawText(left, baseline,
+                     fontMetrics().elidedText(qs(keyFigures(device)), Qt::ElideRight, pill.left() - gap - left));
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/workbench.hpp"
+
+#include <QWidget>
+
+namespace warpfit::ui {
+
+/// The selected device's name and key figures, with a badge that says whether it is live.
+class DeviceHeader : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DeviceHeader(const Workbench& workbench, QWidget* parent = nullptr);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void refresh();
+    [[nodiscard]] QString badgeText() const;
+
+    const Workbench& m_workbench;
+};
+
+} // namespace warpfit::ui

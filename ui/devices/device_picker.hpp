@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/devices/device_tree_model.hpp"
+#include "ui/workbench.hpp"
+
+#include <QComboBox>
+
+namespace warpfit::ui {
+
+/// A box that adds any of the tree's devices to the chosen ones, by typing or from its list.
+class DevicePicker : public QComboBox {
+    Q_OBJECT
+
+public:
+    DevicePicker(Workbench& workbench, const DeviceTreeModel& devices, QWidget* parent = nullptr);
+
+    void showPopup() override;
+
+protected:
+    void focusInEvent(QFocusEvent* event) override;
+
+private:
+    void listDevices();
+    void add(int row);
+
+    Workbench& m_workbench;
+    const DeviceTreeModel& m_devices;
+    QList<QPersistentModelIndex> m_listed;
+};
+
+} // namespace warpfit::ui

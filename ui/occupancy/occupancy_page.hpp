@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/workbench.hpp"
+
+#include <QWidget>
+
+namespace warpfit::ui {
+
+class AdviceView;
+class Banner;
+class ChartGrid;
+class DeviceTreeModel;
+class LaunchEditor;
+class PanelStack;
+
+/// Inputs, answer and advice on top; charts below, with room for one panel beside them.
+class OccupancyPage : public QWidget {
+    Q_OBJECT
+
+public:
+    OccupancyPage(Workbench& workbench, const DeviceTreeModel& devices, QWidget* parent = nullptr);
+
+    [[nodiscard]] ChartGrid* chartGrid() const { return m_charts; }
+    /// Checkable actions that unfold parts of the page.
+    [[nodiscard]] QList<QAction*> viewActions() const;
+    /// Actions that change the launch or the scenarios.
+    [[nodiscard]] QList<QAction*> editActions() const { return {m_pin, m_applyAdvice, m_reset}; }
+
+private:
+    void createActions(Workbench& workbench);
+    void addPanels(Workbench& workbench, const DeviceTreeModel& devices);
+    QLayout* createTopRow(Workbench& workbench);
+    QLayout* createPanelButtons();
+
+    LaunchEditor* m_editor;
+    AdviceView* m_advice;
+    Banner* m_banner;
+    ChartGrid* m_charts;
+    PanelStack* m_panels;
+    QAction* m_pin;
+    QAction* m_applyAdvice;
+    QAction* m_reset;
+};
+
+} // namespace warpfit::ui

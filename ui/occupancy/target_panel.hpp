@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/common/workbench_view.hpp"
+
+class QLabel;
+class QLineEdit;
+class QPushButton;
+class QSpinBox;
+
+namespace warpfit::ui {
+
+class ChoiceRow;
+
+/// Solves backwards: the budgets for a number of blocks per SM, and the best block sizes.
+class TargetPanel : public WorkbenchView {
+    Q_OBJECT
+
+public:
+    explicit TargetPanel(Workbench& workbench, QWidget* parent = nullptr);
+
+protected:
+    void refresh() override;
+
+private:
+    QSpinBox* m_target;
+    QLabel* m_budget;
+    QLineEdit* m_launchBounds;
+    QPushButton* m_copy;
+    QLabel* m_bestSizes;
+    ChoiceRow* m_sizeChoices;
+    bool m_hasTarget = false;
+};
+
+} // namespace warpfit::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "warpfit/device/device.hpp"
+
+#include <QAbstractItemModel>
+
+#include <span>
+#include <vector>
+
+namespace warpfit::ui {
+
+/// The property table in its groups, with one device's values.
+class PropertyModel : public QAbstractItemModel {
+    Q_OBJECT
+
+public:
+    enum Column : std::uint8_t { LabelColumn, ValueColumn, RawColumn, OriginColumn, MeaningColumn, ColumnCount };
+    static constexpr int KeyRole = Qt::UserRole + 1;
+
+    explicit PropertyModel(QObject* parent = nullptr);
+
+    void setDevice(const Device& device);
+
+    /// Null for a group. It also takes the indexes of a proxy.
+    static const Property* propertyAt(const QModelIndex& index);
+    /// The attribute id, API names and key, on one line.
+    static QString namesText(const Property& property);
+
+    [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QModelIndex parent(const QModelIndex& child) const override;
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    [[nodiscard]] QVariant propertyData(const Property& property, int column, int role) const;
+    [[nodiscard]] QString cellText(const Property& property, int column) const;
+
+    std::vector<std::span<const Property>> m_groups;
+    Device m_device;
+};
+
+} // namespace warpfit::ui

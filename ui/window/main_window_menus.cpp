@@ -1,0 +1,149 @@
+#include "ui/common/qt_text.hpp"
+#include "ui/common/widgets.hpp"
+#include "ui/devices/device_panel.hpp"
+#include "ui/occupancy/occupancy_page.hpp"
+#include "ui/properties/properties_page.hpp"
+#include "ui/window/export_menu.hpp"
+#include "ui/window/loader.hpp"
+#include "ui/window/main_window.hpp"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QTabWidget>
+#include <QTimer>
+#include <QToolButton>
+#include <QUndoStack>
+
+namespace warpfit::ui {
+namespace {
+
+constexpr int statusMilliseconds = 4000;
+
+void addThemeMenu(QMenu* view) {
+    QMenu* menu = view->addMenu(QMenu::tr("&Theme"));
+    auto* group = new QActionGroup(menu);
+    for (const auto& [theme, text] :
+         {std::pair{Theme::System, QMenu::tr("&System")}, std::pair{Theme::Light, QMenu::tr("&Light")},
+          std::pair{Theme::Dark, QMenu::tr("&Dark")}}) {
+        QAction* action = group->addAction(menu->addAction(text));
+        action->setObjectName(QStringLiteral("theme%1").arg(static_cast<int>(theme)));
+        action->setCheckable(true);
+        action->setChecked(theme == Theme::System);
+        QObject::connect(action, &QAction::toggled, action, [chosen = theme](bool checked) {
+            if (checked) {
+                applyTheme(chosen);
+            }
+        });
+    }
+}
+
+void showAbout(QWidget* window) {
+    auto* box = new QMessageBox(
+        QMessageBox::NoIcon, QMenu::tr("About Warpfit"),
+        QMenu::tr("Warpfit %1\n\nAn explorer and occupancy calculator for NVIDIA GPUs.\n\nIts source is "
+                  "under the MIT licence. This program links Qt Charts, which puts it under GPLv3.")
+            .arg(QApplication::applicationVersion()),
+        QMessageBox::Close, window);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
+}
+
+/// Confirms a copy or a save for a moment, where it moves nothing.
+QLabel* createStatusLabel(const Exporter& exporter) {
+    QLabel* label = muted(plainLabel());
+    label->setObjectName("status");
+    label->setFixedWidth(inLines(label, 26));
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    auto* timer = new QTimer(label);
+    timer->setSingleShot(true);
+    QObject::connect(timer, &QTimer::timeout, label, &QLabel::clear);
+    QObject::connect(&exporter, &Exporter::succeeded, label, [label, timer](const QString& message) {
+        label->setText(label->fontMetrics().elidedText(message, Qt::ElideMiddle, label->width()));
+        timer->start(statusMilliseconds);
+    });
+    return label;
+}
+
+} // namespace
+
+void MainWindow::createMenus() {
+    auto* exportMenu = new ExportMenu(*m_workbench, *m_exporter, *m_occupancyPage->chartGrid(), m_pageArea, this);
+    createFileMenu(exportMenu);
+
+    QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+    QAction* undo = m_workbench->undoStack()->createUndoAction(this, tr("&Undo"));
+    QAction* redo = m_workbench->undoStack()->createRedoAction(this, tr("&Redo"));
+    undo->setShortcut(QKeySequence::Undo);
+    redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
+    for (const auto& group : {QList{undo, redo}, m_occupancyPage->editActions(), exportMenu->copyActions()}) {
+        edit->addActions(group);
+        edit->addSeparator();
+    }
+    edit->addAction(tr("Find &Device"), tr("Ctrl+K"), m_devicePanel, &DevicePanel::focusSearch);
+    edit->addAction(tr("&Find Property"), QKeySequence::Find, this, [this] {
+        m_pages->setCurrentWidget(m_propertiesPage);
+        m_propertiesPage->focusSearch();
+    });
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    for (int page = 0; page < m_pages->count(); ++page) {
+        view->addAction(m_pages->tabText(page), tr("Ctrl+%1").arg(page + 1), this,
+                        [this, page] { m_pages->setCurrentIndex(page); });
+    }
+    view->addSeparator();
+    for (QAction* action : m_occupancyPage->viewActions()) {
+        view->addAction(action);
+        connect(action, &QAction::triggered, this, [this] { m_pages->setCurrentWidget(m_occupancyPage); });
+    }
+    view->addSeparator();
+    addThemeMenu(view);
+
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&About Warpfit"), this, [this] { showAbout(this); });
+}
+
+void MainWindow::createFileMenu(QMenu* exportMenu) {
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    QAction* open = file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::askForFiles);
+    file->addAction(tr("&Save Scenarios…"), QKeySequence::Save, this, [this] {
+        m_exporter->save(tr("Save Scenarios"), QStringLiteral("scenarios"),
+                         {{tr("Warpfit scenarios"), QStringLiteral("json"),
+                           [this] { return writeScenarioFile(m_workbench->scenarioSet()); }}});
+    });
+    file->addMenu(exportMenu);
+    file->addSeparator();
+    QAction* refresh = file->addAction(tr("&Refresh GPUs"), QKeySequence::Refresh, m_loader, &Loader::refreshGpus);
+    file->addSeparator();
+    file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
+
+    auto* corner = new QWidget;
+    auto* buttons = new QHBoxLayout(corner);
+    buttons->setContentsMargins(0, 0, 8, 0);
+    buttons->addWidget(createStatusLabel(*m_exporter));
+    for (QAction* action : {open, refresh, exportMenu->menuAction()}) {
+        QToolButton* button = flatButton(action);
+        button->setPopupMode(QToolButton::InstantPopup);
+        button->setFocusPolicy(Qt::NoFocus);
+        buttons->addWidget(button);
+    }
+    menuBar()->setCornerWidget(corner);
+}
+
+void MainWindow::askForFiles() {
+    auto* dialog = new QFileDialog(this, tr("Open"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& names) {
+        std::vector<std::filesystem::path> paths;
+        std::ranges::transform(names, std::back_inserter(paths), toPath);
+        m_loader->openFiles(std::move(paths));
+    });
+    dialog->open();
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,59 @@
+#include "ui/window/run_window.hpp"
+
+#include "ui/export/picture.hpp"
+#include "ui/window/main_window.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
+
+#include <QApplication>
+#include <QIcon>
+
+namespace warpfit::ui {
+namespace {
+
+void describeApplication() {
+    QApplication::setOrganizationName(QStringLiteral("Warpfit"));
+    QApplication::setApplicationName(QStringLiteral("Warpfit"));
+    QApplication::setApplicationVersion(QStringLiteral(WARPFIT_VERSION));
+    QApplication::setWindowIcon(QIcon(QStringLiteral(":/warpfit.svg")));
+    // The window's words and numbers are English, whatever the system's locale.
+    QLocale::setDefault(QLocale::c());
+}
+
+} // namespace
+
+int runWindow(WindowRequest request, char* programName) {
+    // Without one, Qt would abort.
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
+        throw InputError("there is no display; use --screenshot FILE.png, or warpfit-cli");
+    }
+    int argumentCount = 1;
+    const QApplication application(argumentCount, &programName);
+    describeApplication();
+    MainWindow window(std::move(request));
+    window.show();
+    return QApplication::exec();
+}
+
+void saveScreenshot(WindowRequest request, const std::filesystem::path& path, char* programName) {
+    const PictureFormat format = pictureFormatOf(path);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    // The offscreen platform warns of window features that a picture does not need.
+    qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+        if (type == QtCriticalMsg || type == QtFatalMsg) {
+            QTextStream(stderr) << message << '\n';
+        }
+    });
+    int argumentCount = 1;
+    const QApplication application(argumentCount, &programName);
+    describeApplication();
+    request.usesSettings = false;
+    MainWindow window(std::move(request));
+    QObject::connect(&window, &MainWindow::settled, &application, [] { QApplication::exit(); }, Qt::QueuedConnection);
+    window.show();
+    QApplication::exec();
+    window.rethrowRequestError();
+    writeFile(path, renderPicture(window, format));
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,91 @@
+#include "ui/window/session.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/support/error.hpp"
+
+#include <QAction>
+#include <QHeaderView>
+#include <QMainWindow>
+#include <QSettings>
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace warpfit::ui {
+namespace {
+
+/// Visits the window's named children of one type, with the settings key of each.
+template <typename Child, typename Visit>
+void forEachNamed(const QMainWindow& window, const Visit& visit) {
+    for (Child* child : window.findChildren<Child*>()) {
+        if (!child->objectName().isEmpty() && !child->objectName().startsWith(u"qt_")) {
+            visit(child, QStringLiteral("layout/") + child->objectName());
+        }
+    }
+}
+
+void restoreLayout(QMainWindow& window, const QSettings& settings) {
+    window.restoreGeometry(settings.value("geometry").toByteArray());
+    forEachNamed<QAction>(window, [&](QAction* action, const QString& key) {
+        if (action->isCheckable() && settings.value(key).toString() == u"true") {
+            action->setChecked(true);
+        }
+    });
+    forEachNamed<QSplitter>(window, [&](QSplitter* splitter, const QString& key) {
+        splitter->restoreState(settings.value(key).toByteArray());
+    });
+    forEachNamed<QHeaderView>(window, [&](QHeaderView* header, const QString& key) {
+        header->restoreState(settings.value(key).toByteArray());
+    });
+    forEachNamed<QTabWidget>(window, [&](QTabWidget* tabs, const QString& key) {
+        for (int i = 0; i < tabs->count(); ++i) {
+            if (tabs->widget(i)->objectName() == settings.value(key).toString()) {
+                tabs->setCurrentIndex(i);
+            }
+        }
+    });
+}
+
+} // namespace
+
+void saveSession(const QMainWindow& window, const Workbench& workbench) {
+    QSettings settings;
+    settings.setValue("geometry", window.saveGeometry());
+    settings.setValue("scenarios", qs(writeScenarioFile(workbench.scenarioSet())));
+    settings.setValue("deviceWasPicked", workbench.deviceWasPicked());
+    QStringList chosen;
+    for (const Device& device : workbench.chosenDevices()) {
+        if (const Device* named = findInCatalog(device.name()); named != nullptr && *named == device) {
+            chosen << qs(device.name());
+        }
+    }
+    settings.setValue("chosenDevices", chosen);
+    forEachNamed<QAction>(window, [&](const QAction* action, const QString& key) {
+        if (action->isCheckable()) {
+            settings.setValue(key, action->isChecked());
+        }
+    });
+    const auto saveState = [&](const auto* child, const QString& key) { settings.setValue(key, child->saveState()); };
+    forEachNamed<QSplitter>(window, saveState);
+    forEachNamed<QHeaderView>(window, saveState);
+    forEachNamed<QTabWidget>(window, [&](const QTabWidget* tabs, const QString& key) {
+        settings.setValue(key, tabs->currentWidget()->objectName());
+    });
+}
+
+void restoreSession(QMainWindow& window, Workbench& workbench) {
+    const QSettings settings;
+    for (const QString& name : settings.value("chosenDevices").toStringList()) {
+        if (const Device* device = findInCatalog(name.toStdString())) {
+            workbench.addChosenDevice(*device);
+        }
+    }
+    restoreLayout(window, settings);
+    try {
+        workbench.restore(readScenarioFile(settings.value("scenarios").toString().toStdString()),
+                          settings.value("deviceWasPicked").toBool());
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the defaults stand
+    }
+}
+
+} // namespace warpfit::ui

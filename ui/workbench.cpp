@@ -1,0 +1,189 @@
+#include "ui/workbench.hpp"
+
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <QUndoStack>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpfit::ui {
+namespace {
+
+// Browsing through devices is one step. Gestures count up from 1.
+constexpr int deviceMergeId = 0;
+constexpr int mostUndoSteps = 500;
+
+std::string defaultName(const Scenario& scenario, const std::vector<Scenario>& taken) {
+    const Launch& launch = scenario.launch;
+    const std::string stem =
+        fmt::format("{} {}/{}{}", shortName(singleLine(scenario.device.name())), launch.threads.toString(),
+                    launch.registers, launch.sharedBytes() > 0 ? "/" + formatBytes(launch.sharedBytes()) : "");
+    std::string name = stem;
+    for (int copy = 2; std::ranges::count(taken, name, &Scenario::name) > 0; ++copy) {
+        name = fmt::format("{} ({})", stem, copy);
+    }
+    return name;
+}
+
+} // namespace
+
+class Workbench::Step : public QUndoCommand {
+public:
+    Step(Workbench& workbench, const QString& description, Change before, Change after, int mergeId)
+        : QUndoCommand(description), m_workbench(workbench), m_before(std::move(before)), m_after(std::move(after)),
+          m_mergeId(mergeId) {}
+
+    void undo() override {
+        m_workbench.endGesture();
+        m_workbench.apply(m_before);
+    }
+    void redo() override { m_workbench.apply(m_after); }
+    [[nodiscard]] int id() const override { return m_mergeId; }
+
+    bool mergeWith(const QUndoCommand* next) override {
+        m_after = static_cast<const Step*>(next)->m_after;
+        setObsolete(m_after == m_before);
+        return true;
+    }
+
+private:
+    Workbench& m_workbench;
+    Change m_before;
+    Change m_after;
+    int m_mergeId;
+};
+
+Workbench::Workbench(QObject* parent)
+    : QObject(parent), m_state{.current = {"Current", catalogDevice("H200"), {}}},
+      m_analysis(analyze(device(), launch())), m_undoStack(new QUndoStack(this)) {
+    m_undoStack->setUndoLimit(mostUndoSteps);
+}
+
+std::vector<Scenario> Workbench::scenarios() const {
+    std::vector<Scenario> all{m_state.current};
+    all.insert(all.end(), pinned().begin(), pinned().end());
+    return all;
+}
+
+void Workbench::selectDevice(const Device& device) {
+    push(tr("device change"), {.device = device}, deviceMergeId);
+}
+
+void Workbench::setLaunch(const Launch& launch) {
+    push(tr("launch change"), {.launch = launch});
+}
+
+void Workbench::continueGesture(const Launch& launch) {
+    m_gestureStart = gestureStart();
+    push(tr("launch change"), {.launch = launch}, m_gestureId);
+}
+
+void Workbench::endGesture() {
+    if (inGesture()) {
+        m_gestureStart.reset();
+        ++m_gestureId;
+        emit gestureEnded();
+    }
+}
+
+void Workbench::pin() {
+    if (canPin()) {
+        auto all = pinned();
+        all.push_back({defaultName(m_state.current, all), device(), launch()});
+        push(tr("pin"), {.pinned = std::move(all)});
+    }
+}
+
+void Workbench::unpin(std::size_t index) {
+    auto all = pinned();
+    all.erase(all.begin() + static_cast<std::ptrdiff_t>(index));
+    push(tr("unpin"), {.pinned = std::move(all)});
+}
+
+void Workbench::rename(std::size_t index, const std::string& name) {
+    auto all = pinned();
+    all.at(index).name = name;
+    push(tr("rename"), {.pinned = std::move(all)});
+}
+
+void Workbench::recall(std::size_t index) {
+    push(tr("scenario recall"), {.device = pinned().at(index).device, .launch = pinned().at(index).launch});
+}
+
+void Workbench::open(const ScenarioSet& set) {
+    push(tr("open"), {set.current.device, set.current.launch, set.pinned.empty() ? pinned() : set.pinned});
+}
+
+void Workbench::restore(const ScenarioSet& set, bool deviceWasPicked) {
+    m_deviceWasPicked = deviceWasPicked;
+    apply({deviceWasPicked ? set.current.device : device(), set.current.launch, set.pinned});
+}
+
+void Workbench::followLiveGpus(const std::vector<Device>& gpus, bool deviceIsListed) {
+    const auto uuid = device().text("uuid");
+    const auto same = std::ranges::find(gpus, uuid, [](const Device& gpu) { return gpu.text("uuid"); });
+    if (!m_deviceWasPicked && !gpus.empty()) {
+        apply({.device = gpus.front()});
+    } else if (!deviceIsListed) {
+        apply({.device = uuid && same != gpus.end() ? *same : device().asSaved()});
+    }
+}
+
+void Workbench::adoptDevice(const Device& device) {
+    m_deviceWasPicked = true;
+    apply({.device = device});
+}
+
+void Workbench::adoptLaunch(const Launch& launch) {
+    apply({.launch = launch});
+}
+
+void Workbench::setChosenDevices(std::vector<Device> devices) {
+    m_chosenDevices = std::move(devices);
+    emit chosenDevicesChanged();
+}
+
+void Workbench::addChosenDevice(const Device& device) {
+    if (std::ranges::count(m_chosenDevices, device) == 0) {
+        m_chosenDevices.push_back(device);
+    }
+    emit chosenDevicesChanged();
+}
+
+void Workbench::push(const QString& description, Change change, int mergeId) {
+    if (mergeId != m_gestureId) {
+        endGesture();
+    }
+    m_deviceWasPicked = m_deviceWasPicked || change.device;
+    Change before{change.device ? std::optional(device()) : std::nullopt,
+                  change.launch ? std::optional(launch()) : std::nullopt,
+                  change.pinned ? std::optional(pinned()) : std::nullopt};
+    if (before != change) {
+        m_undoStack->push(new Step(*this, description, std::move(before), std::move(change), mergeId));
+    }
+}
+
+void Workbench::apply(const Change& change) {
+    const bool isNewDevice = change.device && *change.device != device();
+    const bool isNewPinned = change.pinned && *change.pinned != pinned();
+    if (isNewDevice) {
+        m_state.current.device = *change.device;
+    }
+    if (isNewPinned) {
+        m_state.pinned = *change.pinned;
+    }
+    m_state.current.launch = change.launch.value_or(launch());
+    m_analysis = analyze(device(), launch());
+    if (isNewDevice) {
+        emit deviceChanged();
+    }
+    if (isNewPinned) {
+        emit pinnedChanged();
+    }
+    emit changed();
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "warpfit/formats/scenario_file.hpp"
+
+#include <QObject>
+
+#include <optional>
+#include <vector>
+
+class QUndoStack;
+
+namespace warpfit::ui {
+
+/// What the user is working on: a device, a launch and the pinned scenarios. Every page reads and changes it
+/// here, and every change can be undone.
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Workbench(QObject* parent = nullptr);
+
+    [[nodiscard]] const Device& device() const { return m_state.current.device; }
+    [[nodiscard]] const Launch& launch() const { return m_state.current.launch; }
+    [[nodiscard]] const std::vector<Scenario>& pinned() const { return m_state.pinned; }
+    [[nodiscard]] const ScenarioSet& scenarioSet() const { return m_state; }
+    /// The current one, then the pinned ones.
+    [[nodiscard]] std::vector<Scenario> scenarios() const;
+    [[nodiscard]] const Analysis& analysis() const { return m_analysis; }
+    [[nodiscard]] QUndoStack* undoStack() const { return m_undoStack; }
+
+    void selectDevice(const Device& device);
+    void setLaunch(const Launch& launch);
+
+    /// A drag, or the typing of one number, is a gesture: all its changes make one undo step.
+    void continueGesture(const Launch& launch);
+    void endGesture();
+    [[nodiscard]] bool inGesture() const { return m_gestureStart.has_value(); }
+    /// The launch to apply a gesture's value to, so that values passed on the way leave no trace.
+    [[nodiscard]] Launch gestureStart() const { return m_gestureStart.value_or(launch()); }
+
+    [[nodiscard]] bool canPin() const { return pinned().size() < mostPinnedScenarios; }
+    void pin();
+    void unpin(std::size_t index);
+    void rename(std::size_t index, const std::string& name);
+    void recall(std::size_t index);
+    /// The pinned scenarios stay if the set has none.
+    void open(const ScenarioSet& set);
+
+    // For changes that the user did not make, which are therefore not undo steps.
+    void restore(const ScenarioSet& set, bool deviceWasPicked);
+    void adoptDevice(const Device& device);
+    void adoptLaunch(const Launch& launch);
+
+    /// Until the user picks a device, it is GPU 0 if there is one.
+    [[nodiscard]] bool deviceWasPicked() const { return m_deviceWasPicked; }
+    /// Takes the driver's answer. `deviceIsListed` says that the present device still stands in the tree; if not,
+    /// it is matched to `gpus` by UUID, and one that is gone stops being called live.
+    void followLiveGpus(const std::vector<Device>& gpus, bool deviceIsListed);
+
+    /// The devices that the user picked to set side by side.
+    [[nodiscard]] const std::vector<Device>& chosenDevices() const { return m_chosenDevices; }
+    void setChosenDevices(std::vector<Device> devices);
+    void addChosenDevice(const Device& device);
+
+signals:
+    void deviceChanged();
+    void pinnedChanged();
+    /// After any change to the device, the launch or the pinned scenarios.
+    void changed();
+    void gestureEnded();
+    void chosenDevicesChanged();
+
+private:
+    /// The parts of the state that one step touches.
+    struct Change {
+        std::optional<Device> device;
+        std::optional<Launch> launch;
+        std::optional<std::vector<Scenario>> pinned;
+
+        bool operator==(const Change&) const = default;
+    };
+    class Step;
+
+    void push(const QString& description, Change change, int mergeId = -1);
+    void apply(const Change& change);
+
+    ScenarioSet m_state;
+    Analysis m_analysis;
+    std::vector<Device> m_chosenDevices;
+    QUndoStack* m_undoStack;
+    std::optional<Launch> m_gestureStart;
+    int m_gestureId = 1;
+    bool m_deviceWasPicked = false;
+};
+
+} // namespace warpfit::ui
