@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 namespace warpfit {
 namespace {
@@ -153,7 +154,7 @@ std::string formatDecimal(double value, int decimals) {
 }
 
 std::string formatPercent(double fraction) {
-    return formatDecimal(fraction * 100, 2) + " %";
+    return formatDecimal(std::round(fraction * 10'000) / 100, 2) + " %";
 }
 
 std::string formatBytes(std::int64_t bytes) {

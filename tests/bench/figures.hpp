@@ -37,8 +37,8 @@ public:
 
 private:
     static void print(const QString& name, double value, const QString& unit, const QString& verdict) {
-        QTextStream(stdout)
-            << QString("%1 %2 %3 %4").arg(name, -62).arg(value, 9, 'f', 2).arg(unit, -5).arg(verdict).trimmed() << '\n';
+        QTextStream(stdout) << QString("%1 %2 %3 %4").arg(name, -62).arg(value, 9, 'f', 2).arg(unit, -5).arg(verdict)
+                            << '\n';
     }
     void judge(const QString& name, double value, const QString& unit, const QString& target, bool met) {
         print(name, value, unit, (met ? "ok: " : "MISSED: ") + target);

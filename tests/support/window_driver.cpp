@@ -1,5 +1,6 @@
 #include "tests/support/window_driver.hpp"
 
+#include "ui/common/background.hpp"
 #include "ui/common/banner.hpp"
 
 #include <QAbstractButton>
@@ -10,7 +11,6 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
-#include <QThreadPool>
 
 namespace warpfit::test {
 namespace {
@@ -127,7 +127,7 @@ void WindowDriver::chooseFile(const std::filesystem::path& path, const QString& 
     auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
     name->setText(asQString(path.string()));
     QTest::keyClick(name, Qt::Key_Return);
-    QThreadPool::globalInstance()->waitForDone();
+    ui::waitForBackgroundWork();
     waitFor([this] { return m_window.findChild<QFileDialog*>() == nullptr; });
     m_window.activateWindow();
     waitFor([this] { return m_window.isActiveWindow() && m_window.isSettled(); });

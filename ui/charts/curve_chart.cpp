@@ -33,8 +33,11 @@ CurveChart::CurveChart(ChartKind kind, Workbench& workbench, QWidget* parent)
 
 QString CurveChart::title() const {
     const QStringList inputs{tr("block size"), tr("registers"), tr("shared memory (KiB)"), tr("barriers")};
-    return (options().curvesShowWarps ? tr("Warps by %1") : tr("Occupancy % by %1"))
-        .arg(inputs.at(static_cast<int>(m_axis)));
+    const QString& input = inputs.at(static_cast<int>(m_axis));
+    if (width() < inLines(this, 20)) {
+        return input.front().toUpper() + input.mid(1);
+    }
+    return (options().curvesShowWarps ? tr("Warps by %1") : tr("Occupancy % by %1")).arg(input);
 }
 
 LimiterSet CurveChart::shownLimiters() const {

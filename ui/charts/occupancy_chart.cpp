@@ -74,9 +74,7 @@ void OccupancyChart::applyStyle() {
         axis->setLabelsFont(scaledFont(font(), 0.9));
         axis->setLabelsColor(mutedText(palette()));
         axis->setLinePen(QPen(hairline(palette()), 1));
-        QColor grid = mutedText(palette());
-        grid.setAlpha(40);
-        axis->setGridLinePen(QPen(grid, 1));
+        axis->setGridLinePen(QPen(hairline(palette()), 1));
     }
 }
 

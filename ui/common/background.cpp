@@ -5,6 +5,22 @@
 
 namespace warpfit::ui {
 
+namespace {
+
+/// Qt paints with its global pool, so a slow driver or file there would stall the window.
+QThreadPool& backgroundPool() {
+    constexpr int mostJobs = 8;
+    static QThreadPool pool;
+    pool.setMaxThreadCount(mostJobs);
+    return pool;
+}
+
+} // namespace
+
+void waitForBackgroundWork() {
+    backgroundPool().waitForDone();
+}
+
 void runInBackground(QObject* context, std::function<Continuation()> work,
                      std::function<void(const QString&)> onError) {
     auto* watcher = new QFutureWatcher<Continuation>(context);
@@ -12,13 +28,14 @@ void runInBackground(QObject* context, std::function<Continuation()> work,
         watcher->deleteLater();
         watcher->result()();
     });
-    watcher->setFuture(QtConcurrent::run([work = std::move(work), onError = std::move(onError)]() -> Continuation {
-        try {
-            return work();
-        } catch (const std::exception& error) {
-            return [onError, message = QString::fromUtf8(error.what())] { onError(message); };
-        }
-    }));
+    watcher->setFuture(
+        QtConcurrent::run(&backgroundPool(), [work = std::move(work), onError = std::move(onError)]() -> Continuation {
+            try {
+                return work();
+            } catch (const std::exception& error) {
+                return [onError, message = QString::fromUtf8(error.what())] { onError(message); };
+            }
+        }));
 }
 
 } // namespace warpfit::ui

@@ -3,6 +3,7 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/search_proxy.hpp"
 #include "ui/common/widgets.hpp"
+#include "warpfit/device/catalog.hpp"
 
 #include <QHeaderView>
 #include <QLabel>
@@ -73,7 +74,12 @@ void DevicePanel::pick(const QModelIndex& index) {
 }
 
 void DevicePanel::pickFirstMatch() {
-    for (const QModelIndex& source : m_model.deviceIndexes()) {
+    QModelIndexList candidates = m_model.deviceIndexes();
+    // "H100" means here what it means on the command line.
+    if (const Device* named = findInCatalog(m_search->text().toStdString())) {
+        candidates.prepend(m_model.indexOf(*named));
+    }
+    for (const QModelIndex& source : std::as_const(candidates)) {
         if (const QModelIndex shown = m_proxy->mapFromSource(source); shown.isValid() && m_proxy->isSearching()) {
             m_tree->setCurrentIndex(shown);
             m_tree->setFocus();

@@ -12,9 +12,20 @@
 
 namespace warpfit::ui {
 
+namespace {
+
+/// Not selectable, since a selectable label lays out a whole document on each move of a slider.
+QLabel* wrappingLabel() {
+    QLabel* label = plainLabel();
+    label->setWordWrap(true);
+    return label;
+}
+
+} // namespace
+
 AdviceView::AdviceView(Workbench& workbench, QWidget* parent)
-    : WorkbenchView(workbench, parent), m_findings(paragraphLabel()), m_rowLayout(new QGridLayout),
-      m_remarks(muted(paragraphLabel())) {
+    : WorkbenchView(workbench, parent), m_findings(wrappingLabel()), m_rowLayout(new QGridLayout),
+      m_remarks(muted(wrappingLabel())) {
     m_findings->setObjectName("notes");
     m_remarks->setObjectName("remarks");
     m_rowLayout->setColumnStretch(0, 1);
@@ -33,7 +44,7 @@ AdviceView::AdviceView(Workbench& workbench, QWidget* parent)
 
 void AdviceView::addRow() {
     const std::size_t index = m_rows.size();
-    const Row& row = m_rows.emplace_back(Row{paragraphLabel(), new QPushButton(tr("Apply"))});
+    const Row& row = m_rows.emplace_back(Row{wrappingLabel(), new QPushButton(tr("Apply"))});
     row.label->setObjectName(QStringLiteral("advice%1").arg(index));
     row.button->setObjectName(QStringLiteral("applyAdvice%1").arg(index));
     row.button->setFixedSize(inLines(this, 3.8), inLines(this, 1.45));

@@ -37,7 +37,7 @@ OccupancyPage::OccupancyPage(Workbench& workbench, const DeviceTreeModel& device
     m_panels->hide();
 
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 4);
+    layout->setContentsMargins(2, 8, 0, 0);
     layout->addLayout(createTopRow(workbench));
     layout->addWidget(m_editor->moreInputs());
     layout->addWidget(m_banner);

@@ -33,6 +33,7 @@ PropertiesPage::PropertiesPage(const Workbench& workbench, QWidget* parent)
     top->addWidget(m_search, 1);
     top->addWidget(showUnknown);
     auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 8, 0, 0);
     layout->addLayout(top);
     layout->addWidget(m_grid, 1);
     layout->addWidget(m_details);

@@ -59,6 +59,7 @@ void MainWindow::createLayout() {
     m_propertiesPage->setObjectName("properties");
     m_occupancyPage->setObjectName("occupancy");
     m_pages->setObjectName("pages");
+    m_pages->setDocumentMode(true);
     m_pages->addTab(m_propertiesPage, tr("Properties"));
     m_pages->addTab(m_occupancyPage, tr("Occupancy"));
     m_pages->setCurrentWidget(m_occupancyPage);

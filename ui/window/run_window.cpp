@@ -1,5 +1,6 @@
 #include "ui/window/run_window.hpp"
 
+#include "ui/common/background.hpp"
 #include "ui/export/picture.hpp"
 #include "ui/window/main_window.hpp"
 #include "warpfit/support/error.hpp"
@@ -32,7 +33,9 @@ int runWindow(WindowRequest request, char* programName) {
     describeApplication();
     MainWindow window(std::move(request));
     window.show();
-    return QApplication::exec();
+    const int status = QApplication::exec();
+    waitForBackgroundWork();
+    return status;
 }
 
 void saveScreenshot(WindowRequest request, const std::filesystem::path& path, char* programName) {
