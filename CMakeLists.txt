@@ -3,6 +3,7 @@ project(Warpfit VERSION 0.1.0 DESCRIPTION "An explorer and occupancy calculator 
 
 option(WARPFIT_BUILD_WINDOW "Build the window, which needs Qt 6" ${PROJECT_IS_TOP_LEVEL})
 option(WARPFIT_BUILD_TESTS "Build the tests and benchmarks, which need the window" ${WARPFIT_BUILD_WINDOW})
+option(WARPFIT_BUILD_FUZZER "Build the libFuzzer targets, which need Clang" OFF)
 option(WARPFIT_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -18,4 +19,7 @@ add_subdirectory(app)
 if(WARPFIT_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(WARPFIT_BUILD_FUZZER)
+    add_subdirectory(tests/fuzz)
 endif()

@@ -2,6 +2,9 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc data)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(BinaryFormats REQUIRED IMPORTED_TARGET libelf libarchive libzstd liblz4)
 
 # Only the Toolkit's headers are used: the driver is loaded at run time.
 # CMake looks on PATH, then in /usr/local/cuda; -DCUDAToolkit_ROOT=... names another place.

@@ -8,21 +8,38 @@ add_library(warpfit_core STATIC
     device/property.cpp
     device/property_table.cpp
     formats/analysis_json.cpp
+    formats/archive.cpp
     formats/batch.cpp
     formats/chart_data.cpp
+    formats/code_collector.cpp
+    formats/compiler_log.cpp
+    formats/cubin.cpp
     formats/device_json.cpp
     formats/device_name.cpp
     formats/device_report.cpp
+    formats/elf_file.cpp
+    formats/fatbin.cpp
+    formats/host_binary.cpp
+    formats/input_limits.cpp
     formats/json.cpp
+    formats/kernel_report.cpp
+    formats/locale_numbers.cpp
     formats/ncu_occ.cpp
+    formats/nsight_csv.cpp
     formats/occupancy_report.cpp
     formats/open_file.cpp
     formats/results_report.cpp
     formats/scenario_file.cpp
     formats/table.cpp
+    formats/text_lines.cpp
+    formats/triton_metadata.cpp
     gpu/gpu_problem.cpp
     gpu/live_gpus.cpp
     gpu/shared_library.cpp
+    kernel/build_diff.cpp
+    kernel/kernel.cpp
+    kernel/kernel_fit.cpp
+    kernel/target.cpp
     occupancy/advice.cpp
     occupancy/analysis.cpp
     occupancy/budget.cpp
@@ -37,15 +54,20 @@ add_library(warpfit_core STATIC
     occupancy/resource_use.cpp
     occupancy/sweep.cpp
     occupancy/waves.cpp
+    support/bytes.cpp
     support/csv.cpp
     support/files.cpp
     support/numbers.cpp
+    support/parallel.cpp
     support/text.cpp
+    toolkit/ncu.cpp
+    toolkit/process.cpp
 )
 add_library(warpfit::core ALIAS warpfit_core)
 warpfit_compile_options(warpfit_core)
 set_target_properties(warpfit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(warpfit_core PRIVATE fmt::fmt nlohmann_json::nlohmann_json ICU::uc ICU::data ${CMAKE_DL_LIBS})
+target_link_libraries(warpfit_core PRIVATE
+    fmt::fmt nlohmann_json::nlohmann_json ICU::uc ICU::data PkgConfig::BinaryFormats Threads::Threads ${CMAKE_DL_LIBS})
 
 # Headers are included as "warpfit/...", here as in programs that use the library.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)

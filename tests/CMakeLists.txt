@@ -3,12 +3,13 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(test_driver_dir ${CMAKE_CURRENT_BINARY_DIR}/driver)
 
-add_library(warpfit_testing STATIC support/testing.cpp)
+add_library(warpfit_testing STATIC support/testing.cpp fuzz/readers.cpp)
 warpfit_compile_options(warpfit_testing)
 target_include_directories(warpfit_testing PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpfit_testing PUBLIC warpfit::core Qt6::Test)
 target_compile_definitions(warpfit_testing PUBLIC
-    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${PROJECT_BINARY_DIR}/bin" TEST_DRIVER_DIR="${test_driver_dir}")
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${PROJECT_BINARY_DIR}/bin" TEST_DRIVER_DIR="${test_driver_dir}"
+    CMAKE_COMMAND="${CMAKE_COMMAND}")
 
 add_library(warpfit_window_testing STATIC support/window_driver.cpp)
 warpfit_compile_options(warpfit_window_testing)
@@ -21,7 +22,8 @@ if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
     add_library(warpfit_toolkit INTERFACE)
     target_include_directories(warpfit_toolkit SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
     target_compile_definitions(warpfit_toolkit INTERFACE
-        TOOLKIT_INCLUDE_DIR="${toolkit_include_dir}" TOOLKIT_STUB="${CUDAToolkit_LIBRARY_DIR}/stubs/libcuda.so")
+        TOOLKIT_INCLUDE_DIR="${toolkit_include_dir}" TOOLKIT_STUB="${CUDAToolkit_LIBRARY_DIR}/stubs/libcuda.so"
+        TOOLKIT_BIN_DIR="${CUDAToolkit_BIN_DIR}" TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
     add_library(warpfit_test_driver SHARED driver/test_driver.cpp)
     warpfit_compile_options(warpfit_test_driver)
@@ -51,7 +53,7 @@ function(warpfit_test source)
         add_test(NAME ${name} COMMAND ${name})
     endif()
     set_tests_properties(${name} PROPERTIES
-        ENVIRONMENT QT_QPA_PLATFORM=offscreen SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z]+::initTestCase")
+        ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_DISABLE_STACK_DUMP=1" SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z]+::initTestCase")
 endfunction()
 
 function(warpfit_bench source)
@@ -69,11 +71,30 @@ warpfit_test(core/occupancy/occupancy_test.cpp)
 warpfit_test(core/occupancy/advice_test.cpp)
 warpfit_test(core/occupancy/header_oracle_test.cpp TOOLKIT)
 warpfit_test(core/formats/formats_test.cpp)
+warpfit_test(core/formats/kernel_files_test.cpp)
+warpfit_test(core/formats/binaries_test.cpp TOOLKIT)
 warpfit_test(core/gpu/enumerate_test.cpp TOOLKIT)
 warpfit_test(app/programs_test.cpp Qt6::Gui)
 warpfit_test(ui/window_test.cpp warpfit_window_testing)
 warpfit_test(ui/occupancy_page_test.cpp warpfit_window_testing)
+warpfit_test(ui/kernels_page_test.cpp warpfit_window_testing)
 warpfit_test(hardware/live_gpu_test.cpp TOOLKIT warpfit_window_testing CUDA::cudart_static)
 
+if(has_toolkit)
+    # Through nvcc directly, so that the project itself needs no CUDA language support.
+    add_custom_command(OUTPUT runtime_header_test.o
+        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -c -o runtime_header_test.o -MD -MF runtime_header_test.d
+            -gencode arch=compute_75,code=compute_75 -gencode arch=compute_90,code=compute_90
+            -Xcompiler -Wno-return-type -I${PROJECT_SOURCE_DIR} -I${PROJECT_BINARY_DIR}/include
+            ${CMAKE_CURRENT_SOURCE_DIR}/hardware/runtime_header_test.cu
+        DEPENDS hardware/runtime_header_test.cu DEPFILE runtime_header_test.d)
+    add_executable(runtime_header_test ${CMAKE_CURRENT_BINARY_DIR}/runtime_header_test.o)
+    set_target_properties(runtime_header_test PROPERTIES LINKER_LANGUAGE CXX AUTOMOC OFF)
+    target_link_libraries(runtime_header_test PRIVATE warpfit::core CUDA::cudart_static)
+    add_test(NAME runtime_header_test COMMAND runtime_header_test)
+    set_tests_properties(runtime_header_test PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+warpfit_bench(bench/kernels_bench.cpp TOOLKIT warpfit_ui)
 warpfit_bench(bench/model_bench.cpp TOOLKIT)
 warpfit_bench(bench/window_bench.cpp warpfit_ui)

@@ -6,8 +6,11 @@ add_library(warpfit_ui STATIC
     charts/occupancy_chart.cpp
     common/background.cpp
     common/banner.cpp
+    common/read_files.cpp
     common/search_proxy.cpp
     common/table_model.cpp
+    common/task.cpp
+    common/task_bar.cpp
     common/theme.cpp
     common/widgets.cpp
     common/workbench_view.cpp
@@ -18,10 +21,18 @@ add_library(warpfit_ui STATIC
     export/chart_picture.cpp
     export/exporter.cpp
     export/picture.cpp
+    kernels/kernel_filter.cpp
+    kernels/kernel_histogram.cpp
+    kernels/kernel_model.cpp
+    kernels/kernel_rows.cpp
+    kernels/kernel_table.cpp
+    kernels/kernels_page.cpp
+    kernels/open_builds.cpp
     occupancy/across_panel.cpp
     occupancy/advice_view.cpp
     occupancy/choice_row.cpp
     occupancy/fill_picture.cpp
+    occupancy/kernel_bar.cpp
     occupancy/launch_editor.cpp
     occupancy/occupancy_page.cpp
     occupancy/panel_stack.cpp
@@ -35,7 +46,7 @@ add_library(warpfit_ui STATIC
     properties/properties_page.cpp
     properties/property_model.cpp
     window/export_menu.cpp
-    window/loader.cpp
+    window/file_intake.cpp
     window/main_window.cpp
     window/main_window_menus.cpp
     window/run_window.cpp

@@ -16,6 +16,8 @@ namespace {
 constexpr int deviceMergeId = 0;
 constexpr int mostUndoSteps = 500;
 
+const std::optional<std::optional<OpenKernel>> noKernel{std::in_place};
+
 std::string defaultName(const Scenario& scenario, const std::vector<Scenario>& taken) {
     const Launch& launch = scenario.launch;
     const std::string stem =
@@ -76,6 +78,27 @@ void Workbench::setLaunch(const Launch& launch) {
     push(tr("launch change"), {.launch = launch});
 }
 
+void Workbench::openKernel(const OpenKernel& kernel, const Device* device) {
+    push(tr("kernel"), {.device = device != nullptr ? std::optional(*device) : std::nullopt,
+                        .launch = kernel.compiled,
+                        .kernel = kernel});
+}
+
+void Workbench::closeKernel() {
+    Launch unbound = launch();
+    unbound.launchBoundThreads = unbound.requiredThreads = std::nullopt;
+    push(tr("kernel"), {.launch = unbound, .kernel = noKernel});
+}
+
+void Workbench::followRebuiltKernel(const OpenKernel& kernel) {
+    const bool isAsCompiled = m_kernel && m_kernel->compiled == launch();
+    push(tr("rebuild"), {.launch = isAsCompiled ? kernel.compiled : launch(), .kernel = kernel});
+}
+
+void Workbench::resetLaunch() {
+    push(tr("reset"), {.launch = Launch(), .kernel = noKernel});
+}
+
 void Workbench::continueGesture(const Launch& launch) {
     m_gestureStart = gestureStart();
     push(tr("launch change"), {.launch = launch}, m_gestureId);
@@ -110,11 +133,12 @@ void Workbench::rename(std::size_t index, const std::string& name) {
 }
 
 void Workbench::recall(std::size_t index) {
-    push(tr("scenario recall"), {.device = pinned().at(index).device, .launch = pinned().at(index).launch});
+    push(tr("scenario recall"),
+         {.device = pinned().at(index).device, .launch = pinned().at(index).launch, .kernel = noKernel});
 }
 
 void Workbench::open(const ScenarioSet& set) {
-    push(tr("open"), {set.current.device, set.current.launch, set.pinned.empty() ? pinned() : set.pinned});
+    push(tr("open"), {set.current.device, set.current.launch, set.pinned.empty() ? pinned() : set.pinned, noKernel});
 }
 
 void Workbench::restore(const ScenarioSet& set, bool deviceWasPicked) {
@@ -161,6 +185,9 @@ void Workbench::push(const QString& description, Change change, int mergeId) {
     Change before{change.device ? std::optional(device()) : std::nullopt,
                   change.launch ? std::optional(launch()) : std::nullopt,
                   change.pinned ? std::optional(pinned()) : std::nullopt};
+    if (change.kernel) {
+        before.kernel.emplace(m_kernel);
+    }
     if (before != change) {
         m_undoStack->push(new Step(*this, description, std::move(before), std::move(change), mergeId));
     }
@@ -175,6 +202,7 @@ void Workbench::apply(const Change& change) {
     if (isNewPinned) {
         m_state.pinned = *change.pinned;
     }
+    m_kernel = change.kernel.value_or(m_kernel);
     m_state.current.launch = change.launch.value_or(launch());
     m_analysis = analyze(device(), launch());
     if (isNewDevice) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "warpfit/formats/scenario_file.hpp"
+#include "warpfit/kernel/kernel.hpp"
 
 #include <QObject>
 
@@ -10,6 +11,14 @@
 class QUndoStack;
 
 namespace warpfit::ui {
+
+/// The kernel that the launch came from.
+struct OpenKernel {
+    Kernel kernel;
+    Launch compiled;
+
+    bool operator==(const OpenKernel&) const = default;
+};
 
 /// What the user is working on: a device, a launch and the pinned scenarios. Every page reads and changes it
 /// here, and every change can be undone.
@@ -30,6 +39,15 @@ public:
 
     void selectDevice(const Device& device);
     void setLaunch(const Launch& launch);
+
+    [[nodiscard]] const std::optional<OpenKernel>& kernel() const { return m_kernel; }
+    /// With a null `device`, the selected one stays.
+    void openKernel(const OpenKernel& kernel, const Device* device);
+    /// The numbers stay, and the kernel's launch bounds go.
+    void closeKernel();
+    /// The launch follows only if it was still at the compiled values.
+    void followRebuiltKernel(const OpenKernel& kernel);
+    void resetLaunch();
 
     /// A drag, or the typing of one number, is a gesture: all its changes make one undo step.
     void continueGesture(const Launch& launch);
@@ -76,6 +94,7 @@ private:
         std::optional<Device> device;
         std::optional<Launch> launch;
         std::optional<std::vector<Scenario>> pinned;
+        std::optional<std::optional<OpenKernel>> kernel;
 
         bool operator==(const Change&) const = default;
     };
@@ -86,6 +105,7 @@ private:
 
     ScenarioSet m_state;
     Analysis m_analysis;
+    std::optional<OpenKernel> m_kernel;
     std::vector<Device> m_chosenDevices;
     QUndoStack* m_undoStack;
     std::optional<Launch> m_gestureStart;

@@ -4,6 +4,7 @@
 #include "warpfit/gpu/enumerate.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/toolkit/ncu.hpp"
 
 #include <fmt/format.h>
 
@@ -38,6 +39,13 @@ Device namedDevice(const std::string& name) {
     } catch (const UnavailableError& error) {
         throw UnavailableError(fmt::format("{} A catalog device such as H200 or sm_90 needs no GPU.", error.what()));
     }
+}
+
+OpenedFile openAndReport(const std::string& path, std::optional<ComputeCapability> device) {
+    OpenedFile file = openFile(path, {.device = device, .importNsightReport = importNsightReport});
+    printMessages(file.warnings);
+    printMessages(file.errors);
+    return file;
 }
 
 void printMessage(std::string_view message) {

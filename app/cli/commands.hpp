@@ -2,6 +2,7 @@
 
 #include "app/options/command_line.hpp"
 #include "warpfit/device/device.hpp"
+#include "warpfit/formats/open_file.hpp"
 #include "warpfit/formats/table.hpp"
 
 #include <span>
@@ -12,6 +13,7 @@ namespace warpfit::app {
 
 std::vector<Command> deviceCommands();
 std::vector<Command> occupancyCommands();
+std::vector<Command> kernelCommands();
 
 // What the commands have in common.
 
@@ -23,6 +25,9 @@ std::string helpFooter(const std::vector<std::string>& examples);
 
 /// Asks the driver only if `name` is a live ordinal.
 Device namedDevice(const std::string& name);
+
+/// Opens a file, and prints its warnings and the errors of its members.
+OpenedFile openAndReport(const std::string& path, std::optional<ComputeCapability> device = std::nullopt);
 
 void printMessage(std::string_view message);
 void printMessages(std::span<const std::string> messages);

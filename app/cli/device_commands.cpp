@@ -4,6 +4,7 @@
 #include "warpfit/formats/device_report.hpp"
 #include "warpfit/formats/open_file.hpp"
 #include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -22,8 +23,10 @@ int listDevices(const Arguments& arguments) {
         devices.insert(devices.end(), more.begin(), more.end());
     };
     for (const std::string& path : arguments.list("FILE")) {
-        const OpenedFile file = openFile(path);
-        printMessages(file.warnings);
+        const OpenedFile file = openAndReport(path);
+        if (file.devices.empty()) {
+            throw InputError(fmt::format("{} holds no devices", singleLine(path)));
+        }
         add(file.devices);
     }
     if (arguments.has("--catalog")) {

@@ -59,7 +59,8 @@ std::vector<Command> occupancyCommands() {
                         {"--batch", "FILE.csv",
                          "One launch a row, or - for standard input. Columns: threads, registers,\n"
                          "static_shared_bytes, dynamic_shared_bytes, shared_per_thread_bytes, barriers,\n"
-                         "carveout, cluster, grid, multiprocessors. Empty cells take the options below"},
+                         "carveout, cluster, grid, multiprocessors, launch_bound_threads, required_threads.\n"
+                         "Empty cells take the options below"},
                         formatParameter()},
          .takesLaunch = true,
          .run = showOccupancy},

@@ -28,8 +28,9 @@ CLI::Option* addParameter(CLI::App& app, const Parameter& parameter) {
         return app.add_flag(parameter.name, parameter.help);
     }
     CLI::Option* option = app.add_option(parameter.name, parameter.help)->type_name(parameter.valueName);
-    option->required(parameter.kind == Parameter::Kind::Required);
-    if (parameter.kind == Parameter::Kind::List) {
+    using enum Parameter::Kind;
+    option->required(parameter.kind == Required || parameter.kind == RequiredList);
+    if (parameter.kind == List || parameter.kind == RequiredList) {
         option->expected(1, -1)->allow_extra_args()->take_all();
     } else if (parameter.name.starts_with('-')) {
         option->take_last();

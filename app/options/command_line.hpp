@@ -13,7 +13,7 @@ namespace warpfit::app {
 enum ExitStatus : int { Answered = 0, CheckFailed = 1, BadInput = 2, Unavailable = 3 }; // NOLINT(*-enum-size)
 
 struct Parameter {
-    enum class Kind : std::uint8_t { Optional, Required, List, Flag };
+    enum class Kind : std::uint8_t { Optional, Required, List, RequiredList, Flag };
 
     std::string name; ///< "--format", "-o,--output", or "DEVICE" for a positional one.
     std::string valueName;

@@ -39,6 +39,8 @@ struct Architecture {
     int sharedPerBlockBytes = 49152;
     std::optional<int> sharedPerBlockOptInBytes;
     std::optional<int> sharedReservedPerBlockBytes;
+    bool cubinsCountReservedShared = false;  ///< In a kernel's static size, unless that is 0.
+    bool linkerPrintsReservedShared = false; ///< Likewise in `nvlink -v`, by CUDA 13.0's output.
     int sharedAllocationUnitBytes = 256;
     std::span<const int> carveoutSizesKib; ///< Ascending; empty where a percentage has no effect.
 

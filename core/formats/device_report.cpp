@@ -34,18 +34,10 @@ JsonValue summaryJson(const Device& device) {
             {"pci_address", orNull(device.text("pci_address"))}};
 }
 
-/// The objects' members as columns, so that CSV and JSON cannot drift apart.
 Table flatTable(const JsonValue& example, const JsonValue& objects) {
-    Table table;
-    for (const auto& member : example.items()) {
-        table.header.push_back(member.key());
-    }
+    Table table{memberNames(example)};
     for (const JsonValue& object : objects) {
-        auto& row = table.rows.emplace_back();
-        for (const JsonValue& value : object) {
-            row.push_back(value.is_string() ? value.get<std::string>() : compactText(value));
-            row.back().resize(value.is_null() ? 0 : row.back().size());
-        }
+        table.rows.push_back(memberCells(object));
     }
     return table;
 }

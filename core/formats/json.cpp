@@ -1,5 +1,6 @@
 #include "warpfit/formats/json.hpp"
 
+#include "warpfit/formats/input_limits.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -45,7 +46,30 @@ std::string documentText(const JsonValue& json) {
     return json.dump(2, ' ', false, JsonValue::error_handler_t::replace) + '\n';
 }
 
+std::vector<std::string> memberNames(const JsonValue& object) {
+    std::vector<std::string> names;
+    for (const auto& member : object.items()) {
+        names.push_back(member.key());
+    }
+    return names;
+}
+
+std::vector<std::string> memberCells(const JsonValue& object) {
+    std::vector<std::string> cells;
+    for (const JsonValue& value : object) {
+        if (value.is_array()) {
+            cells.push_back(joined(memberCells(value), " "));
+        } else if (value.is_string()) {
+            cells.push_back(value.get<std::string>());
+        } else {
+            cells.push_back(value.is_null() ? "" : compactText(value));
+        }
+    }
+    return cells;
+}
+
 JsonValue parseJson(std::string_view text) {
+    input_limits::check(text.size(), input_limits::jsonBytes, "bytes of JSON");
     checkNesting(text);
     try {
         return JsonValue::parse(text, nullptr, true, /*ignore_comments=*/true);

@@ -32,6 +32,10 @@ std::string compactText(const JsonValue& json);
 /// Indented, with a line end.
 std::string documentText(const JsonValue& json);
 
+// A flat object as a row of CSV, so that the two formats cannot drift apart.
+std::vector<std::string> memberNames(const JsonValue& object);
+std::vector<std::string> memberCells(const JsonValue& object);
+
 /// Throws InputError, which names the line and column.
 JsonValue parseJson(std::string_view text);
 

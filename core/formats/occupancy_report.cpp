@@ -133,18 +133,6 @@ std::string prose(const Device& device, const Analysis& analysis, Format format,
     return text;
 }
 
-std::string shellWord(std::string_view word) {
-    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
-    if (word.find_first_not_of(plain) == std::string_view::npos) {
-        return std::string(word);
-    }
-    std::string quoted = "'";
-    for (const char c : word) {
-        quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    }
-    return quoted + '\'';
-}
-
 } // namespace
 
 std::string occupancyReport(const Device& device, const Launch& launch, Format format,

@@ -1,24 +1,55 @@
 #pragma once
 
 #include "warpfit/formats/scenario_file.hpp"
+#include "warpfit/kernel/kernel.hpp"
+#include "warpfit/support/bytes.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 namespace warpfit {
 
-/// What a file turned out to hold.
-struct OpenedFile {
+/// A file or folder, standard input for "-", or named text such as a paste.
+struct FileSource {
     std::filesystem::path path;
-    std::vector<Device> devices;
-    std::optional<ScenarioSet> scenarios;
-    std::vector<std::string> warnings;
+    std::optional<Bytes> contents; ///< For what cannot be read from `path`, or not a second time.
 };
 
-/// Opens any file that Warpfit reads, recognised by its content; "-" is standard input.
-/// Throws InputError, which names the file.
-OpenedFile openFile(const std::filesystem::path& path);
+struct OpenOptions {
+    /// Keeps only the code that the driver would pick for this capability, and unpacks no other.
+    std::optional<ComputeCapability> device;
+    /// Called from any thread with the share that is done.
+    std::function<void(double)> onProgress;
+    std::stop_token stop;
+    /// Turns an .ncu-rep into CSV. Pass importNsightReport() from toolkit/ncu.hpp.
+    std::function<std::string(const std::filesystem::path&, std::stop_token)> importNsightReport;
+};
+
+/// What a file or folder turned out to hold.
+struct OpenedFile {
+    FileSource source; ///< Opens it again.
+    std::vector<Device> devices;
+    std::optional<ScenarioSet> scenarios;
+    bool holdsCode = false; ///< Even if none of it gave a kernel; the warnings then say why.
+    std::vector<Kernel> kernels;
+    // Each names its file.
+    std::vector<std::string> warnings;
+    std::vector<std::string> errors; ///< Members that could not be read, where others could.
+};
+
+/// Opens anything that Warpfit reads, recognised by its content, and never loads or runs it.
+/// Throws InputError, which names the file, if none of it can be read; and Cancelled.
+OpenedFile openFile(const FileSource& source, const OpenOptions& options = {});
+
+inline OpenedFile openFile(const std::filesystem::path& path, const OpenOptions& options = {}) {
+    return openFile(FileSource{path}, options);
+}
+
+/// The command that turns an .ncu-rep into a file that opens anywhere.
+std::string nsightExportCommand(const std::filesystem::path& report);
 
 } // namespace warpfit

@@ -125,7 +125,7 @@ private:
             return std::abs(launch.threads.count() - m_launch.threads.count());
         };
         Launch trial = m_launch;
-        for (int threads = threadsPerWarp; threads <= m_limits.maxThreadsPerBlock; threads += threadsPerWarp) {
+        for (const int threads : candidateBlockSizes(m_limits, m_launch)) {
             trial.threads = threads;
             if (best && distance(trial) > distance(*best)) {
                 break;

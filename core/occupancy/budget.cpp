@@ -101,7 +101,7 @@ BestBlockSizes bestBlockSizes(const GpuLimits& limits, const Launch& launch) {
     BestBlockSizes best;
     int mostWarps = 1;
     Launch trial = launch;
-    for (int threads = threadsPerWarp; threads <= limits.maxThreadsPerBlock; threads += threadsPerWarp) {
+    for (const int threads : candidateBlockSizes(limits, launch)) {
         trial.threads = threads;
         const Occupancy occupancy = evaluate(limits, trial);
         if (occupancy.warpsPerSm() > mostWarps) {

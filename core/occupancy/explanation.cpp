@@ -36,7 +36,10 @@ std::string division(std::int64_t amount, std::int64_t each, std::string_view no
 Lines warpLines(const GpuLimits& limits, const Launch& launch, const Occupancy& result) {
     Lines lines{line("{} take {} of {}.", formatCount(launch.threads.count(), "thread"),
                      formatCount(result.warpsPerBlock, "warp"), threadsPerWarp)};
-    if (result.blockLimit(Limiter::Warps) == 0) {
+    const std::int64_t threads = launch.threads.count();
+    if (threads > launch.launchBoundThreads.value_or(threads) || threads != launch.requiredThreads.value_or(threads)) {
+        lines.emplace_back("The kernel was not compiled for this block size, so none fits.");
+    } else if (result.blockLimit(Limiter::Warps) == 0) {
         lines.push_back(line("A block has at most {} threads, within {}, so none fits.", limits.maxThreadsPerBlock,
                              limits.maxBlockDims.toString()));
     } else {

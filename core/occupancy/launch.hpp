@@ -38,7 +38,9 @@ struct Launch {
     std::optional<int> carveoutPercent; ///< Absent: the driver chooses.
     std::optional<Extent> cluster;
     std::optional<Extent> grid;
-    std::optional<int> multiprocessors; ///< Absent: the device's.
+    std::optional<int> multiprocessors;    ///< Absent: the device's.
+    std::optional<int> launchBoundThreads; ///< The most threads that the kernel was compiled for.
+    std::optional<int> requiredThreads;    ///< The only block size that it was compiled for.
 
     /// The shared memory that does not depend on the block size.
     [[nodiscard]] constexpr int fixedSharedBytes() const { return staticSharedBytes + dynamicSharedBytes; }

@@ -36,6 +36,10 @@ constexpr auto table = std::to_array<InputInfo>({
      "Blocks in the whole launch", 1, std::int64_t{1} << 62, "none"},
     {Input::Multiprocessors, InputKind::Count, "multiprocessors", "--multiprocessors", "SMs",
      "SM count, for a MIG slice or a bare architecture", 1, 65535, "the device's"},
+    {Input::LaunchBound, InputKind::Count, "launch_bound_threads", "--launch-bound", "Launch bound",
+     "The most threads that the kernel's __launch_bounds__ allow", 1, 1 << 20, "none"},
+    {Input::RequiredThreads, InputKind::Count, "required_threads", "--required-threads", "Required threads",
+     "The only block size that the kernel accepts, as in Triton", 1, 1 << 20, "none"},
 });
 // clang-format on
 
@@ -84,6 +88,8 @@ std::optional<Extent> inputValue(const Launch& launch, Input input) {
     case Input::Cluster: return launch.cluster;
     case Input::Grid: return launch.grid;
     case Input::Multiprocessors: return launch.multiprocessors;
+    case Input::LaunchBound: return launch.launchBoundThreads;
+    case Input::RequiredThreads: return launch.requiredThreads;
     }
     return std::nullopt;
 }
@@ -106,6 +112,8 @@ void setInput(Launch& launch, Input input, std::optional<Extent> value) {
     case Input::Cluster: launch.cluster = value; break;
     case Input::Grid: launch.grid = value; break;
     case Input::Multiprocessors: launch.multiprocessors = number; break;
+    case Input::LaunchBound: launch.launchBoundThreads = number; break;
+    case Input::RequiredThreads: launch.requiredThreads = number; break;
     }
 }
 
@@ -157,6 +165,9 @@ std::string inputPhrase(const Launch& launch, Input input) {
     case Input::Cluster: return launch.cluster ? fmt::format("clusters of {}", value) : "no cluster";
     case Input::Grid: return launch.grid ? fmt::format("a grid of {}", value) : "no grid";
     case Input::Multiprocessors: return launch.multiprocessors ? counted("SM") : "the device's SMs";
+    case Input::LaunchBound:
+        return launch.launchBoundThreads ? fmt::format("a launch bound of {}", value) : "no launch bound";
+    case Input::RequiredThreads: return launch.requiredThreads ? counted("required thread") : "any block size";
     }
     return {};
 }

@@ -22,6 +22,8 @@ enum class Input : std::uint8_t {
     Cluster,
     Grid,
     Multiprocessors,
+    LaunchBound,
+    RequiredThreads,
 };
 
 enum class InputKind : std::uint8_t { Count, Bytes, Percent, Shape };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ public:
     constexpr void add(LimiterSet other) { m_bits |= other.m_bits; }
     [[nodiscard]] constexpr bool has(Limiter limiter) const { return (m_bits & bit(limiter)) != 0; }
     [[nodiscard]] std::vector<Limiter> list() const;
+    /// The one that stands for a tie where only one colour fits. The set must not be empty.
+    [[nodiscard]] constexpr Limiter first() const { return static_cast<Limiter>(std::countr_zero(m_bits)); }
 
     bool operator==(const LimiterSet&) const = default;
 

@@ -28,6 +28,14 @@ void addBrokenLimits(Notes& notes, const GpuLimits& limits, const Launch& launch
         checkLimit(notes, "block_dimension_too_large", "Block size in y", threads.y, limits.maxBlockDims.y);
         checkLimit(notes, "block_dimension_too_large", "Block size in z", threads.z, limits.maxBlockDims.z);
     }
+    if (launch.requiredThreads && threads.count() != *launch.requiredThreads) {
+        notes.push_back({"not_required_threads",
+                         fmt::format("The kernel was compiled for exactly {}, not {}.",
+                                     formatCount(*launch.requiredThreads, "thread"), threads.count()),
+                         true});
+    }
+    checkLimit(notes, "over_launch_bound", "Threads, by the kernel's launch bounds", threads.count(),
+               launch.launchBoundThreads.value_or(Occupancy::unlimited));
     checkLimit(notes, "too_many_registers_per_thread", "Registers per thread", launch.registers,
                limits.maxRegistersPerThread);
     checkLimit(notes, "too_many_registers_per_block", "Registers per block, after rounding",

@@ -22,7 +22,9 @@ int warpLimit(const GpuLimits& limits, const Launch& launch, const Occupancy& re
     const Extent& threads = launch.threads;
     const bool fits = threads.count() <= limits.maxThreadsPerBlock && threads.x <= limits.maxBlockDims.x &&
                       threads.y <= limits.maxBlockDims.y && threads.z <= limits.maxBlockDims.z;
-    return fits ? limits.maxWarpsPerSm / result.warpsPerBlock : 0;
+    const bool compiledFor = threads.count() <= launch.launchBoundThreads.value_or(unlimited) &&
+                             (!launch.requiredThreads || threads.count() == *launch.requiredThreads);
+    return fits && compiledFor ? limits.maxWarpsPerSm / result.warpsPerBlock : 0;
 }
 
 int registerLimit(const GpuLimits& limits, const Launch& launch, const Occupancy& result) {
@@ -103,6 +105,18 @@ std::optional<int> warpsThatRegistersAllow(const GpuLimits& limits, int register
 std::optional<int> residentWarpsPerSm(const Device& device, int registersPerThread) {
     const auto limits = limitsOf(device);
     return limits ? warpsThatRegistersAllow(*limits, registersPerThread) : std::nullopt;
+}
+
+std::vector<int> candidateBlockSizes(const GpuLimits& limits, const Launch& launch) {
+    const int most = std::min(limits.maxThreadsPerBlock, launch.launchBoundThreads.value_or(unlimited));
+    if (launch.requiredThreads || most < threadsPerWarp) {
+        return {launch.requiredThreads.value_or(most)};
+    }
+    std::vector<int> sizes;
+    for (int threads = threadsPerWarp; threads <= most; threads += threadsPerWarp) {
+        sizes.push_back(threads);
+    }
+    return sizes;
 }
 
 std::int64_t checkedRegistersPerBlock(const GpuLimits& limits, const Occupancy& occupancy) {

@@ -44,6 +44,9 @@ std::optional<int> warpsThatRegistersAllow(const GpuLimits& limits, int register
 /// The same for a device, as Stokhos's "resident warps per SM"; absent where occupancy is not modelled.
 std::optional<int> residentWarpsPerSm(const Device& device, int registersPerThread);
 
+/// The block sizes worth trying, ascending: whole warps, and a size that the kernel's bounds force.
+std::vector<int> candidateBlockSizes(const GpuLimits& limits, const Launch& launch);
+
 /// The registers that a block is checked against the per-block limit with.
 std::int64_t checkedRegistersPerBlock(const GpuLimits& limits, const Occupancy& occupancy);
 

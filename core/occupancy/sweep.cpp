@@ -65,11 +65,14 @@ std::vector<Step> sweep(const GpuLimits& limits, const Launch& launch, Axis axis
         const Occupancy start = at(first);
         const LimiterSet limiters = start.limiters();
         // Every block limit falls as any input grows, so a result that has ended never comes back.
-        const auto last = largestWhere(first, range.last, [&](int value) {
-            const Occupancy here = at(value);
-            return here.blocksPerSm == start.blocksPerSm && here.warpsPerSm() == start.warpsPerSm() &&
-                   here.limiters() == limiters;
-        });
+        // The exception is a required block size, so no search crosses it.
+        const int required = axis == Axis::Threads ? launch.requiredThreads.value_or(0) : 0;
+        const auto last =
+            largestWhere(first, first < required ? std::min(required - 1, range.last) : range.last, [&](int value) {
+                const Occupancy here = at(value);
+                return here.blocksPerSm == start.blocksPerSm && here.warpsPerSm() == start.warpsPerSm() &&
+                       here.limiters() == limiters;
+            });
         steps.push_back(
             {first, last.value_or(first), start.blocksPerSm, start.warpsPerSm(), start.fraction(), limiters});
     }

@@ -22,4 +22,10 @@ public:
     using Error::Error;
 };
 
+/// Long work was stopped on request. It is no Error, so code that skips a bad file does not swallow it.
+class Cancelled : public std::runtime_error {
+public:
+    Cancelled() : std::runtime_error("cancelled") {}
+};
+
 } // namespace warpfit

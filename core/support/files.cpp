@@ -93,4 +93,20 @@ void writeFile(const fs::path& path, std::string_view bytes) {
     }
 }
 
+std::size_t changeStamp(const std::filesystem::path& path, const std::stop_token& stop) {
+    namespace fs = std::filesystem;
+    const auto stampOf = [](const fs::path& each) {
+        std::error_code ignored;
+        return std::hash<std::string>()(fmt::format("{} {} {}", each.string(), fs::file_size(each, ignored),
+                                                    fs::last_write_time(each, ignored).time_since_epoch().count()));
+    };
+    std::size_t stamp = stampOf(path);
+    std::error_code error;
+    for (fs::recursive_directory_iterator each(path, fs::directory_options::skip_permission_denied, error);
+         !error && each != fs::recursive_directory_iterator() && !stop.stop_requested(); each.increment(error)) {
+        stamp += stampOf(each->path());
+    }
+    return stamp;
+}
+
 } // namespace warpfit

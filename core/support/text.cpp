@@ -43,6 +43,7 @@ std::string decodeText(std::string_view bytes) {
     const auto size = static_cast<std::int32_t>(bytes.size());
     std::int32_t markBytes = 0;
     UErrorCode status = U_ZERO_ERROR;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it
     const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &markBytes, &status);
     std::string text;
     return icu::UnicodeString(bytes.data() + markBytes, size - markBytes, encoding).toUTF8String(text);
@@ -107,12 +108,28 @@ std::string singleLine(std::string_view text) {
     return result;
 }
 
-std::string inQuotes(std::string_view text) {
-    std::size_t end = std::min(text.size(), longestQuoteBytes);
+std::string shortened(std::string_view text, std::size_t mostBytes) {
+    std::size_t end = std::min(text.size(), mostBytes);
     while (end > 0 && end < text.size() && isContinuationByte(text[end])) {
         --end;
     }
-    return fmt::format("\"{}{}\"", singleLine(text.substr(0, end)), end < text.size() ? "…" : "");
+    return fmt::format("{}{}", text.substr(0, end), end < text.size() ? "…" : "");
+}
+
+std::string inQuotes(std::string_view text) {
+    return fmt::format("\"{}\"", singleLine(shortened(text, longestQuoteBytes)));
+}
+
+std::string shellWord(std::string_view word) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) {
+        return std::string(word);
+    }
+    std::string quoted = "'";
+    for (const char c : word) {
+        quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    }
+    return quoted + '\'';
 }
 
 std::size_t characterCount(std::string_view utf8) {

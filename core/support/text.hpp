@@ -28,8 +28,14 @@ std::string listInWords(std::span<const std::string> items, std::string_view con
 /// Control characters become spaces, so that a user's text cannot break a line or drive a terminal.
 std::string singleLine(std::string_view text);
 
+/// Cut between characters to at most `mostBytes`, and then ended with an ellipsis.
+std::string shortened(std::string_view text, std::size_t mostBytes);
+
 /// A user's text in quotes, on one line and cut short, for a message.
 std::string inQuotes(std::string_view text);
+
+/// One word of a POSIX shell command, quoted if it needs to be.
+std::string shellWord(std::string_view word);
 
 std::size_t characterCount(std::string_view utf8);
 

@@ -109,7 +109,7 @@ int main(int argc, char** argv) {
     figures.atMost("Slider move to painted charts, 95th percentile", sliderMilliseconds(window), 16, "ms");
     for (const int registers : {24, 40, 96, 128}) {
         window.workbench().setLaunch(
-            {.threads = 4 * registers, .registers = registers, .dynamicSharedBytes = 100 * registers});
+            {.threads = std::int64_t{4} * registers, .registers = registers, .dynamicSharedBytes = 100 * registers});
         window.workbench().pin();
     }
     window.workbench().setLaunch({.registers = 72, .dynamicSharedBytes = 20480});

@@ -47,6 +47,10 @@ std::string errorOf(const std::function<void()>& action) {
     return {};
 }
 
+const Kernel& kernelNamed(const std::vector<Kernel>& kernels, std::string_view symbol) {
+    return kernels.at(std::ranges::find(kernels, symbol, &Kernel::symbol) - kernels.begin());
+}
+
 GpuLimits limitsFor(std::string_view deviceName) {
     return limitsOf(catalogDevice(deviceName)).value();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "warpfit/kernel/kernel.hpp"
 #include "warpfit/occupancy/gpu_limits.hpp"
 
 #include <QTemporaryDir>
@@ -48,6 +49,9 @@ std::vector<Record> records(std::string_view csv);
 
 /// The message of the warpfit::Error that `action` throws; empty if it throws none.
 std::string errorOf(const std::function<void()>& action);
+
+/// Throws if there is none.
+const Kernel& kernelNamed(const std::vector<Kernel>& kernels, std::string_view symbol);
 
 GpuLimits limitsFor(std::string_view deviceName);
 

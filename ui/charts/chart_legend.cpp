@@ -49,7 +49,7 @@ void ChartLegend::paintEvent(QPaintEvent* /*event*/) {
     }
     for (const Limiter limiter : m_limiters.list()) {
         const int side = inLines(this, 0.7);
-        painter.fillRect(rest.left(), (rowHeight - side) / 2, side, side, limiterFill(limiter, palette()));
+        painter.fillRect(rest.left(), (rowHeight - side) / 2, side, side, limiterColor(limiter));
         rest.setLeft(rest.left() + side + 5);
         write(qs(limiterName(limiter)), rest.width());
     }

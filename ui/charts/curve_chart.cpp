@@ -140,7 +140,13 @@ void CurveChart::rebuild(const GpuLimits& limits) {
 void CurveChart::paintAreas(QPainter& painter) const {
     for (const Step& step : m_curves.front().steps) {
         const auto [start, end] = cornersOf(step);
-        fillByLimiters(painter, areaBetween(start, {end.x(), 0}), step.limiters);
+        QRectF area = areaBetween(start, {end.x(), 0});
+        // A tint under the curve, and a ribbon along the axis that can show a tie.
+        const std::vector<Limiter> tied = step.limiters.list();
+        const QColor tint = tied.size() == 1 ? limiterColor(tied.front()) : mutedText(palette());
+        painter.fillRect(area, blend(palette().color(QPalette::Base), tint, tied.size() == 1 ? 0.32 : 0.2));
+        area.setTop(std::max(area.top(), area.bottom() - inLines(this, 0.7)));
+        fillByLimiters(painter, area, step.limiters);
     }
 }
 

@@ -22,8 +22,6 @@ constexpr double leftMarginLines = 2.9;
 constexpr double bottomMarginLines = 1.8;
 constexpr double rightMarginLines = 1.4;
 
-constexpr double tieStripePixels = 4;
-
 } // namespace
 
 OccupancyChart* OccupancyChart::create(ChartKind kind, Workbench& workbench, QWidget* parent) {
@@ -148,15 +146,12 @@ void OccupancyChart::paintDot(QPainter& painter, QPointF value, const QColor& co
     }
 }
 
-void OccupancyChart::fillByLimiters(QPainter& painter, const QRectF& area, LimiterSet limiters) const {
+void OccupancyChart::fillByLimiters(QPainter& painter, const QRectF& area, LimiterSet limiters) {
     const std::vector<Limiter> tied = limiters.list();
-    const auto count = static_cast<double>(tied.size());
-    // Narrow stripes, since a tall one would read as a step of the curve.
-    const double stripeHeight = tied.size() > 1 ? std::min(tieStripePixels, area.height() / count) : area.height();
-    const int stripes = stripeHeight > 0 && !tied.empty() ? qCeil(area.height() / stripeHeight) : 0;
-    for (int i = 0; i < stripes; ++i) {
-        const QRectF stripe(area.left(), area.bottom() - ((i + 1) * stripeHeight), area.width(), stripeHeight);
-        painter.fillRect(stripe & area, limiterFill(tied[i % tied.size()], palette()));
+    QRectF stripe = area;
+    for (const Limiter limiter : tied) {
+        painter.fillRect(stripe, limiterColor(limiter));
+        stripe.setTop(stripe.top() + (area.height() / static_cast<double>(tied.size())));
     }
 }
 

@@ -59,8 +59,8 @@ protected:
     /// Ticks fall on `leastInterval` times a power of two, as densely as their labels allow.
     void setAxisRange(QValueAxis* axis, double least, double most, double leastInterval);
     void paintDot(QPainter& painter, QPointF value, const QColor& color, double radius) const;
-    /// A tie is striped.
-    void fillByLimiters(QPainter& painter, const QRectF& area, LimiterSet limiters) const;
+    /// Tied limiters share the area, one above the other.
+    static void fillByLimiters(QPainter& painter, const QRectF& area, LimiterSet limiters);
 
     void drawBackground(QPainter* painter, const QRectF& exposed) override;
     void drawForeground(QPainter* painter, const QRectF& exposed) override;

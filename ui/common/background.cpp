@@ -9,7 +9,7 @@ namespace {
 
 /// Qt paints with its global pool, so a slow driver or file there would stall the window.
 QThreadPool& backgroundPool() {
-    constexpr int mostJobs = 8;
+    constexpr int mostJobs = 16;
     static QThreadPool pool;
     pool.setMaxThreadCount(mostJobs);
     return pool;
@@ -17,8 +17,8 @@ QThreadPool& backgroundPool() {
 
 } // namespace
 
-void waitForBackgroundWork() {
-    backgroundPool().waitForDone();
+bool waitForBackgroundWork(int milliseconds) {
+    return backgroundPool().waitForDone(milliseconds);
 }
 
 void runInBackground(QObject* context, std::function<Continuation()> work,

@@ -13,7 +13,7 @@ using Continuation = std::function<void()>;
 /// what it threw, runs on the GUI thread unless `context` is gone by then.
 void runInBackground(QObject* context, std::function<Continuation()> work, std::function<void(const QString&)> onError);
 
-/// For the end of the program, so that a file being saved is finished.
-void waitForBackgroundWork();
+/// False if some is still running after the time; a negative time has no limit.
+bool waitForBackgroundWork(int milliseconds = -1);
 
 } // namespace warpfit::ui

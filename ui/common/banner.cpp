@@ -1,5 +1,6 @@
 #include "ui/common/banner.hpp"
 
+#include "ui/common/qt_text.hpp"
 #include "ui/common/theme.hpp"
 #include "ui/common/widgets.hpp"
 
@@ -31,9 +32,22 @@ void Banner::showError(const QString& text) {
 void Banner::showNotice(const QString& text) {
     m_isError = false;
     m_label->setText(text);
+    m_label->setToolTip({});
     setAccessibleName(text);
     setVisible(!text.isEmpty());
     update();
+}
+
+void Banner::showMessages(const QStringList& errors, const QStringList& notices) {
+    constexpr int mostLines = 4;
+    const QStringList all = errors + notices;
+    QStringList shown = all.mid(0, mostLines);
+    if (all.size() > mostLines) {
+        shown.back() = tr("…and %1 more. Point here to see them.").arg(all.size() - mostLines + 1);
+    }
+    showNotice(shown.join(u'\n'));
+    m_label->setToolTip(all.size() > mostLines ? plainToolTip(all.mid(0, 30).join(u'\n')) : QString());
+    m_isError = !errors.isEmpty();
 }
 
 QString Banner::text() const {

@@ -15,6 +15,8 @@ public:
 
     void showError(const QString& text);
     void showNotice(const QString& text);
+    /// The first few of them, errors first. With none it hides.
+    void showMessages(const QStringList& errors, const QStringList& notices);
     /// Empty while hidden.
     [[nodiscard]] QString text() const;
 

@@ -1,6 +1,7 @@
 #include "ui/common/search_proxy.hpp"
 
-#include <QAction>
+#include "ui/common/widgets.hpp"
+
 #include <QLineEdit>
 
 #include <algorithm>
@@ -13,16 +14,7 @@ SearchProxy::SearchProxy(QAbstractItemModel* source, QObject* parent) : QSortFil
 }
 
 QLineEdit* SearchProxy::createSearchBox(const QString& objectName, const QString& placeholder) {
-    auto* box = new QLineEdit;
-    box->setObjectName(objectName);
-    box->setPlaceholderText(placeholder);
-    box->setAccessibleName(placeholder);
-    box->setClearButtonEnabled(true);
-    auto* clear = new QAction(box);
-    clear->setShortcut(Qt::Key_Escape);
-    clear->setShortcutContext(Qt::WidgetShortcut);
-    static_cast<QWidget*>(box)->addAction(clear);
-    connect(clear, &QAction::triggered, box, &QLineEdit::clear);
+    QLineEdit* box = searchBox(objectName, placeholder);
     connect(box, &QLineEdit::textChanged, this,
             [this](const QString& text) { setFilter(text.simplified().split(u' ', Qt::SkipEmptyParts), m_showsAll); });
     return box;

@@ -60,10 +60,6 @@ QColor limiterColor(Limiter limiter) {
     return colors.at(static_cast<std::size_t>(limiter));
 }
 
-QColor limiterFill(Limiter limiter, const QPalette& palette) {
-    return blend(limiterColor(limiter), palette.color(QPalette::Base), 0.3);
-}
-
 QColor occupancyColor(double fraction) {
     // Five stops of the viridis scale.
     constexpr std::array<QRgb, 5> stops{0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0xFDE725};

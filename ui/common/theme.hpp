@@ -23,9 +23,6 @@ QColor errorColor(const QPalette& palette);
 /// One colour for each limiter, everywhere.
 QColor limiterColor(Limiter limiter);
 
-/// The same, toned down for filling large areas.
-QColor limiterFill(Limiter limiter, const QPalette& palette);
-
 /// From dark at 0 to light at 1, so that it also reads in grey.
 QColor occupancyColor(double fraction);
 

@@ -2,10 +2,15 @@
 
 #include "ui/common/theme.hpp"
 
+#include <QAction>
+#include <QBoxLayout>
 #include <QEvent>
+#include <QHeaderView>
 #include <QLabel>
+#include <QLineEdit>
 #include <QScrollArea>
 #include <QStyledItemDelegate>
+#include <QTableView>
 #include <QToolButton>
 #include <QTreeView>
 
@@ -36,6 +41,40 @@ private:
             label.setPalette(colors);
         }
     }
+};
+
+class ColumnFiller : public QObject {
+public:
+    ColumnFiller(QTableView* view, int column, int leastWidth)
+        : QObject(view), m_view(view), m_column(column), m_leastWidth(leastWidth) {
+        view->viewport()->installEventFilter(this);
+        connect(
+            view->horizontalHeader(), &QHeaderView::sectionResized, this,
+            [this](int resized) {
+                if (resized != m_column) {
+                    fill();
+                }
+            },
+            Qt::QueuedConnection);
+    }
+
+protected:
+    bool eventFilter(QObject* /*viewport*/, QEvent* event) override {
+        if (event->type() == QEvent::Resize) {
+            fill();
+        }
+        return false;
+    }
+
+private:
+    void fill() const {
+        const int others = m_view->horizontalHeader()->length() - m_view->columnWidth(m_column);
+        m_view->setColumnWidth(m_column, std::max(m_leastWidth, m_view->viewport()->width() - others));
+    }
+
+    QTableView* m_view;
+    int m_column;
+    int m_leastWidth;
 };
 
 class RoomyRows : public QStyledItemDelegate {
@@ -80,6 +119,82 @@ QToolButton* flatButton(QAction* action) {
     button->setAutoRaise(true);
     button->setFocusPolicy(Qt::TabFocus);
     return button;
+}
+
+QToolButton* raisedButton(QAction* action) {
+    QToolButton* button = flatButton(action);
+    button->setAutoRaise(false);
+    return button;
+}
+
+QLabel* labelFor(QWidget* widget, QString text) {
+    QLabel* label = plainLabel(text);
+    label->setBuddy(widget);
+    widget->setAccessibleName(text.remove(u'&'));
+    return label;
+}
+
+QLineEdit* searchBox(const QString& objectName, const QString& placeholder) {
+    auto* box = new QLineEdit;
+    box->setObjectName(objectName);
+    box->setPlaceholderText(placeholder);
+    box->setAccessibleName(placeholder);
+    box->setClearButtonEnabled(true);
+    auto* clear = new QAction(box);
+    clear->setShortcut(Qt::Key_Escape);
+    clear->setShortcutContext(Qt::WidgetShortcut);
+    static_cast<QWidget*>(box)->addAction(clear);
+    QObject::connect(clear, &QAction::triggered, box, &QLineEdit::clear);
+    return box;
+}
+
+QWidget* emptyPage(const QString& heading, const QString& text, const QList<QAction*>& actions) {
+    auto* page = new QWidget;
+    QLabel* title = paragraphLabel(heading);
+    title->setFont(scaledFont(page->font(), 1.3, true));
+    QLabel* explanation = muted(paragraphLabel(text));
+    explanation->setObjectName("explanation");
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    for (QAction* action : actions) {
+        buttons->addWidget(raisedButton(action));
+    }
+    buttons->addStretch();
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(inLines(page, 12), 0, inLines(page, 12), 0);
+    layout->setSpacing(inLines(page, 0.8));
+    layout->addStretch(2);
+    for (QLabel* label : {title, explanation}) {
+        label->setAlignment(Qt::AlignHCenter);
+        layout->addWidget(label);
+    }
+    layout->addLayout(buttons);
+    layout->addStretch(3);
+    return page;
+}
+
+QTableView* gridView(const QString& objectName, const QString& accessibleName) {
+    auto* view = new QTableView;
+    view->setObjectName(objectName);
+    view->setAccessibleName(accessibleName);
+    view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view->setSelectionMode(QAbstractItemView::SingleSelection);
+    view->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    view->setAlternatingRowColors(true);
+    view->setShowGrid(false);
+    view->setWordWrap(false);
+    view->setTabKeyNavigation(false);
+    view->setIconSize(QSize(1, 1) * inLines(view, 0.7));
+    view->horizontalHeader()->setHighlightSections(false);
+    view->verticalHeader()->hide();
+    view->verticalHeader()->setMinimumSectionSize(1);
+    view->verticalHeader()->setDefaultSectionSize(inLines(view, 1.5));
+    return view;
+}
+
+void keepColumnFilling(QTableView* view, int column, int leastWidth) {
+    new ColumnFiller(view, column, leastWidth);
 }
 
 QTreeView* rowView(const QString& objectName, const QString& accessibleName) {

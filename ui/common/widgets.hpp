@@ -1,10 +1,13 @@
 #pragma once
 
 #include <QFont>
+#include <QList>
 #include <QString>
 
 class QAction;
 class QLabel;
+class QLineEdit;
+class QTableView;
 class QToolButton;
 class QTreeView;
 class QWidget;
@@ -23,7 +26,23 @@ QLabel* muted(QLabel* label);
 
 QFont scaledFont(QFont font, double factor, bool bold = false);
 
+/// A label whose mnemonic leads to `widget`, and which names it for screen readers.
+QLabel* labelFor(QWidget* widget, QString text);
+
 QToolButton* flatButton(QAction* action);
+QToolButton* raisedButton(QAction* action);
+
+/// Escape clears it.
+QLineEdit* searchBox(const QString& objectName, const QString& placeholder);
+
+/// What a page shows until it has something to show.
+QWidget* emptyPage(const QString& heading, const QString& text, const QList<QAction*>& actions = {});
+
+/// A view for very many rows or columns.
+QTableView* gridView(const QString& objectName, const QString& accessibleName);
+
+/// Gives one column the width that the others leave, but at least `leastWidth`.
+void keepColumnFilling(QTableView* view, int column, int leastWidth);
 
 /// A view for a table or tree of text rows.
 QTreeView* rowView(const QString& objectName, const QString& accessibleName);

@@ -94,7 +94,8 @@ void DeviceTreeModel::addCatalog() {
     QStandardItem* bare = addSection(tr("Architectures"));
     QStandardItem* family = nullptr;
     const auto all = catalogArchitectures();
-    for (auto architecture = all.rbegin(); architecture != all.rend(); ++architecture) {
+    for (std::size_t position = all.size(); position-- > 0;) {
+        const Device* architecture = &all[position];
         addDevice(bare, *architecture);
         const QString familyName = qs(architecture->text("architecture").value_or(""));
         const auto capability = architecture->capability();
@@ -122,7 +123,7 @@ void DeviceTreeModel::setLiveGpus(const LiveGpus& gpus) {
 }
 
 void DeviceTreeModel::addFile(const OpenedFile& file) {
-    const QString path = qs(file.path.string());
+    const QString path = qs(file.source.path.string());
     for (int row = m_files->rowCount() - 1; row >= 0; --row) {
         if (m_files->child(row)->data(PathRole) == path) {
             closeFile(m_files->child(row)->index());
@@ -132,7 +133,7 @@ void DeviceTreeModel::addFile(const OpenedFile& file) {
         return;
     }
     m_files->setData(false, SearchProxy::HiddenByDefaultRole);
-    QStandardItem* heading = addHeading(m_files, qs(displayName(file.path.filename())));
+    QStandardItem* heading = addHeading(m_files, qs(displayName(file.source.path.filename())));
     heading->setData(path, PathRole);
     heading->setToolTip(plainToolTip(path));
     for (const Device& device : file.devices) {

@@ -42,8 +42,8 @@ void Exporter::write(const QString& path, const FileType& type) {
     m_lastFolder = QFileInfo(path).absolutePath();
     runInBackground(
         this,
-        [this, path, bytes = type.contents()]() -> Continuation {
-            writeFile(toPath(path), bytes);
+        [this, path, type, bytes = type.ownsItsValues ? std::string() : type.contents()]() -> Continuation {
+            writeFile(toPath(path), type.ownsItsValues ? type.contents() : bytes);
             return [this, path] { emit succeeded(tr("Saved %1").arg(path)); };
         },
         [this](const QString& message) { emit failed(message); });
@@ -64,10 +64,10 @@ void Exporter::saveReport(const QString& title, const QString& baseName,
                           const std::function<std::string(Format)>& report) {
     const auto as = [&report](Format format) { return [report, format] { return report(format); }; };
     save(title, baseName,
-         {{tr("Text"), QStringLiteral("txt"), as(Format::Text)},
-          {tr("JSON"), QStringLiteral("json"), as(Format::Json)},
-          {tr("CSV"), QStringLiteral("csv"), as(Format::Csv)},
-          {tr("Markdown"), QStringLiteral("md"), as(Format::Markdown)}});
+         {{tr("Text"), QStringLiteral("txt"), as(Format::Text), true},
+          {tr("JSON"), QStringLiteral("json"), as(Format::Json), true},
+          {tr("CSV"), QStringLiteral("csv"), as(Format::Csv), true},
+          {tr("Markdown"), QStringLiteral("md"), as(Format::Markdown), true}});
 }
 
 void Exporter::copyPicture(const Subject& subject) {

@@ -22,6 +22,7 @@ public:
         QString description;
         QString suffix;
         std::function<std::string()> contents;
+        bool ownsItsValues = false; ///< Then `contents` runs off the GUI thread.
     };
     /// Gives the widget to picture: one on screen, or one made for the purpose.
     using Subject = std::function<std::shared_ptr<QWidget>()>;
@@ -33,6 +34,7 @@ public:
     /// A suffix that the user types picks its type, whatever type the dialog shows.
     void save(const QString& title, const QString& baseName, const QList<FileType>& types);
     void savePicture(const QString& baseName, const Subject& subject);
+    /// `report` runs on another thread, so it must use only values that it owns.
     void saveReport(const QString& title, const QString& baseName, const std::function<std::string(Format)>& report);
     void copyPicture(const Subject& subject);
     void copyText(const std::string& text);

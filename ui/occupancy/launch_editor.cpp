@@ -17,8 +17,9 @@
 namespace warpfit::ui {
 namespace {
 
-constexpr std::array foldedInputs{Input::Barriers, Input::Carveout, Input::StaticShared,   Input::SharedPerThread,
-                                  Input::Cluster,  Input::Grid,     Input::Multiprocessors};
+constexpr std::array foldedInputs{Input::Barriers,        Input::Carveout,    Input::StaticShared,
+                                  Input::SharedPerThread, Input::Cluster,     Input::Grid,
+                                  Input::Multiprocessors, Input::LaunchBound, Input::RequiredThreads};
 
 /// A click on a slider's groove moves the handle there.
 class JumpingSliderStyle : public QProxyStyle {
@@ -141,7 +142,7 @@ void LaunchEditor::summarizeFoldedInputs() {
     // An input that shapes the result is never out of sight. Static bytes are in the slider's total.
     std::vector<std::string> phrases;
     for (const Input input : differingInputs(m_workbench.launch(), {})) {
-        if (std::ranges::count(foldedInputs, input) > 0 && input != Input::StaticShared) {
+        if (input > Input::DynamicShared) {
             phrases.push_back(inputPhrase(m_workbench.launch(), input));
         }
     }

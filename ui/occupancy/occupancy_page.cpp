@@ -5,6 +5,7 @@
 #include "ui/common/widgets.hpp"
 #include "ui/occupancy/across_panel.hpp"
 #include "ui/occupancy/advice_view.hpp"
+#include "ui/occupancy/kernel_bar.hpp"
 #include "ui/occupancy/launch_editor.hpp"
 #include "ui/occupancy/panel_stack.hpp"
 #include "ui/occupancy/result_view.hpp"
@@ -38,6 +39,7 @@ OccupancyPage::OccupancyPage(Workbench& workbench, const DeviceTreeModel& device
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 8, 0, 0);
+    layout->addWidget(new KernelBar(workbench));
     layout->addLayout(createTopRow(workbench));
     layout->addWidget(m_editor->moreInputs());
     layout->addWidget(m_banner);
@@ -59,7 +61,7 @@ void OccupancyPage::createActions(Workbench& workbench) {
     connect(&workbench, &Workbench::pinnedChanged, m_pin,
             [this, &workbench] { m_pin->setEnabled(workbench.canPin()); });
     connect(m_applyAdvice, &QAction::triggered, m_advice, [this] { m_advice->apply(0); });
-    connect(m_reset, &QAction::triggered, &workbench, [&workbench] { workbench.setLaunch({}); });
+    connect(m_reset, &QAction::triggered, &workbench, &Workbench::resetLaunch);
 }
 
 void OccupancyPage::addPanels(Workbench& workbench, const DeviceTreeModel& devices) {
@@ -100,11 +102,7 @@ QLayout* OccupancyPage::createTopRow(Workbench& workbench) {
 QLayout* OccupancyPage::createPanelButtons() {
     auto* row = new QHBoxLayout;
     row->setSpacing(4);
-    const auto addButton = [row](QAction* action) {
-        QToolButton* button = flatButton(action);
-        button->setAutoRaise(false);
-        row->addWidget(button);
-    };
+    const auto addButton = [row](QAction* action) { row->addWidget(raisedButton(action)); };
     addButton(m_pin);
     row->addStretch();
     std::ranges::for_each(m_panels->panelActions(), addButton);

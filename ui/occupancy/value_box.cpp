@@ -20,7 +20,9 @@ std::int64_t nextMultiple(std::int64_t value, std::int64_t unit, int direction) 
 
 std::int64_t stepSize(Input input, const Launch& launch) {
     switch (input) {
-    case Input::Threads: return threadsPerWarp;
+    case Input::Threads:
+    case Input::LaunchBound:
+    case Input::RequiredThreads: return threadsPerWarp;
     case Input::StaticShared:
     case Input::DynamicShared: return kibibyte;
     case Input::SharedPerThread: return sizeof(float);
@@ -35,6 +37,8 @@ std::int64_t firstValue(Input input, const Workbench& workbench) {
     switch (input) {
     case Input::Carveout: return 100;
     case Input::Cluster: return 2;
+    case Input::LaunchBound:
+    case Input::RequiredThreads: return workbench.launch().threads.count();
     case Input::Grid: return std::max<std::int64_t>(1, workbench.analysis().largestCooperativeGrid.value_or(1));
     default: return workbench.device().number("multiprocessors").value_or(1);
     }

@@ -6,6 +6,7 @@
 #include "warpfit/device/api_names.hpp"
 #include "warpfit/support/text.hpp"
 
+#include <QFont>
 #include <QGuiApplication>
 
 #include <algorithm>

@@ -19,7 +19,7 @@ ExportMenu::ExportMenu(Workbench& workbench, Exporter& exporter, ChartGrid& char
     addChartMenu(tr("&Chart as Picture"), &ExportMenu::saveChart);
     addChartMenu(tr("Chart &Data as CSV"), &ExportMenu::saveChartData);
     addAction(tr("P&roperties…"), this, &ExportMenu::saveProperties)->setObjectName("exportProperties");
-    addSeparator();
+    m_endOfFileActions = addSeparator();
 
     const auto firstCopyAction = actions().size();
     addAction(tr("Copy W&indow"), this, [&exporter, window] { exporter.copyPicture(Exporter::onScreen(window)); });
@@ -73,7 +73,7 @@ void ExportMenu::saveChartData(ChartKind kind) {
 
 void ExportMenu::saveProperties() {
     m_exporter.saveReport(tr("Export Properties"), QStringLiteral("properties"),
-                          [this](Format format) { return propertiesReport(m_workbench.device(), format); });
+                          [device = m_workbench.device()](Format format) { return propertiesReport(device, format); });
 }
 
 } // namespace warpfit::ui

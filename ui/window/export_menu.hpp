@@ -18,6 +18,8 @@ public:
     /// `page` is the part of `window` that shows the device and its current page.
     ExportMenu(Workbench& workbench, Exporter& exporter, ChartGrid& charts, QWidget* page, QWidget* window);
 
+    /// For what only one page can export.
+    void addFileActions(const QList<QAction*>& actions) { insertActions(m_endOfFileActions, actions); }
     /// For the Edit menu.
     [[nodiscard]] QList<QAction*> copyActions() const { return m_copyActions; }
 
@@ -33,6 +35,7 @@ private:
     Workbench& m_workbench;
     Exporter& m_exporter;
     ChartGrid& m_charts;
+    QAction* m_endOfFileActions = nullptr;
     QList<QAction*> m_copyActions;
 };
 

@@ -2,19 +2,19 @@
 
 #include "ui/common/banner.hpp"
 #include "ui/common/qt_text.hpp"
+#include "ui/common/task_bar.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/devices/device_header.hpp"
 #include "ui/devices/device_panel.hpp"
+#include "ui/kernels/kernels_page.hpp"
 #include "ui/occupancy/occupancy_page.hpp"
 #include "ui/properties/properties_page.hpp"
 #include "ui/window/export_menu.hpp"
-#include "ui/window/loader.hpp"
+#include "ui/window/file_intake.hpp"
 #include "ui/window/session.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QDragEnterEvent>
-#include <QMimeData>
 #include <QSplitter>
 #include <QTabWidget>
 #include <QTimer>
@@ -25,26 +25,18 @@ namespace {
 
 constexpr QSize defaultSize(1366, 768);
 
-std::vector<std::filesystem::path> localPaths(const QMimeData& data) {
-    std::vector<std::filesystem::path> paths;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile()) {
-            paths.push_back(toPath(url.toLocalFile()));
-        }
-    }
-    return paths;
-}
-
 } // namespace
 
 MainWindow::MainWindow(WindowRequest request)
     : m_request(std::move(request)), m_workbench(new Workbench(this)), m_devices(new DeviceTreeModel(this)),
-      m_loader(new Loader(m_request.enumerate, this)), m_exporter(new Exporter(this)),
-      m_devicePanel(new DevicePanel(*m_workbench, *m_devices)), m_pageArea(new QWidget), m_banner(new Banner),
-      m_pages(new QTabWidget), m_propertiesPage(new PropertiesPage(*m_workbench)),
-      m_occupancyPage(new OccupancyPage(*m_workbench, *m_devices)) {
+      m_driverTask(new Task(this)), m_intake(new FileIntake(
+                                        this, [this] { return m_kernelsPage->wantedCode(); }, m_request.usesSettings)),
+      m_exporter(new Exporter(this)), m_devicePanel(new DevicePanel(*m_workbench, *m_devices)), m_pageArea(new QWidget),
+      m_banner(new Banner), m_pages(new QTabWidget), m_propertiesPage(new PropertiesPage(*m_workbench)),
+      m_occupancyPage(new OccupancyPage(*m_workbench, *m_devices)),
+      m_kernelsPage(new KernelsPage(*m_workbench, *m_exporter,
+                                    {m_intake->openAction(), m_intake->openFolderAction(), m_intake->pasteAction()})) {
     setWindowTitle(QStringLiteral("Warpfit"));
-    setAcceptDrops(true);
     resize(defaultSize);
     createLayout();
     createMenus();
@@ -56,12 +48,15 @@ MainWindow::MainWindow(WindowRequest request)
 }
 
 void MainWindow::createLayout() {
-    m_propertiesPage->setObjectName("properties");
-    m_occupancyPage->setObjectName("occupancy");
     m_pages->setObjectName("pages");
     m_pages->setDocumentMode(true);
-    m_pages->addTab(m_propertiesPage, tr("Properties"));
-    m_pages->addTab(m_occupancyPage, tr("Occupancy"));
+    const auto addPage = [this](QWidget* page, const char* name, const QString& title) {
+        page->setObjectName(name);
+        m_pages->addTab(page, title);
+    };
+    addPage(m_propertiesPage, "properties", tr("Properties"));
+    addPage(m_occupancyPage, "occupancy", tr("Occupancy"));
+    addPage(m_kernelsPage, "kernels", tr("Kernels"));
     m_pages->setCurrentWidget(m_occupancyPage);
     m_banner->setObjectName("windowBanner");
 
@@ -69,6 +64,7 @@ void MainWindow::createLayout() {
     layout->setContentsMargins(4, 4, 8, 8);
     layout->setSpacing(2);
     layout->addWidget(new DeviceHeader(*m_workbench));
+    layout->addWidget(new TaskBar(m_intake->task()));
     layout->addWidget(m_banner);
     layout->addWidget(m_pages, 1);
 
@@ -84,9 +80,20 @@ void MainWindow::createLayout() {
 }
 
 void MainWindow::connectParts() {
-    connect(m_loader, &Loader::gpusFound, this, &MainWindow::takeGpus);
-    connect(m_loader, &Loader::filesOpened, this, &MainWindow::takeFiles);
-    connect(m_loader, &Loader::becameIdle, this, &MainWindow::settled);
+    m_intake->watchTextBoxes();
+    connect(m_intake, &FileIntake::opened, this, &MainWindow::takeFiles);
+    connect(&m_intake->task(), &Task::failed, m_banner, &Banner::showError);
+    connect(m_driverTask, &Task::failed, this, [this](const QString& message) {
+        takeGpus({.problem = gpuProblem(GpuProblemCause::DriverError, message.toStdString())});
+    });
+    connect(m_kernelsPage, &KernelsPage::kernelOpened, this, [this] { m_pages->setCurrentWidget(m_occupancyPage); });
+    for (const Task* task : findChildren<Task*>()) {
+        connect(task, &Task::runningChanged, this, [this] {
+            if (isSettled()) {
+                emit settled();
+            }
+        });
+    }
     connect(m_exporter, &Exporter::failed, this,
             [this](const QString& text) { m_banner->showError(qs(capitalized(text.toStdString()))); });
     connect(m_exporter, &Exporter::succeeded, m_banner, &QWidget::hide);
@@ -105,6 +112,7 @@ void MainWindow::applyRequest() {
     }
     if (!m_request.givenInputs.empty()) {
         m_workbench->adoptLaunch(m_request.launch);
+        m_kernelsPage->takeLaunch(m_request.launch, m_request.givenInputs);
         m_pages->setCurrentWidget(m_occupancyPage);
     }
     if (m_request.page) {
@@ -124,7 +132,7 @@ void MainWindow::showPage(const std::string& name) {
 }
 
 bool MainWindow::isSettled() const {
-    return m_started && m_loader->isIdle();
+    return m_started && std::ranges::none_of(findChildren<Task*>(), &Task::isRunning);
 }
 
 void MainWindow::rethrowRequestError() const {
@@ -137,12 +145,23 @@ void MainWindow::showEvent(QShowEvent* /*event*/) {
     // After the first paint, since loading the driver holds a lock that Qt's plug-ins need too.
     QTimer::singleShot(0, this, [this] {
         if (!std::exchange(m_started, true)) {
-            m_loader->refreshGpus();
-            if (!m_request.files.empty()) {
-                m_loader->openFiles(m_request.files);
+            refreshGpus();
+            std::vector<FileSource> sources;
+            for (const auto& path : m_request.files) {
+                sources.push_back({path});
             }
+            m_intake->open(sources);
         }
     });
+}
+
+void MainWindow::refreshGpus() {
+    // A driver that has not answered the last question is not asked again.
+    if (!m_driverTask->isRunning()) {
+        m_driverTask->start({}, [this, enumerate = m_request.enumerate](const Task::Control&) -> Continuation {
+            return [this, gpus = enumerate()] { takeGpus(gpus); };
+        });
+    }
 }
 
 void MainWindow::takeGpus(const LiveGpus& gpus) {
@@ -158,48 +177,50 @@ void MainWindow::takeGpus(const LiveGpus& gpus) {
     }
 }
 
-void MainWindow::takeFiles(const std::vector<OpenedFile>& files, const QStringList& errors) {
+void MainWindow::takeFiles(ReadFiles& read) {
     const bool fromCommandLine = !std::exchange(m_request.files, {}).empty();
-    const bool keepsDevice = fromCommandLine && (m_request.device || m_request.liveOrdinal);
-    QStringList messages = errors;
-    for (const OpenedFile& file : files) {
+    QWidget* page = nullptr;
+    QStringList errors = read.failures;
+    QStringList warnings;
+    for (const OpenedFile& file : read.files) {
         m_devicePanel->addFile(file);
-        if (auto set = file.scenarios) {
-            set->current.device = keepsDevice ? m_workbench->device() : set->current.device;
-            for (const Input input : fromCommandLine ? m_request.givenInputs : std::vector<Input>()) {
-                setInput(set->current.launch, input, inputValue(m_request.launch, input));
-            }
-            m_workbench->open(*set);
-            if (!fromCommandLine || !m_request.page) {
-                m_pages->setCurrentWidget(m_occupancyPage);
-            }
+        if (file.scenarios) {
+            takeScenarios(*file.scenarios, fromCommandLine);
+            page = m_occupancyPage;
         }
-        for (const std::string& warning : file.warnings) {
-            messages << qs(warning);
+        // The Kernels page shows those of its own files.
+        if (!file.holdsCode) {
+            errors << qs(file.errors);
+            warnings << qs(file.warnings);
         }
     }
-    if (errors.isEmpty()) {
-        m_banner->showNotice(messages.join(u'\n'));
-    } else {
-        m_banner->showError(messages.join(u'\n'));
-        m_requestError =
-            fromCommandLine ? std::make_exception_ptr(InputError(errors.front().toStdString())) : m_requestError;
+    if (auto build = std::make_shared<const Build>(read); !build->sources.empty()) {
+        m_kernelsPage->open(std::move(build));
+        page = m_kernelsPage;
     }
+    if (page != nullptr && !(fromCommandLine && m_request.page)) {
+        m_pages->setCurrentWidget(page);
+    }
+    m_banner->showMessages(errors, warnings);
+    if (fromCommandLine && !read.failures.isEmpty()) {
+        m_requestError = std::make_exception_ptr(InputError(read.failures.front().toStdString()));
+    }
+}
+
+void MainWindow::takeScenarios(ScenarioSet set, bool fromCommandLine) {
+    if (fromCommandLine) {
+        set.current.device = m_request.device || m_request.liveOrdinal ? m_workbench->device() : set.current.device;
+        for (const Input input : m_request.givenInputs) {
+            setInput(set.current.launch, input, inputValue(m_request.launch, input));
+        }
+    }
+    m_workbench->open(set);
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
     if (m_request.usesSettings) {
         saveSession(*this, *m_workbench);
     }
-}
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-    event->setAccepted(!localPaths(*event->mimeData()).empty());
-}
-
-void MainWindow::dropEvent(QDropEvent* event) {
-    m_loader->openFiles(localPaths(*event->mimeData()));
-    event->acceptProposedAction();
 }
 
 } // namespace warpfit::ui

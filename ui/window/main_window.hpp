@@ -2,7 +2,6 @@
 
 #include "ui/window/window_request.hpp"
 #include "ui/workbench.hpp"
-#include "warpfit/formats/open_file.hpp"
 
 #include <QMainWindow>
 
@@ -16,9 +15,12 @@ class Banner;
 class DevicePanel;
 class DeviceTreeModel;
 class Exporter;
-class Loader;
+class FileIntake;
+class KernelsPage;
 class OccupancyPage;
 class PropertiesPage;
+class Task;
+struct ReadFiles;
 
 /// Connects the device tree, the pages and the menus.
 class MainWindow : public QMainWindow {
@@ -29,7 +31,7 @@ public:
     explicit MainWindow(WindowRequest request = {});
 
     [[nodiscard]] Workbench& workbench() const { return *m_workbench; }
-    /// Whether the driver has answered and every file has been read.
+    /// Whether the driver has answered and all other background work is done.
     [[nodiscard]] bool isSettled() const;
     /// Throws the first error in carrying out the request, which the window also shows.
     void rethrowRequestError() const;
@@ -40,8 +42,6 @@ signals:
 protected:
     void showEvent(QShowEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
-    void dragEnterEvent(QDragEnterEvent* event) override;
-    void dropEvent(QDropEvent* event) override;
 
 private:
     void createLayout();
@@ -50,14 +50,17 @@ private:
     void connectParts();
     void applyRequest();
     void showPage(const std::string& name);
-    void askForFiles();
+    void refreshGpus();
     void takeGpus(const LiveGpus& gpus);
-    void takeFiles(const std::vector<OpenedFile>& files, const QStringList& errors);
+    void takeFiles(ReadFiles& read);
+    void takeScenarios(ScenarioSet set, bool fromCommandLine);
+    void focusPageSearch();
 
     WindowRequest m_request;
     Workbench* m_workbench;
     DeviceTreeModel* m_devices;
-    Loader* m_loader;
+    Task* m_driverTask;
+    FileIntake* m_intake;
     Exporter* m_exporter;
     DevicePanel* m_devicePanel;
     QWidget* m_pageArea;
@@ -65,6 +68,7 @@ private:
     QTabWidget* m_pages;
     PropertiesPage* m_propertiesPage;
     OccupancyPage* m_occupancyPage;
+    KernelsPage* m_kernelsPage;
     bool m_started = false;
     bool m_driverAnswered = false;
     std::exception_ptr m_requestError;

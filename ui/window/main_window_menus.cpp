@@ -1,15 +1,15 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/devices/device_panel.hpp"
+#include "ui/kernels/kernels_page.hpp"
 #include "ui/occupancy/occupancy_page.hpp"
 #include "ui/properties/properties_page.hpp"
 #include "ui/window/export_menu.hpp"
-#include "ui/window/loader.hpp"
+#include "ui/window/file_intake.hpp"
 #include "ui/window/main_window.hpp"
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QMenuBar>
@@ -73,6 +73,7 @@ QLabel* createStatusLabel(const Exporter& exporter) {
 
 void MainWindow::createMenus() {
     auto* exportMenu = new ExportMenu(*m_workbench, *m_exporter, *m_occupancyPage->chartGrid(), m_pageArea, this);
+    exportMenu->addFileActions(m_kernelsPage->exportActions());
     createFileMenu(exportMenu);
 
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
@@ -80,15 +81,13 @@ void MainWindow::createMenus() {
     QAction* redo = m_workbench->undoStack()->createRedoAction(this, tr("&Redo"));
     undo->setShortcut(QKeySequence::Undo);
     redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
-    for (const auto& group : {QList{undo, redo}, m_occupancyPage->editActions(), exportMenu->copyActions()}) {
+    for (const auto& group : {QList{undo, redo}, QList{m_intake->pasteAction()}, m_occupancyPage->editActions(),
+                              exportMenu->copyActions()}) {
         edit->addActions(group);
         edit->addSeparator();
     }
     edit->addAction(tr("Find &Device"), tr("Ctrl+K"), m_devicePanel, &DevicePanel::focusSearch);
-    edit->addAction(tr("&Find Property"), QKeySequence::Find, this, [this] {
-        m_pages->setCurrentWidget(m_propertiesPage);
-        m_propertiesPage->focusSearch();
-    });
+    edit->addAction(tr("Fi&nd in Page"), QKeySequence::Find, this, &MainWindow::focusPageSearch);
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     for (int page = 0; page < m_pages->count(); ++page) {
@@ -109,7 +108,12 @@ void MainWindow::createMenus() {
 
 void MainWindow::createFileMenu(QMenu* exportMenu) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
-    QAction* open = file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::askForFiles);
+    QAction* open = m_intake->openAction();
+    file->addActions({open, m_intake->openFolderAction()});
+    file->addMenu(m_intake->recentMenu());
+    file->addSeparator();
+    file->addActions(m_kernelsPage->fileActions());
+    file->addSeparator();
     file->addAction(tr("&Save Scenarios…"), QKeySequence::Save, this, [this] {
         m_exporter->save(tr("Save Scenarios"), QStringLiteral("scenarios"),
                          {{tr("Warpfit scenarios"), QStringLiteral("json"),
@@ -117,7 +121,7 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
     });
     file->addMenu(exportMenu);
     file->addSeparator();
-    QAction* refresh = file->addAction(tr("&Refresh GPUs"), QKeySequence::Refresh, m_loader, &Loader::refreshGpus);
+    QAction* refresh = file->addAction(tr("&Refresh GPUs"), QKeySequence::Refresh, this, &MainWindow::refreshGpus);
     file->addSeparator();
     file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 
@@ -134,16 +138,13 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
     menuBar()->setCornerWidget(corner);
 }
 
-void MainWindow::askForFiles() {
-    auto* dialog = new QFileDialog(this, tr("Open"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& names) {
-        std::vector<std::filesystem::path> paths;
-        std::ranges::transform(names, std::back_inserter(paths), toPath);
-        m_loader->openFiles(std::move(paths));
-    });
-    dialog->open();
+void MainWindow::focusPageSearch() {
+    if (m_pages->currentWidget() == m_kernelsPage) {
+        m_kernelsPage->focusSearch();
+    } else {
+        m_pages->setCurrentWidget(m_propertiesPage);
+        m_propertiesPage->focusSearch();
+    }
 }
 
 } // namespace warpfit::ui

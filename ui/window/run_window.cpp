@@ -31,10 +31,15 @@ int runWindow(WindowRequest request, char* programName) {
     int argumentCount = 1;
     const QApplication application(argumentCount, &programName);
     describeApplication();
-    MainWindow window(std::move(request));
-    window.show();
+    auto window = std::make_unique<MainWindow>(std::move(request));
+    window->show();
     const int status = QApplication::exec();
-    waitForBackgroundWork();
+    window.reset();
+    // A file being saved gets time to finish, but a call that hangs in the driver does not keep the program alive.
+    constexpr int graceMilliseconds = 10'000;
+    if (!waitForBackgroundWork(graceMilliseconds)) {
+        std::_Exit(status);
+    }
     return status;
 }
 

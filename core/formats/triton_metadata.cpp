@@ -1,0 +1,55 @@
+#include "warpfit/formats/triton_metadata.hpp"
+
+#include "warpfit/formats/json.hpp"
+#include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+namespace warpfit {
+namespace {
+
+constexpr std::int64_t mostWarps = 1024;
+
+std::optional<Extent> clusterOf(const JsonValue& document) {
+    // Triton 3.6 dropped cluster_dims; its clusters are num_ctas long.
+    Extent cluster(document.contains("num_ctas") ? integerMember(document, "num_ctas") : 1);
+    if (const auto dims = document.find("cluster_dims");
+        dims != document.end() && dims->is_array() && dims->size() == 3) {
+        const Extent shaped = Extent::parse(
+            fmt::format("{}x{}x{}", compactText((*dims)[0]), compactText((*dims)[1]), compactText((*dims)[2])));
+        cluster = shaped == Extent(1) ? cluster : shaped;
+    }
+    return cluster == Extent(1) ? std::nullopt : std::optional(cluster);
+}
+
+} // namespace
+
+void TritonLaunch::applyTo(Kernel& kernel) const {
+    // Warp specialisation adds warps, which only the cubin is sure to count.
+    kernel.threads = kernel.requiredThreads.value_or(threads);
+    kernel.dynamicSharedBytes = dynamicSharedBytes;
+    kernel.cluster = kernel.cluster ? kernel.cluster : cluster;
+    kernel.usesTensorMemory = kernel.usesTensorMemory || usesTensorMemory;
+}
+
+bool isTritonMetadata(std::string_view text) {
+    return trimmed(text).starts_with('{') && contains(text, "\"num_warps\"") && contains(text, "\"shared\"");
+}
+
+TritonLaunch readTritonMetadata(std::string_view text) {
+    const JsonValue document = parseJson(text);
+    const std::int64_t warps = integerMember(document, "num_warps");
+    if (warps < 1 || warps > mostWarps) {
+        throw InputError(fmt::format("\"num_warps\" is not between 1 and {}", mostWarps));
+    }
+    Launch checked;
+    setInput(checked, Input::DynamicShared, integerMember(document, "shared"));
+    setInput(checked, Input::Cluster, clusterOf(document));
+    const JsonValue tensorMemory = document.value("tmem_size", JsonValue());
+    return {static_cast<int>(warps) * threadsPerWarp, checked.dynamicSharedBytes, checked.cluster,
+            tensorMemory.is_number() && tensorMemory > 0};
+}
+
+} // namespace warpfit

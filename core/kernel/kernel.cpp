@@ -1,0 +1,53 @@
+#include "warpfit/kernel/kernel.hpp"
+
+#include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <memory>
+#include <unordered_map>
+
+namespace warpfit {
+
+std::string demangled(const std::string& symbol) {
+    // The demangler would read a plain name such as "f" as a type.
+    if (!symbol.starts_with("_Z")) {
+        return symbol;
+    }
+    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                      std::free);
+    return name ? name.get() : symbol;
+}
+
+void keepCodeFor(ComputeCapability device, std::vector<Kernel>& kernels) {
+    std::unordered_map<std::string, std::optional<Target>> picked;
+    for (const Kernel& kernel : kernels) {
+        if (kernel.target && kernel.target->runsOn(device)) {
+            picked[kernel.symbol] = std::max(picked[kernel.symbol], kernel.target);
+        }
+    }
+    std::erase_if(kernels,
+                  [&picked](const Kernel& kernel) { return kernel.target && kernel.target != picked[kernel.symbol]; });
+}
+
+void validate(const Kernel& kernel) {
+    try {
+        validate(Launch{.threads = kernel.threads.value_or(1),
+                        .registers = kernel.registers,
+                        .staticSharedBytes = kernel.staticSharedBytes,
+                        .dynamicSharedBytes = kernel.dynamicSharedBytes.value_or(0),
+                        .barriers = kernel.barriers.value_or(0),
+                        .cluster = kernel.cluster,
+                        .grid = kernel.grid,
+                        .launchBoundThreads = kernel.launchBoundThreads});
+        validate(Launch{.threads = kernel.requiredThreads.value_or(1)});
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("kernel {}: {}", inQuotes(kernel.symbol), error.what()));
+    }
+}
+
+} // namespace warpfit

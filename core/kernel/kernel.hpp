@@ -1,0 +1,53 @@
+#pragma once
+
+#include "warpfit/kernel/target.hpp"
+#include "warpfit/occupancy/launch.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpfit {
+
+/// One compiled kernel, or one recorded launch of it. What its source does not say is absent.
+struct Kernel {
+    std::string symbol;
+    std::string name; ///< Demangled.
+    std::string file; ///< "libx.a(y.o)" for a member.
+    std::optional<Target> target;
+
+    int registers = 0;
+    int staticSharedBytes = 0; ///< Without the reserved bytes.
+    std::optional<int> barriers;
+    std::optional<int> stackBytes;
+    std::optional<int> spillStoreBytes; ///< Only logs have it.
+    std::optional<int> launchBoundThreads;
+    std::optional<Extent> requiredThreads;
+    std::optional<Extent> cluster;
+    bool usesTensorMemory = false;
+
+    // From a recorded launch.
+    std::optional<Extent> threads;
+    std::optional<int> dynamicSharedBytes;
+    std::optional<Extent> grid;
+    std::optional<double> profilerOccupancy; ///< The profiler's own theoretical figure.
+    std::optional<double> achievedOccupancy;
+    bool sharedIsRounded = false;
+    bool barriersAreInferred = false;
+
+    /// By its spill bytes where they are known, and else by its stack.
+    [[nodiscard]] bool maySpill() const { return spillStoreBytes.value_or(stackBytes.value_or(0)) > 0; }
+
+    bool operator==(const Kernel&) const = default;
+};
+
+/// The symbol itself if it is no C++ name.
+std::string demangled(const std::string& symbol);
+
+/// Of each symbol, keeps the code that the driver would pick for the device, and code of no known target.
+void keepCodeFor(ComputeCapability device, std::vector<Kernel>& kernels);
+
+/// Throws InputError, which names the kernel, if a figure is outside the range of its launch input.
+void validate(const Kernel& kernel);
+
+} // namespace warpfit

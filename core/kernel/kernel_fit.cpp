@@ -1,0 +1,106 @@
+#include "warpfit/kernel/kernel_fit.hpp"
+
+#include "warpfit/device/catalog.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace warpfit {
+namespace {
+
+constexpr int cliffRegisters = 4;
+constexpr int cliffSharedBytes = 1024;
+// Nsight Compute never reports fewer.
+constexpr int fewestProfiledRegisters = 16;
+
+ThreadsSource threadsSourceOf(const Kernel& kernel, const LaunchChoice& choice) {
+    if (std::ranges::count(choice.overrides, Input::Threads) > 0) {
+        return ThreadsSource::User;
+    }
+    if (kernel.threads) {
+        return ThreadsSource::Recorded;
+    }
+    return kernel.requiredThreads || kernel.launchBoundThreads ? ThreadsSource::LaunchBound : ThreadsSource::User;
+}
+
+bool isJustPastCliff(const GpuLimits& limits, Launch launch, int blocksNow) {
+    launch.registers = std::max(1, launch.registers - cliffRegisters);
+    launch.setFixedSharedBytes(std::max(0, launch.fixedSharedBytes() - cliffSharedBytes));
+    return evaluate(limits, launch).blocksPerSm > blocksNow;
+}
+
+} // namespace
+
+std::string_view threadsSourceKey(ThreadsSource source) {
+    if (source == ThreadsSource::User) {
+        return "user";
+    }
+    return source == ThreadsSource::Recorded ? "recorded" : "launch_bound";
+}
+
+Launch launchOf(const Kernel& kernel, const LaunchChoice& choice) {
+    Launch launch = choice.launch;
+    launch.registers = kernel.registers;
+    launch.staticSharedBytes = kernel.staticSharedBytes;
+    launch.dynamicSharedBytes = kernel.dynamicSharedBytes.value_or(launch.dynamicSharedBytes);
+    launch.barriers = kernel.barriers.value_or(launch.barriers);
+    launch.cluster = kernel.cluster ? kernel.cluster : launch.cluster;
+    launch.grid = kernel.grid ? kernel.grid : launch.grid;
+    launch.launchBoundThreads = kernel.launchBoundThreads;
+    if (kernel.requiredThreads) {
+        launch.threads = *kernel.requiredThreads;
+        launch.requiredThreads = static_cast<int>(kernel.requiredThreads->count());
+        launch.launchBoundThreads.reset();
+    } else if (kernel.launchBoundThreads) {
+        launch.threads = *kernel.launchBoundThreads;
+    }
+    launch.threads = kernel.threads.value_or(launch.threads);
+    for (const Input input : choice.overrides) {
+        setInput(launch, input, inputValue(choice.launch, input));
+    }
+    return launch;
+}
+
+std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device* device, const LaunchChoice& choice) {
+    std::map<std::optional<Target>, std::optional<GpuLimits>> limitsByTarget;
+    const auto limitsFor = [&](const Kernel& kernel) -> const std::optional<GpuLimits>& {
+        const auto [entry, isNew] = limitsByTarget.try_emplace(kernel.target);
+        if (isNew) {
+            const Device* own = device == nullptr && kernel.target ? findInCatalog(kernel.target->toString()) : device;
+            entry->second = own != nullptr ? limitsOf(*own) : std::nullopt;
+        }
+        return entry->second;
+    };
+    std::vector<KernelFit> fits;
+    fits.reserve(kernels.size());
+    for (const Kernel& kernel : kernels) {
+        const Launch launch = launchOf(kernel, choice);
+        KernelFit& fit =
+            fits.emplace_back(KernelFit{static_cast<int>(launch.threads.count()), threadsSourceOf(kernel, choice)});
+        if (const auto& limits = limitsFor(kernel)) {
+            const Occupancy occupancy = evaluate(*limits, launch);
+            fit.occupancy = occupancy;
+            fit.isJustPastCliff = isJustPastCliff(*limits, launch, occupancy.blocksPerSm);
+        }
+    }
+    return fits;
+}
+
+std::vector<std::string> remarksOn(const Kernel& kernel) {
+    std::vector<std::string> remarks;
+    if (kernel.usesTensorMemory) {
+        remarks.emplace_back("Tensor memory is used; it is not modelled, and can allow fewer blocks.");
+    }
+    if (kernel.sharedIsRounded) {
+        remarks.emplace_back("Shared memory was rounded by the profiler; --print-units base gives exact bytes.");
+    }
+    if (kernel.barriersAreInferred) {
+        remarks.emplace_back("Barriers are the fewest that give the profiler's limit; --page raw has the count.");
+    }
+    if (kernel.grid && kernel.registers == fewestProfiledRegisters) {
+        remarks.emplace_back("The profiler reports at least 16 registers; fewer may be in use.");
+    }
+    return remarks;
+}
+
+} // namespace warpfit

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "warpfit/kernel/kernel.hpp"
+#include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/occupancy/occupancy.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace warpfit {
+
+/// How the user's launch meets what a file says.
+struct LaunchChoice {
+    Launch launch;                ///< Fills in whatever the file does not say.
+    std::vector<Input> overrides; ///< These inputs of `launch` win over the file too.
+
+    bool operator==(const LaunchChoice&) const = default;
+};
+
+enum class ThreadsSource : std::uint8_t { Recorded, LaunchBound, User };
+
+/// "recorded", "launch_bound" or "user".
+std::string_view threadsSourceKey(ThreadsSource source);
+
+/// The kernel's resources and bounds. Its block size is the recorded one, else its launch bound, else the choice's.
+Launch launchOf(const Kernel& kernel, const LaunchChoice& choice = {});
+
+/// How one kernel fits on an SM.
+struct KernelFit {
+    int threads = 0;
+    ThreadsSource threadsSource = ThreadsSource::User;
+    std::optional<Occupancy> occupancy; ///< Absent if the architecture is unknown or not modelled.
+    bool isJustPastCliff = false;       ///< At most 4 registers or 1 KiB less would fit another block.
+
+    [[nodiscard]] bool cannotLaunch() const { return occupancy && occupancy->blocksPerSm == 0; }
+    [[nodiscard]] std::optional<double> fraction() const {
+        return occupancy ? std::optional(occupancy->fraction()) : std::nullopt;
+    }
+};
+
+/// One fit for each kernel: on `device`, or with none, each on its own architecture.
+std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device* device,
+                                  const LaunchChoice& choice = {});
+
+/// What a reader of the kernel's figures should know, as sentences.
+std::vector<std::string> remarksOn(const Kernel& kernel);
+
+} // namespace warpfit

@@ -1,0 +1,107 @@
+#include "warpfit/toolkit/process.hpp"
+
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+namespace warpfit {
+namespace {
+
+/// Takes a child's output. Unlike a pipe it never fills, so nothing has to read while the child runs.
+class Capture {
+public:
+    Capture() : m_descriptor(memfd_create("output", MFD_CLOEXEC)) {}
+    ~Capture() { close(m_descriptor); }
+    Capture(const Capture&) = delete;
+    Capture& operator=(const Capture&) = delete;
+
+    [[nodiscard]] int descriptor() const { return m_descriptor; }
+    [[nodiscard]] std::string contents() const {
+        return readFile(fmt::format("/proc/self/fd/{}", m_descriptor), gibibyte);
+    }
+
+private:
+    int m_descriptor;
+};
+
+std::string environmentValue(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+pid_t spawn(std::vector<std::string> words, const Capture& output, const Capture& errors, bool inOwnGroup) {
+    std::vector<char*> argv;
+    argv.reserve(words.size() + 1);
+    for (std::string& word : words) {
+        argv.push_back(word.data());
+    }
+    argv.push_back(nullptr);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, inOwnGroup ? POSIX_SPAWN_SETPGROUP : 0);
+    pid_t child = 0;
+    const int failure = posix_spawn(&child, argv.front(), &actions, &attributes, argv.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure != 0) {
+        throw UnavailableError(
+            fmt::format("cannot run {}: {}", singleLine(words.front()), std::generic_category().message(failure)));
+    }
+    return child;
+}
+
+} // namespace
+
+std::optional<std::filesystem::path> findToolkitProgram(const std::string& name) {
+    const std::string home = environmentValue("CUDA_HOME");
+    const std::string folders =
+        fmt::format("{}:{}/bin", environmentValue("PATH"), home.empty() ? "/usr/local/cuda" : home);
+    for (const std::string_view folder : split(folders, ":")) {
+        const auto path = std::filesystem::path(folder) / name;
+        std::error_code ignored;
+        if (access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path, ignored)) {
+            return path;
+        }
+    }
+    return std::nullopt;
+}
+
+ProcessResult runProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments,
+                         const std::stop_token& stop) {
+    std::vector<std::string> words{program.string()};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    const Capture output;
+    const Capture errors;
+    // Without a way to stop it, the child stays in this group, where Ctrl+C reaches it.
+    const pid_t child = spawn(std::move(words), output, errors, stop.stop_possible());
+    siginfo_t end{};
+    {
+        const std::stop_callback killer(stop, [child] { kill(-child, SIGKILL); });
+        // Not reaped yet, so that its id cannot pass to another process while the callback stands.
+        while (waitid(P_PID, static_cast<id_t>(child), &end, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
+        }
+    }
+    waitpid(child, nullptr, 0);
+    if (stop.stop_requested()) {
+        throw Cancelled();
+    }
+    return {end.si_code == CLD_EXITED && end.si_status == 0, output.contents(), errors.contents()};
+}
+
+} // namespace warpfit

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace warpfit {
+
+struct ProcessResult {
+    bool succeeded = false;
+    std::string output;
+    std::string errors;
+};
+
+/// One of the Toolkit's programs: on PATH, or else under CUDA_HOME or /usr/local/cuda.
+std::optional<std::filesystem::path> findToolkitProgram(const std::string& name);
+
+/// Runs a program from an argument list, with no shell and no input. Throws UnavailableError if it cannot start,
+/// and Cancelled, after killing it and its children, on a stop request.
+ProcessResult runProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments,
+                         const std::stop_token& stop = {});
+
+} // namespace warpfit

@@ -1,0 +1,5 @@
+add_executable(warpfit_fuzzer fuzzer.cpp readers.cpp)
+warpfit_compile_options(warpfit_fuzzer)
+target_include_directories(warpfit_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(warpfit_fuzzer PRIVATE warpfit::core)
+target_link_options(warpfit_fuzzer PRIVATE -fsanitize=fuzzer)

@@ -1,0 +1,183 @@
+#include "tests/support/window_driver.hpp"
+#include "ui/kernels/kernel_histogram.hpp"
+#include "ui/kernels/kernel_model.hpp"
+
+#include <QClipboard>
+#include <QHeaderView>
+#include <QMenu>
+#include <QSemaphore>
+#include <QTableView>
+#include <QUndoStack>
+
+using namespace warpfit;
+using namespace warpfit::test;
+
+namespace {
+
+QStringList column(const WindowDriver& user, ui::KernelModel::Column number) {
+    user.waitUntilSettled();
+    QStringList cells;
+    for (const QString& row : user.rows("kernelTable")) {
+        cells << row.section('|', number, number);
+    }
+    return cells;
+}
+
+QStringList names(const WindowDriver& user) {
+    return column(user, ui::KernelModel::NameColumn);
+}
+
+QString rowOf(const WindowDriver& user, const QString& name) {
+    user.waitUntilSettled();
+    return user.rows("kernelTable").filter(name + '|').value(0);
+}
+
+std::string logWith(const QString& hungryRegisters) {
+    return ("ptxas info : Compiling entry function 'steady' for 'sm_90'\nptxas info : Used 16 registers\n"
+            "ptxas info : Compiling entry function 'hungry' for 'sm_90'\nptxas info : Used " +
+            hungryRegisters + " registers\n")
+        .toStdString();
+}
+
+} // namespace
+
+class KernelsPageTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theTableFollowsTheDevice() {
+        WindowDriver user;
+        user.dropFiles({dataFile("zoo-lz4.fatbin")});
+        QVERIFY(user.find("kernelTable")->isVisible());
+        VERIFY_CONTAINS(rowOf(user, "hungry"), "|sm_90|184|0|0|-|256 (yours)|-|12.5 %|-|-|registers|");
+        VERIFY_CONTAINS(rowOf(user, "squeezed"), "256 (bound)");
+        user.typeAndEnter("deviceSearch", "4090");
+        QCOMPARE(column(user, ui::KernelModel::TargetColumn), QStringList(8, "sm_80"));
+        user.typeAndEnter("deviceSearch", "sm_75");
+        QVERIFY(names(user).isEmpty());
+        VERIFY_CONTAINS(user.text("kernelsBanner"), "no code for sm_75, only for sm_80 and sm_90");
+        user.clickButton("All architectures");
+        QCOMPARE(names(user).size(), 16);
+    }
+
+    void sortingAndFiltering() {
+        WindowDriver user;
+        user.dropFiles({dataFile("zoo-zstd.fatbin")});
+        const QHeaderView* header = user.find<QTableView>("kernelTable")->horizontalHeader();
+        const QPoint registers(header->sectionViewportPosition(ui::KernelModel::RegistersColumn) + 20, 5);
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, registers);
+        QCOMPARE(names(user).back(), "hungry");
+        user.type("kernelSearch", "FLOAT staged");
+        QCOMPARE(names(user).size(), 2);
+        user.press("Esc");
+        user.click("filterSpills");
+        QCOMPARE(names(user), QStringList{"squeezed"});
+        user.click("filterSpills");
+        auto* histogram = user.find<ui::KernelHistogram>("kernelHistogram");
+        QCOMPARE(histogram->count(1), 1);
+        QTest::mouseClick(histogram, Qt::LeftButton, {}, histogram->barSlot(1).center());
+        QCOMPARE(names(user), QStringList{"hungry"});
+        QTest::keyClick(histogram, Qt::Key_Escape);
+        user.typeAndEnter("kernels_threads", "512");
+        user.click("filterCannotLaunch");
+        QCOMPARE(names(user), QStringList{"hungry"});
+        user.clickButton("for all kernels");
+        QCOMPARE(names(user), (QStringList{"squeezed", "hungry"}));
+    }
+
+    void openingAKernelFillsTheOccupancyPage() {
+        WindowDriver user;
+        user.dropFiles({dataFile("zoo-zstd.fatbin")});
+        user.typeAndEnter("kernelSearch", "squeezed");
+        user.press("Return");
+        QVERIFY(user.find("occupancy")->isVisible());
+        const Launch compiled = user.launch();
+        QCOMPARE(compiled.launchBoundThreads, 256);
+        user.typeAndEnter("threadsBox", "512");
+        QCOMPARE(user.workbench().analysis().canRun(), false);
+        user.clickButton("Back to Compiled Values");
+        QCOMPARE(user.launch(), compiled);
+        user.clickButton("Close Kernel");
+        QVERIFY(!user.launch().launchBoundThreads && !user.find("openKernel")->isVisible());
+        user.workbench().undoStack()->undo();
+        QCOMPARE(user.text("openKernel"), "squeezed");
+    }
+
+    void aRebuildMarksTheChangedRows() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("build.log", logWith("64"))});
+        user.typeAndEnter("kernelSearch", "hungry");
+        user.press("Return");
+        std::ignore = folder.write("build.log", logWith("128"));
+        QTRY_COMPARE_WITH_TIMEOUT(user.launch().registers, 128, 60'000);
+        VERIFY_CONTAINS(rowOf(user, "hungry"), "occupancy 50 % → 25 %, registers 64 → 128");
+
+        user.press("Ctrl+3");
+        std::ignore = folder.write("build.log", "");
+        QTRY_VERIFY_WITH_TIMEOUT(user.text("kernelsBanner").contains("it is empty"), 60'000);
+        QCOMPARE(names(user), QStringList{"hungry"});
+    }
+
+    void twoBuildsCompareAndExport() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("new.log", logWith("72"))});
+        user.clickButton("Compare with Earlier Build…");
+        user.chooseFile(folder.write("old.log", logWith("64")));
+        QCOMPARE(user.text("kernelsTitle"), "new.log, compared with old.log");
+        user.click("filterChanged");
+        QCOMPARE(names(user), QStringList{"hungry"});
+        user.find<QAction>("exportChanges")->trigger();
+        user.chooseFile(folder.path("changes.md"));
+        VERIFY_CONTAINS(contentsOf(folder.path("changes.md")), "1 regression among 2 kernels");
+        user.find<QAction>("exportKernels")->trigger();
+        user.chooseFile(folder.path("kernels.csv"));
+        QCOMPARE(records(contentsOf(folder.path("kernels.csv"))).size(), 1U);
+    }
+
+    void aPasteOpensEvenInASearchBox() {
+        WindowDriver user;
+        QGuiApplication::clipboard()->setText(asQString(logWith("40")));
+        user.find("deviceSearch")->setFocus();
+        user.press("Ctrl+V");
+        QCOMPARE(names(user), (QStringList{"steady", "hungry"}));
+        QCOMPARE(user.text("deviceSearch"), "");
+        QGuiApplication::clipboard()->setText("H100");
+        user.find("deviceSearch")->setFocus();
+        user.press("Ctrl+V");
+        QCOMPARE(user.text("deviceSearch"), "H100");
+    }
+
+    void recentFilesOpenAgain() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("R&D.log", logWith("40"))});
+        user.press("Ctrl+W");
+        QVERIFY(names(user).isEmpty());
+        QAction* recent = user.find<QMenu>("recentFiles")->actions().front();
+        QVERIFY(recent->text().endsWith("R&&D.log"));
+        recent->trigger();
+        QCOMPARE(names(user).size(), 2);
+    }
+
+    void aCancelledTaskDropsItsResult() {
+        QObject owner;
+        ui::Task task(&owner);
+        bool delivered = false;
+        task.start("Waiting", [&delivered](const ui::Task::Control& control) -> ui::Continuation {
+            QSemaphore stopped;
+            const std::stop_callback wake(control.stop, [&stopped] { stopped.release(); });
+            stopped.acquire();
+            return [&delivered] { delivered = true; };
+        });
+        QVERIFY(task.isRunning());
+        task.cancel();
+        ui::waitForBackgroundWork();
+        QCoreApplication::processEvents();
+        QVERIFY(!task.isRunning() && !delivered);
+    }
+};
+
+QTEST_MAIN(KernelsPageTest)
+#include "kernels_page_test.moc"

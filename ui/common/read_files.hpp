@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/common/task.hpp"
+#include "warpfit/formats/open_file.hpp"
+
+#include <QFileDialog>
+
+namespace warpfit::ui {
+
+/// What some files held when they were read together.
+struct ReadFiles {
+    std::vector<OpenedFile> files;
+    QStringList failures; ///< Of the files that gave nothing.
+    std::optional<ComputeCapability> readFor;
+    std::vector<std::size_t> stamps; ///< The changeStamp() of each file, from before it was read.
+};
+
+/// For a task's thread. With `device`, it unpacks only the code that such a device would run.
+ReadFiles readFiles(const std::vector<FileSource>& sources, std::optional<ComputeCapability> device,
+                    const Task::Control& control);
+
+/// Shows a file dialog without waiting for it.
+void askForFiles(QWidget* parent, const QString& title, QFileDialog::FileMode mode, const QString& folder,
+                 const std::function<void(const std::vector<FileSource>&)>& onChosen);
+
+/// "a.so", or "a.so and 2 more".
+QString sourcesName(const std::vector<FileSource>& sources);
+
+} // namespace warpfit::ui

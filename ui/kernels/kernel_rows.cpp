@@ -1,0 +1,95 @@
+#include "ui/kernels/kernel_rows.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "warpfit/formats/kernel_report.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace warpfit::ui {
+
+Build::Build(ReadFiles& read) : readFor(read.readFor) {
+    for (std::size_t i = 0; i < read.files.size(); ++i) {
+        OpenedFile& file = read.files[i];
+        if (file.holdsCode) {
+            sources.push_back(file.source);
+            stamps.push_back(read.stamps.at(i));
+            if (kernels.empty()) {
+                kernels = std::move(file.kernels);
+            } else {
+                std::ranges::move(file.kernels, std::back_inserter(kernels));
+            }
+            warnings << qs(file.warnings);
+            errors << qs(file.errors);
+        }
+    }
+}
+
+KernelRows::KernelRows(BuildPointer build, BuildPointer earlier, std::optional<Device> device, LaunchChoice choice)
+    : m_build(std::move(build)), m_earlier(std::move(earlier)), m_device(std::move(device)),
+      m_choice(std::move(choice)), m_fits(fitKernels(m_build->kernels, this->device(), m_choice)) {
+    m_rows.reserve(m_fits.size());
+    for (std::size_t i = 0; i < m_fits.size(); ++i) {
+        const Kernel& kernel = m_build->kernels[i];
+        m_rows.push_back({&kernel, &m_fits[i]});
+        m_isProfile = m_isProfile || kernel.grid;
+        m_hasSeveralFiles = m_hasSeveralFiles || kernel.file != m_build->kernels.front().file;
+    }
+    if (m_earlier) {
+        addChanges();
+    }
+    for (Row& row : m_rows) {
+        const Kernel& kernel = *row.kernel;
+        row.limiters = row.fit->occupancy ? row.fit->occupancy->limiters() : LimiterSet();
+        row.searchText = lowerCase(kernel.name + ' ' + (kernel.target ? kernel.target->toString() : "") + ' ' +
+                                   (m_hasSeveralFiles ? kernel.file : ""));
+    }
+    rank(&Kernel::name, &Row::nameRank);
+    rank(&Kernel::file, &Row::fileRank);
+}
+
+void KernelRows::addChanges() {
+    m_earlierFits = fitKernels(m_earlier->kernels, device(), m_choice);
+    m_changes = diffBuilds({m_earlier->kernels, m_earlierFits}, {m_build->kernels, m_fits}, m_device.has_value());
+    for (const KernelChange& change : m_changes) {
+        if (change.after) {
+            m_rows[*change.after].change = &change;
+        } else if (change.before) {
+            m_rows.push_back({&m_earlier->kernels[*change.before], &m_earlierFits[*change.before], &change});
+        }
+    }
+}
+
+void KernelRows::rank(std::string Kernel::* text, int Row::* position) {
+    std::vector<std::pair<std::string_view, Row*>> order;
+    order.reserve(m_rows.size());
+    for (Row& row : m_rows) {
+        order.emplace_back(row.kernel->*text, &row);
+    }
+    std::ranges::sort(order);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        order[i].second->*position = static_cast<int>(i);
+    }
+}
+
+std::string KernelRows::kernelReport(const std::vector<int>& rowNumbers, Format format) const {
+    std::vector<Kernel> kernels;
+    std::vector<KernelFit> fits;
+    for (const int number : rowNumbers) {
+        if (const Row& row = m_rows.at(number); !row.isRemoved()) {
+            kernels.push_back(*row.kernel);
+            fits.push_back(*row.fit);
+        }
+    }
+    std::ostringstream text;
+    writeKernelReport(text, {kernels, fits}, device(), format);
+    return std::move(text).str();
+}
+
+std::string KernelRows::changesReport(Format format) const {
+    const BuildView before = m_earlier ? BuildView{m_earlier->kernels, m_earlierFits} : BuildView{};
+    return diffReport(before, {m_build->kernels, m_fits}, m_changes, device(), format);
+}
+
+} // namespace warpfit::ui

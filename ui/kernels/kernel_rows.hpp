@@ -1,0 +1,78 @@
+#pragma once
+
+#include "ui/common/read_files.hpp"
+#include "warpfit/formats/table.hpp"
+#include "warpfit/kernel/build_diff.hpp"
+
+#include <memory>
+
+namespace warpfit::ui {
+
+/// The kernels of some files, as read for one device or for all.
+struct Build {
+    /// Takes the kernels of the files that hold code.
+    explicit Build(ReadFiles& read);
+
+    std::vector<FileSource> sources;
+    std::vector<std::size_t> stamps;
+    std::optional<ComputeCapability> readFor;
+    std::vector<Kernel> kernels;
+    QStringList warnings;
+    QStringList errors;
+};
+
+using BuildPointer = std::shared_ptr<const Build>;
+
+/// All that the table shows, worked out off the GUI thread so that sorting and filtering are quick.
+class KernelRows {
+public:
+    struct Row {
+        const Kernel* kernel;
+        const KernelFit* fit;
+        const KernelChange* change = nullptr;
+        LimiterSet limiters;
+        int nameRank = 0;
+        int fileRank = 0;
+        std::string searchText; ///< In lower case.
+
+        [[nodiscard]] bool isRemoved() const { return change != nullptr && !change->after; }
+    };
+
+    /// With an `earlier` build, rows carry their changes, and removed kernels get rows too.
+    KernelRows(BuildPointer build, BuildPointer earlier, std::optional<Device> device, LaunchChoice choice);
+    KernelRows(const KernelRows&) = delete;
+    KernelRows& operator=(const KernelRows&) = delete;
+    ~KernelRows() = default;
+
+    [[nodiscard]] const std::vector<Row>& rows() const { return m_rows; }
+    [[nodiscard]] const Build& build() const { return *m_build; }
+    [[nodiscard]] const LaunchChoice& choice() const { return m_choice; }
+    [[nodiscard]] bool hasEarlierBuild() const { return m_earlier != nullptr; }
+    [[nodiscard]] bool isProfile() const { return m_isProfile; }
+    [[nodiscard]] bool hasSeveralFiles() const { return m_hasSeveralFiles; }
+
+    /// What `warpfit-cli kernels` prints for these rows.
+    [[nodiscard]] std::string kernelReport(const std::vector<int>& rowNumbers, Format format) const;
+    /// What `warpfit-cli diff` prints.
+    [[nodiscard]] std::string changesReport(Format format) const;
+
+private:
+    void addChanges();
+    void rank(std::string Kernel::* text, int Row::* position);
+    [[nodiscard]] const Device* device() const { return m_device ? &*m_device : nullptr; }
+
+    BuildPointer m_build;
+    BuildPointer m_earlier;
+    std::optional<Device> m_device;
+    LaunchChoice m_choice;
+    std::vector<KernelFit> m_fits;
+    std::vector<KernelFit> m_earlierFits;
+    std::vector<KernelChange> m_changes;
+    std::vector<Row> m_rows;
+    bool m_isProfile = false;
+    bool m_hasSeveralFiles = false;
+};
+
+using KernelRowsPointer = std::shared_ptr<const KernelRows>;
+
+} // namespace warpfit::ui

@@ -1,0 +1,214 @@
+#include "ui/kernels/kernel_table.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "ui/common/widgets.hpp"
+#include "ui/kernels/kernel_histogram.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTableView>
+#include <QToolButton>
+
+namespace warpfit::ui {
+namespace {
+
+constexpr std::size_t longestDetailedNameBytes = 260;
+
+struct QuickFilterText {
+    const char* objectName;
+    const char* label;
+    const char* meaning;
+};
+
+constexpr std::array<QuickFilterText, quickFilterCount> quickFilters{{
+    {"filterSpills", "Spills", "Kernels that spill registers; in binaries, those with a stack"},
+    {"filterCannotLaunch", "Cannot launch", "Kernels of which not one block fits"},
+    {"filterCliff", "Just past a cliff", "At most 4 registers or 1 KiB of shared memory less would fit another block"},
+    {"filterChanged", "Changed", "Kernels that differ from the earlier build"},
+}};
+
+} // namespace
+
+KernelTable::KernelTable(QWidget* parent)
+    : QWidget(parent), m_model(new KernelModel(this)),
+      m_search(searchBox(QStringLiteral("kernelSearch"), tr("Filter by name, target or file"))),
+      m_histogram(new KernelHistogram), m_view(gridView(QStringLiteral("kernelTable"), tr("Kernels"))),
+      m_count(muted(plainLabel())), m_details(paragraphLabel()), m_open(new QAction(tr("&Open in Occupancy"), this)) {
+    m_count->setObjectName("kernelCount");
+    m_details->setObjectName("kernelDetails");
+    m_details->setFixedHeight(inLines(this, 4.2));
+    m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_details->setAlignment(Qt::AlignTop);
+    m_open->setToolTip(tr("Try what-ifs with this kernel's resources (Enter)"));
+
+    auto* side = new QVBoxLayout;
+    side->addWidget(raisedButton(m_open), 0, Qt::AlignRight);
+    side->addWidget(m_count, 1, Qt::AlignRight | Qt::AlignTop);
+    auto* bottom = new QHBoxLayout;
+    bottom->addWidget(m_details, 1);
+    bottom->addLayout(side);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addLayout(createFilterRow());
+    layout->addWidget(m_histogram);
+    layout->addWidget(m_view, 1);
+    layout->addLayout(bottom);
+
+    setUpView();
+    connect(m_search, &QLineEdit::textChanged, this, &KernelTable::applyFilter);
+    connect(m_search, &QLineEdit::returnPressed, this, [this] {
+        m_view->setFocus();
+        m_view->selectRow(0);
+    });
+    connect(m_histogram, &KernelHistogram::choiceChanged, this, &KernelTable::applyFilter);
+    connect(m_model, &KernelModel::modelReset, this, &KernelTable::showRows);
+    connect(m_open, &QAction::triggered, this, &KernelTable::openCurrent);
+}
+
+QLayout* KernelTable::createFilterRow() {
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_search, 1);
+    for (const QuickFilterText& text : quickFilters) {
+        auto* button = m_quickButtons.emplace_back(new QToolButton);
+        button->setObjectName(text.objectName);
+        button->setToolTip(tr(text.meaning));
+        button->setCheckable(true);
+        connect(button, &QToolButton::toggled, this, &KernelTable::applyFilter);
+        row->addWidget(button);
+    }
+    return row;
+}
+
+void KernelTable::setUpView() {
+    m_view->setModel(m_model);
+    QHeaderView* header = m_view->horizontalHeader();
+    header->setSortIndicator(-1, Qt::AscendingOrder);
+    m_view->setSortingEnabled(true);
+    m_view->setTextElideMode(Qt::ElideMiddle);
+    int column = 0;
+    for (const double lines : {0.0, 15.0, 4.6, 5.4, 4.6, 3.9, 3.9, 6.4, 4.4, 6.4, 5.4, 5.4, 10.0, 11.0}) {
+        header->resizeSection(column++, inLines(this, lines));
+    }
+    keepColumnFilling(m_view, KernelModel::NameColumn, inLines(this, 13));
+
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_view->addAction(m_open);
+    const auto addCopyAction = [this](const QString& text, std::string Kernel::* member) {
+        return m_view->addAction(text, this, [this, member] {
+            if (const auto* row = currentRow()) {
+                QGuiApplication::clipboard()->setText(qs(row->kernel->*member));
+            }
+        });
+    };
+    QAction* copyName = addCopyAction(tr("Copy &Name"), &Kernel::name);
+    copyName->setShortcut(QKeySequence::Copy);
+    copyName->setShortcutContext(Qt::WidgetShortcut);
+    addCopyAction(tr("Copy &Symbol"), &Kernel::symbol);
+    connect(m_view, &QTableView::activated, this, &KernelTable::openCurrent);
+    connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &KernelTable::showDetails);
+}
+
+void KernelTable::setRows(const KernelRowsPointer& rows) {
+    const bool compares = rows && rows->hasEarlierBuild();
+    const bool profiled = rows && rows->isProfile();
+    QToolButton* changed = m_quickButtons.at(static_cast<std::size_t>(QuickFilter::Changed));
+    changed->setChecked(changed->isChecked() && compares);
+    changed->setVisible(compares);
+    m_model->setRows(rows);
+    using enum KernelModel::Column;
+    m_view->setColumnHidden(ChangeColumn, !compares);
+    m_view->setColumnHidden(FileColumn, !rows || !rows->hasSeveralFiles());
+    // A profile has no stack or spill figures, and three of its own.
+    const bool onlyProfiled =
+        profiled && std::ranges::all_of(rows->rows(), [](const auto& row) { return row.kernel->grid.has_value(); });
+    for (const int column : {StackColumn, SpillsColumn}) {
+        m_view->setColumnHidden(column, onlyProfiled);
+    }
+    for (const int column : {GridColumn, ProfilerColumn, AchievedColumn}) {
+        m_view->setColumnHidden(column, !profiled);
+    }
+}
+
+void KernelTable::clearFilters() {
+    m_model->setRows(nullptr);
+    m_current.reset();
+    m_search->clear();
+    m_histogram->choose(std::nullopt);
+    for (QToolButton* button : m_quickButtons) {
+        button->setChecked(false);
+    }
+}
+
+void KernelTable::focusSearch() {
+    m_search->setFocus(Qt::ShortcutFocusReason);
+    m_search->selectAll();
+}
+
+void KernelTable::applyFilter() {
+    KernelFilter filter{.bin = m_histogram->chosenBin()};
+    const std::string text = lowerCase(m_search->text().toStdString());
+    for (const std::string_view word : split(text)) {
+        filter.words.emplace_back(word);
+    }
+    std::ranges::transform(m_quickButtons, filter.quick.begin(), &QToolButton::isChecked);
+    m_model->setFilter(std::move(filter));
+}
+
+void KernelTable::showRows() {
+    const FilteredKernels& filtered = m_model->filtered();
+    m_histogram->setCounts(filtered);
+    for (std::size_t i = 0; i < quickFilterCount; ++i) {
+        m_quickButtons[i]->setText(
+            tr("%1 (%2)").arg(tr(quickFilters.at(i).label), qs(formatCount(filtered.quickCounts.at(i)))));
+    }
+    const std::int64_t total = m_model->allRows() ? std::ssize(m_model->allRows()->rows()) : 0;
+    const QString all = qs(formatCount(total, "kernel"));
+    m_count->setText(m_model->rowCount() == total ? all
+                                                  : tr("%1 of %2").arg(qs(formatCount(m_model->rowCount())), all));
+    for (int row = 0; m_current && row < m_model->rowCount(); ++row) {
+        const Kernel& kernel = *m_model->rowAt(row)->kernel;
+        if (kernel.symbol == m_current->symbol && kernel.target == m_current->target &&
+            kernel.file == m_current->file) {
+            m_view->setAutoScroll(false);
+            m_view->selectRow(row);
+            m_view->setAutoScroll(true);
+            break;
+        }
+    }
+    showDetails();
+}
+
+const KernelRows::Row* KernelTable::currentRow() const {
+    return m_model->rowAt(m_view->currentIndex().row());
+}
+
+void KernelTable::showDetails() {
+    const auto* row = currentRow();
+    m_open->setEnabled(row != nullptr);
+    if (row == nullptr) {
+        const bool allHidden = m_model->rowCount() == 0 && m_model->allRows() && !m_model->allRows()->rows().empty();
+        m_details->setText(allHidden
+                               ? tr("No kernel matches. Clear the search, the filters or the chosen bar.")
+                               : tr("Double-click a kernel to try what-ifs. Click a bar to see only its kernels."));
+        return;
+    }
+    m_current = *row->kernel;
+    std::vector<std::string> sentences{describe(launchOf(*row->kernel, m_model->allRows()->choice())) + '.'};
+    std::ranges::move(remarksOn(*row->kernel), std::back_inserter(sentences));
+    m_details->setText(
+        qs(singleLine(shortened(row->kernel->name, longestDetailedNameBytes)) + '\n' + joined(sentences, " ")));
+}
+
+void KernelTable::openCurrent() {
+    if (const auto* row = currentRow()) {
+        emit kernelOpened(*row->kernel);
+    }
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/kernels/kernel_model.hpp"
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QTableView;
+class QToolButton;
+
+namespace warpfit::ui {
+
+class KernelHistogram;
+
+/// Kernels under their search box, quick filters and histogram, with the details of the current one.
+class KernelTable : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit KernelTable(QWidget* parent = nullptr);
+
+    void setRows(const KernelRowsPointer& rows);
+    void clearFilters();
+    void focusSearch();
+    [[nodiscard]] const KernelModel& model() const { return *m_model; }
+
+signals:
+    void kernelOpened(const warpfit::Kernel& kernel);
+
+private:
+    QLayout* createFilterRow();
+    void setUpView();
+    void applyFilter();
+    void showRows();
+    void showDetails();
+    void openCurrent();
+    [[nodiscard]] const KernelRows::Row* currentRow() const;
+
+    KernelModel* m_model;
+    QLineEdit* m_search;
+    std::vector<QToolButton*> m_quickButtons;
+    KernelHistogram* m_histogram;
+    QTableView* m_view;
+    QLabel* m_count;
+    QLabel* m_details;
+    QAction* m_open;
+    /// Stays selected through sorting, filtering and reloading.
+    std::optional<Kernel> m_current;
+};
+
+} // namespace warpfit::ui

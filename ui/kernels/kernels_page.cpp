@@ -1,0 +1,204 @@
+#include "ui/kernels/kernels_page.hpp"
+
+#include "ui/common/banner.hpp"
+#include "ui/common/qt_text.hpp"
+#include "ui/common/task_bar.hpp"
+#include "ui/common/widgets.hpp"
+#include "ui/export/exporter.hpp"
+#include "ui/kernels/kernel_table.hpp"
+#include "warpfit/device/catalog.hpp"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QLabel>
+#include <QSpinBox>
+#include <QStackedLayout>
+#include <QToolButton>
+
+namespace warpfit::ui {
+
+KernelsPage::KernelsPage(Workbench& workbench, Exporter& exporter, const QList<QAction*>& openActions, QWidget* parent)
+    : WorkbenchView(workbench, parent), m_builds(new OpenBuilds(this)), m_stack(new QStackedLayout(this)),
+      m_title(plainLabel()), m_threads(new QSpinBox), m_threadsForAll(new QCheckBox(tr("for a&ll kernels"))),
+      m_dynamicShared(new QSpinBox), m_allCode(new QCheckBox(tr("&All architectures"))), m_banner(new Banner),
+      m_table(new KernelTable), m_compare(new QAction(tr("Compare &with Earlier Build…"), this)),
+      m_compareFolder(new QAction(tr("Compare with Earlier Fol&der…"), this)),
+      m_stopComparing(new QAction(tr("Clear Changes"), this)), m_reload(new QAction(tr("Re&load Kernels"), this)),
+      m_close(new QAction(tr("Close &Kernels"), this)), m_exportKernels(new QAction(tr("&Kernels…"), this)),
+      m_exportChanges(new QAction(tr("Changes &between Builds…"), this)) {
+    createActions(exporter);
+    m_stack->addWidget(emptyPage(tr("See every kernel's occupancy, with no numbers typed"),
+                                 tr("Open, drop or paste a program, library, cubin, fatbin or Python wheel; a Triton "
+                                    "cache folder; a build log with ptxas -v lines; or an Nsight Compute profile."),
+                                 openActions));
+    m_stack->addWidget(createContents());
+    connect(m_builds, &OpenBuilds::rowsChanged, this, &KernelsPage::showRows);
+    connect(&m_builds->task(), &Task::failed, m_banner, [this](const QString& message) {
+        m_banner->showError(tr("%1\nThe table shows what was read before.").arg(message));
+    });
+    connect(&m_builds->task(), &Task::cancelled, m_banner, [this] {
+        m_banner->showNotice(tr("Reading was cancelled, so the table is out of date. Ctrl+R reads again."));
+    });
+    connect(m_table, &KernelTable::kernelOpened, this, &KernelsPage::openKernel);
+    showRows(nullptr, false);
+}
+
+void KernelsPage::createActions(Exporter& exporter) {
+    for (const auto& [action, mode] :
+         {std::pair{m_compare, QFileDialog::ExistingFiles}, std::pair{m_compareFolder, QFileDialog::Directory}}) {
+        connect(action, &QAction::triggered, this, [this, chosenMode = mode] {
+            askForFiles(this, tr("Earlier Build"), chosenMode, {},
+                        [this](const std::vector<FileSource>& sources) { m_builds->compareWith(sources); });
+        });
+    }
+    m_reload->setShortcut(tr("Ctrl+R"));
+    m_close->setShortcut(tr("Ctrl+W"));
+    m_close->setIconText(tr("Close"));
+    m_exportKernels->setObjectName("exportKernels");
+    m_exportChanges->setObjectName("exportChanges");
+    connect(m_stopComparing, &QAction::triggered, m_builds, &OpenBuilds::stopComparing);
+    connect(m_reload, &QAction::triggered, m_builds, &OpenBuilds::reload);
+    connect(m_close, &QAction::triggered, m_builds, &OpenBuilds::close);
+    connect(m_exportKernels, &QAction::triggered, this, [this, &exporter] {
+        exporter.saveReport(tr("Export Kernels"), QStringLiteral("kernels"),
+                            [rows = m_table->model().allRows(), shown = m_table->model().filtered().rows](
+                                Format format) { return rows->kernelReport(shown, format); });
+    });
+    connect(m_exportChanges, &QAction::triggered, this, [this, &exporter] {
+        exporter.saveReport(tr("Export Changes"), QStringLiteral("changes"),
+                            [rows = m_table->model().allRows()](Format format) { return rows->changesReport(format); });
+    });
+}
+
+QWidget* KernelsPage::createContents() {
+    m_title->setObjectName("kernelsTitle");
+    m_title->setFont(scaledFont(font(), 1, true));
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_banner->setObjectName("kernelsBanner");
+    auto* titleRow = new QHBoxLayout;
+    titleRow->addWidget(m_title, 1);
+    for (QAction* action : {m_compare, m_stopComparing, m_close}) {
+        titleRow->addWidget(raisedButton(action));
+    }
+    auto* contents = new QWidget;
+    auto* layout = new QVBoxLayout(contents);
+    layout->setContentsMargins(2, 8, 0, 0);
+    layout->addLayout(titleRow);
+    layout->addLayout(createLaunchRow());
+    layout->addWidget(new TaskBar(m_builds->task()));
+    layout->addWidget(m_banner);
+    layout->addWidget(m_table, 1);
+    return contents;
+}
+
+QLayout* KernelsPage::createLaunchRow() {
+    auto* row = new QHBoxLayout;
+    row->addWidget(muted(plainLabel(tr("Where the file does not say:"))));
+    const auto addBox = [&](QSpinBox* box, const QString& label, Input input, int step) {
+        box->setObjectName(QStringLiteral("kernels_") + qs(infoOf(input).key));
+        box->setRange(static_cast<int>(infoOf(input).minimum), static_cast<int>(infoOf(input).maximum));
+        box->setValue(static_cast<int>(inputValue({}, input).value_or(0).x));
+        box->setSingleStep(step);
+        box->setToolTip(qs(infoOf(input).help));
+        row->addWidget(labelFor(box, label));
+        row->addWidget(box);
+        connect(box, &QSpinBox::valueChanged, this, &KernelsPage::refresh);
+    };
+    addBox(m_dynamicShared, tr("&dynamic shared bytes"), Input::DynamicShared, 1024);
+    addBox(m_threads, tr("&threads"), Input::Threads, threadsPerWarp);
+    m_threadsForAll->setToolTip(tr("Use this block size in place of recorded ones and launch bounds"));
+    m_allCode->setToolTip(tr("Show all code, each kernel on its own architecture, whatever device is selected"));
+    row->addWidget(m_threadsForAll);
+    row->addStretch();
+    row->addWidget(m_allCode);
+    for (QCheckBox* box : {m_threadsForAll, m_allCode}) {
+        connect(box, &QCheckBox::toggled, this, &KernelsPage::refresh);
+    }
+    return row;
+}
+
+void KernelsPage::open(BuildPointer build) {
+    m_table->clearFilters();
+    m_banner->hide();
+    m_title->setText(sourcesName(build->sources));
+    m_stack->setCurrentIndex(1);
+    m_builds->open(std::move(build));
+    refresh();
+}
+
+void KernelsPage::takeLaunch(const Launch& launch, const std::vector<Input>& given) {
+    m_threads->setValue(static_cast<int>(launch.threads.count()));
+    m_threadsForAll->setChecked(std::ranges::count(given, Input::Threads) > 0);
+    m_dynamicShared->setValue(launch.dynamicSharedBytes);
+}
+
+void KernelsPage::focusSearch() {
+    m_table->focusSearch();
+}
+
+std::optional<ComputeCapability> KernelsPage::wantedCode() const {
+    return m_allCode->isChecked() ? std::nullopt : workbench().device().capability();
+}
+
+void KernelsPage::refresh() {
+    m_builds->setView(m_allCode->isChecked() ? std::nullopt : std::optional(workbench().device()),
+                      {{.threads = m_threads->value(), .dynamicSharedBytes = m_dynamicShared->value()},
+                       std::vector(m_threadsForAll->isChecked() ? 1 : 0, Input::Threads)});
+}
+
+void KernelsPage::showRows(const KernelRowsPointer& rows, bool wasRebuilt) {
+    m_table->setRows(rows);
+    m_stack->setCurrentIndex(rows ? 1 : 0);
+    for (QAction* action : fileActions() + QList{m_exportKernels}) {
+        action->setEnabled(rows != nullptr);
+    }
+    for (QAction* action : {m_stopComparing, m_exportChanges}) {
+        action->setEnabled(rows && rows->hasEarlierBuild());
+    }
+    if (!rows) {
+        return;
+    }
+    QString title = sourcesName(rows->build().sources);
+    if (!m_builds->comparedSources().empty()) {
+        title = tr("%1, compared with %2").arg(title, sourcesName(m_builds->comparedSources()));
+    } else if (rows->hasEarlierBuild()) {
+        title = tr("%1, rebuilt").arg(title);
+    }
+    m_title->setText(title);
+    showMessages(*rows);
+    if (wasRebuilt) {
+        followOpenKernel(*rows);
+    }
+}
+
+void KernelsPage::showMessages(const KernelRows& rows) {
+    QStringList warnings = rows.build().warnings;
+    if (rows.build().readFor && !workbench().analysis().limits) {
+        warnings << qs(whyNotModelled(workbench().device()));
+    } else if (rows.build().readFor && rows.rows().empty()) {
+        warnings << tr("Choose another device in the tree, or tick All architectures.");
+    }
+    m_banner->showMessages(rows.build().errors, warnings);
+}
+
+void KernelsPage::openKernel(const Kernel& kernel) {
+    const Launch launch = launchOf(kernel, m_table->model().allRows()->choice());
+    const auto capability = workbench().device().capability();
+    const bool runsHere = !kernel.target || (capability && kernel.target->runsOn(*capability));
+    workbench().openKernel({kernel, launch}, runsHere ? nullptr : findInCatalog(kernel.target->toString()));
+    emit kernelOpened();
+}
+
+void KernelsPage::followOpenKernel(const KernelRows& rows) {
+    const auto& open = workbench().kernel();
+    const auto& kernels = rows.build().kernels;
+    const auto same = std::ranges::find_if(kernels, [&open](const Kernel& kernel) {
+        return open && kernel.symbol == open->kernel.symbol && kernel.target == open->kernel.target &&
+               kernel.file == open->kernel.file;
+    });
+    if (same != kernels.end()) {
+        workbench().followRebuiltKernel({*same, launchOf(*same, rows.choice())});
+    }
+}
+
+} // namespace warpfit::ui

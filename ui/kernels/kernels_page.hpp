@@ -1,0 +1,69 @@
+#pragma once
+
+#include "ui/common/workbench_view.hpp"
+#include "ui/kernels/open_builds.hpp"
+
+class QCheckBox;
+class QLabel;
+class QSpinBox;
+class QStackedLayout;
+
+namespace warpfit::ui {
+
+class Banner;
+class Exporter;
+class KernelTable;
+
+/// The kernels of the opened files, on the selected device.
+class KernelsPage : public WorkbenchView {
+    Q_OBJECT
+
+public:
+    /// The empty page offers `openActions`.
+    KernelsPage(Workbench& workbench, Exporter& exporter, const QList<QAction*>& openActions,
+                QWidget* parent = nullptr);
+
+    void open(BuildPointer build);
+    /// Takes the block size and dynamic shared memory of the command line.
+    void takeLaunch(const Launch& launch, const std::vector<Input>& given);
+    void focusSearch();
+
+    /// Whose code to unpack; absent for all code.
+    [[nodiscard]] std::optional<ComputeCapability> wantedCode() const;
+    [[nodiscard]] QList<QAction*> fileActions() const { return {m_compare, m_compareFolder, m_reload, m_close}; }
+    [[nodiscard]] QList<QAction*> exportActions() const { return {m_exportKernels, m_exportChanges}; }
+
+signals:
+    void kernelOpened();
+
+protected:
+    void refresh() override;
+
+private:
+    void createActions(Exporter& exporter);
+    QWidget* createContents();
+    QLayout* createLaunchRow();
+    void showRows(const KernelRowsPointer& rows, bool wasRebuilt);
+    void showMessages(const KernelRows& rows);
+    void openKernel(const Kernel& kernel);
+    void followOpenKernel(const KernelRows& rows);
+
+    OpenBuilds* m_builds;
+    QStackedLayout* m_stack;
+    QLabel* m_title;
+    QSpinBox* m_threads;
+    QCheckBox* m_threadsForAll;
+    QSpinBox* m_dynamicShared;
+    QCheckBox* m_allCode;
+    Banner* m_banner;
+    KernelTable* m_table;
+    QAction* m_compare;
+    QAction* m_compareFolder;
+    QAction* m_stopComparing;
+    QAction* m_reload;
+    QAction* m_close;
+    QAction* m_exportKernels;
+    QAction* m_exportChanges;
+};
+
+} // namespace warpfit::ui

@@ -1,0 +1,129 @@
+#include "ui/kernels/open_builds.hpp"
+
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+namespace warpfit::ui {
+namespace {
+
+constexpr int shortestPollMilliseconds = 400;
+// A large folder is looked at less often, so that watching it stays near 1 % of a core.
+constexpr int restPerPollTime = 100;
+
+BuildPointer readBuild(const std::vector<FileSource>& sources, std::optional<ComputeCapability> device,
+                       const Task::Control& control) {
+    ReadFiles read = readFiles(sources, device, control);
+    if (!read.failures.isEmpty()) {
+        throw InputError(read.failures.front().toStdString());
+    }
+    auto build = std::make_shared<const Build>(read);
+    if (build->sources.size() != sources.size()) {
+        throw InputError(QObject::tr("%1 holds no kernels").arg(sourcesName(sources)).toStdString());
+    }
+    return build;
+}
+
+} // namespace
+
+OpenBuilds::OpenBuilds(QObject* parent) : QObject(parent), m_task(new Task(this)), m_pollTimer(new QTimer(this)) {
+    m_pollTimer->setSingleShot(true);
+    connect(m_pollTimer, &QTimer::timeout, this, &OpenBuilds::lookForRebuild);
+}
+
+void OpenBuilds::open(BuildPointer build) {
+    m_seenStamps = m_readStamps = build->stamps;
+    m_state = {std::move(build)};
+    m_pollTimer->start(shortestPollMilliseconds);
+    update(m_state);
+}
+
+void OpenBuilds::compareWith(std::vector<FileSource> earlier) {
+    update({.build = m_state.build, .compared = std::move(earlier)});
+}
+
+void OpenBuilds::stopComparing() {
+    update({.build = m_state.build});
+}
+
+void OpenBuilds::close() {
+    m_task->cancel();
+    m_state = m_wanted = {};
+    emit rowsChanged(nullptr, false);
+}
+
+void OpenBuilds::setView(std::optional<Device> device, LaunchChoice choice) {
+    if (device != m_device || choice != m_choice) {
+        m_device = std::move(device);
+        m_choice = std::move(choice);
+        update(m_task->isRunning() ? m_wanted : m_state);
+    }
+}
+
+void OpenBuilds::reload() {
+    State wanted = m_task->isRunning() ? m_wanted : m_state;
+    wanted.isRebuilt = true;
+    update(wanted);
+}
+
+OpenBuilds::State OpenBuilds::readAsNeeded(State state, std::optional<ComputeCapability> device,
+                                           const Task::Control& control) {
+    const bool isSameCode = state.build->readFor == device;
+    if (state.isRebuilt || !isSameCode) {
+        const BuildPointer before = std::exchange(state.build, readBuild(state.build->sources, device, control));
+        if (state.compared.empty()) {
+            state.earlier = isSameCode ? before : nullptr;
+        }
+    }
+    if (!state.compared.empty() && (!state.earlier || state.earlier->readFor != device)) {
+        state.earlier = readBuild(state.compared, device, control);
+    }
+    return state;
+}
+
+void OpenBuilds::update(const State& wanted) {
+    if (!wanted.build) {
+        return;
+    }
+    m_wanted = wanted;
+    m_task->start(tr("Reading %1").arg(sourcesName(m_wanted.build->sources)),
+                  [this, from = m_wanted, device = m_device, choice = m_choice](const Task::Control& control) {
+                      const State state = readAsNeeded(from, device ? device->capability() : std::nullopt, control);
+                      const auto rows = std::make_shared<const KernelRows>(state.build, state.earlier, device, choice);
+                      return Continuation([this, state, rows] {
+                          m_state = state;
+                          m_wanted = {};
+                          emit rowsChanged(rows, std::exchange(m_state.isRebuilt, false));
+                      });
+                  });
+}
+
+// Polled, because change notices miss network and WSL mounts, and end when a build removes its folder.
+void OpenBuilds::lookForRebuild() {
+    if (!m_state.build) {
+        return;
+    }
+    runInBackground(
+        this,
+        [this, build = m_state.build]() -> Continuation {
+            QElapsedTimer clock;
+            clock.start();
+            std::vector<std::size_t> stamps;
+            for (const FileSource& source : build->sources) {
+                stamps.push_back(source.contents ? 0 : changeStamp(source.path));
+            }
+            return [this, build, stamps, rest = static_cast<int>(clock.elapsed()) * restPerPollTime] {
+                // Two equal looks in a row mean that the linker has finished.
+                if (build == m_state.build && std::exchange(m_seenStamps, stamps) == stamps &&
+                    std::exchange(m_readStamps, stamps) != stamps) {
+                    reload();
+                }
+                m_pollTimer->start(std::max(shortestPollMilliseconds, rest));
+            };
+        },
+        [](const QString&) {});
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/kernels/kernel_rows.hpp"
+
+class QTimer;
+
+namespace warpfit::ui {
+
+/// The build on the Kernels page and the one that it is compared with. It reads them again when the device needs
+/// other code, or when the files are rebuilt.
+class OpenBuilds : public QObject {
+    Q_OBJECT
+
+public:
+    explicit OpenBuilds(QObject* parent);
+
+    void open(BuildPointer build);
+    void compareWith(std::vector<FileSource> earlier);
+    void stopComparing();
+    void close();
+    /// With no device, all code is shown, each kernel on its own architecture.
+    void setView(std::optional<Device> device, LaunchChoice choice);
+    /// Tries again after a failure or a cancel.
+    void reload();
+
+    [[nodiscard]] Task& task() const { return *m_task; }
+    [[nodiscard]] bool isOpen() const { return m_state.build != nullptr; }
+    /// Empty unless the user chose an earlier build.
+    [[nodiscard]] const std::vector<FileSource>& comparedSources() const { return m_state.compared; }
+
+signals:
+    /// Null once the build is closed.
+    void rowsChanged(const warpfit::ui::KernelRowsPointer& rows, bool wasRebuilt);
+
+private:
+    struct State {
+        BuildPointer build;
+        BuildPointer earlier; ///< The compared files, or else the build as it was before its last rebuild.
+        std::vector<FileSource> compared;
+        bool isRebuilt = false;
+    };
+
+    static State readAsNeeded(State state, std::optional<ComputeCapability> device, const Task::Control& control);
+    void update(const State& wanted);
+    void lookForRebuild();
+
+    State m_state;
+    State m_wanted; ///< What the running task is to reach.
+    std::optional<Device> m_device;
+    LaunchChoice m_choice;
+    Task* m_task;
+    QTimer* m_pollTimer;
+    std::vector<std::size_t> m_seenStamps;
+    std::vector<std::size_t> m_readStamps;
+};
+
+} // namespace warpfit::ui

@@ -1,0 +1,157 @@
+#include "ui/window/file_intake.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "ui/common/widgets.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <QAbstractSpinBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDropEvent>
+#include <QGuiApplication>
+#include <QLineEdit>
+#include <QMenu>
+#include <QMimeData>
+#include <QSettings>
+
+namespace warpfit::ui {
+namespace {
+
+constexpr int mostRecentFiles = 10;
+
+QStringList localPaths(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile()) {
+            paths << url.toLocalFile();
+        }
+    }
+    return paths;
+}
+
+/// Anything but the single line that a text box could take.
+bool isFileOrReport(const QMimeData* data) {
+    return data != nullptr && (!localPaths(*data).isEmpty() || data->text().trimmed().contains(u'\n'));
+}
+
+} // namespace
+
+FileIntake::FileIntake(QWidget* window, std::function<std::optional<ComputeCapability>()> device, bool usesSettings)
+    : QObject(window), m_window(window), m_device(std::move(device)), m_usesSettings(usesSettings),
+      m_task(new Task(this)), m_open(new QAction(tr("&Open…"), this)),
+      m_openFolder(new QAction(tr("Open &Folder…"), this)), m_paste(new QAction(tr("Paste &File or Report"), this)),
+      m_recentMenu(new QMenu(tr("Open Re&cent"), window)) {
+    m_open->setShortcut(QKeySequence::Open);
+    m_open->setToolTip(tr("Open binaries, logs, profiles, snapshots or scenarios (Ctrl+O)"));
+    m_openFolder->setShortcut(tr("Ctrl+Shift+O"));
+    m_paste->setShortcut(QKeySequence::Paste);
+    m_recentMenu->setObjectName("recentFiles");
+    connect(m_open, &QAction::triggered, this, [this] { ask(QFileDialog::ExistingFiles); });
+    connect(m_openFolder, &QAction::triggered, this, [this] { ask(QFileDialog::Directory); });
+    connect(m_paste, &QAction::triggered, this, [this] { take(QGuiApplication::clipboard()->mimeData()); });
+    connect(m_task, &Task::cancelled, this, [this] { m_queued.clear(); });
+    connect(m_task, &Task::runningChanged, this, &FileIntake::readQueued);
+    window->setAcceptDrops(true);
+    window->installEventFilter(this);
+    setRecent(usesSettings ? QSettings().value("recentFiles").toStringList() : QStringList());
+}
+
+void FileIntake::watchTextBoxes() {
+    for (QWidget* child : m_window->findChildren<QWidget*>()) {
+        if (qobject_cast<QLineEdit*>(child) != nullptr || qobject_cast<QAbstractSpinBox*>(child) != nullptr ||
+            qobject_cast<QComboBox*>(child) != nullptr) {
+            child->setAcceptDrops(false);
+            child->installEventFilter(this);
+        }
+    }
+}
+
+bool FileIntake::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride) {
+        // Kept from the box, the keys go on to the window's own action.
+        return static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste) &&
+               isFileOrReport(QGuiApplication::clipboard()->mimeData());
+    }
+    if (watched != m_window || (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop)) {
+        return false;
+    }
+    auto* drop = static_cast<QDropEvent*>(event);
+    drop->setDropAction(Qt::CopyAction);
+    drop->setAccepted(isFileOrReport(drop->mimeData()));
+    if (event->type() == QEvent::Drop) {
+        take(drop->mimeData());
+    }
+    return true;
+}
+
+void FileIntake::ask(QFileDialog::FileMode mode) {
+    askForFiles(m_window, mode == QFileDialog::Directory ? tr("Open Folder") : tr("Open"), mode,
+                m_recent.isEmpty() ? QString() : QFileInfo(m_recent.front()).path(),
+                [this](const std::vector<FileSource>& sources) { open(sources); });
+}
+
+void FileIntake::take(const QMimeData* data) {
+    QStringList paths = data != nullptr ? localPaths(*data) : QStringList();
+    const QString text = data != nullptr ? data->text() : QString();
+    if (!isFileOrReport(data) && text.trimmed().startsWith(u'/')) {
+        paths << text.trimmed();
+    }
+    std::vector<FileSource> sources;
+    for (const QString& path : std::as_const(paths)) {
+        sources.push_back({toPath(path)});
+    }
+    if (sources.empty()) {
+        sources.push_back({toPath(tr("Pasted text %1").arg(++m_pasteCount)), Bytes(text.toStdString())});
+    }
+    open(sources);
+}
+
+void FileIntake::open(const std::vector<FileSource>& sources) {
+    m_queued.insert(m_queued.end(), sources.begin(), sources.end());
+    readQueued();
+}
+
+void FileIntake::readQueued() {
+    if (m_task->isRunning() || m_queued.empty()) {
+        return;
+    }
+    const std::vector<FileSource> sources = std::exchange(m_queued, {});
+    m_task->start(tr("Opening %1").arg(sourcesName(sources)),
+                  [this, sources, device = m_device()](const Task::Control& control) -> Continuation {
+                      return [this, read = std::make_shared<ReadFiles>(readFiles(sources, device, control))] {
+                          remember(*read);
+                          emit opened(*read);
+                      };
+                  });
+}
+
+void FileIntake::remember(const ReadFiles& read) {
+    QStringList paths = m_recent;
+    for (const OpenedFile& file : read.files) {
+        if (!file.source.contents) {
+            paths.prepend(QDir::cleanPath(QFileInfo(qs(file.source.path.string())).absoluteFilePath()));
+        }
+    }
+    paths.removeDuplicates();
+    setRecent(paths);
+}
+
+void FileIntake::setRecent(const QStringList& paths) {
+    m_recent = paths.mid(0, mostRecentFiles);
+    for (QAction* action : m_recentMenu->actions()) {
+        m_recentMenu->removeAction(action);
+        action->deleteLater();
+    }
+    for (const QString& path : std::as_const(m_recent)) {
+        m_recentMenu->addAction(withoutMnemonic(qs(singleLine(path.toStdString()))), this,
+                                [this, path] { open({{toPath(path)}}); });
+    }
+    m_recentMenu->addSeparator();
+    m_recentMenu->addAction(tr("&Clear List"), this, [this] { setRecent({}); });
+    m_recentMenu->setEnabled(!m_recent.isEmpty());
+    if (m_usesSettings) {
+        QSettings().setValue("recentFiles", m_recent);
+    }
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "ui/common/read_files.hpp"
+
+#include <QFileDialog>
+
+class QMenu;
+class QMimeData;
+
+namespace warpfit::ui {
+
+/// Every way in which a file reaches the window: dialogs, drops, pastes and the recent list. It reads them off
+/// the GUI thread, in the order they came.
+class FileIntake : public QObject {
+    Q_OBJECT
+
+public:
+    /// `device` is asked at each opening whose code to unpack.
+    FileIntake(QWidget* window, std::function<std::optional<ComputeCapability>()> device, bool usesSettings);
+
+    void open(const std::vector<FileSource>& sources);
+
+    [[nodiscard]] Task& task() const { return *m_task; }
+    [[nodiscard]] QAction* openAction() const { return m_open; }
+    [[nodiscard]] QAction* openFolderAction() const { return m_openFolder; }
+    [[nodiscard]] QAction* pasteAction() const { return m_paste; }
+    [[nodiscard]] QMenu* recentMenu() const { return m_recentMenu; }
+
+    /// Lets files and reports that are dropped or pasted on the window's one-line boxes open as well.
+    void watchTextBoxes();
+
+signals:
+    /// The receiver may move from `read`.
+    void opened(warpfit::ui::ReadFiles& read);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void ask(QFileDialog::FileMode mode);
+    void take(const QMimeData* data);
+    void readQueued();
+    void remember(const ReadFiles& read);
+    void setRecent(const QStringList& paths);
+
+    QWidget* m_window;
+    std::function<std::optional<ComputeCapability>()> m_device;
+    bool m_usesSettings;
+    Task* m_task;
+    QAction* m_open;
+    QAction* m_openFolder;
+    QAction* m_paste;
+    QMenu* m_recentMenu;
+    QStringList m_recent;
+    std::vector<FileSource> m_queued;
+    int m_pasteCount = 0;
+};
+
+} // namespace warpfit::ui
