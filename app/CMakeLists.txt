@@ -7,6 +7,8 @@ target_link_libraries(warpfit_options PUBLIC warpfit::core fmt::fmt PRIVATE CLI1
 add_executable(warpfit-cli
     cli/commands.cpp
     cli/device_commands.cpp
+    cli/hardware_commands.cpp
+    cli/host_commands.cpp
     cli/kernel_commands.cpp
     cli/main.cpp
     cli/occupancy_commands.cpp

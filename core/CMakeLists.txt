@@ -2,20 +2,28 @@ add_library(warpfit_core STATIC
     device/api_names.cpp
     device/architecture.cpp
     device/catalog.cpp
+    device/comparison.cpp
     device/compute_capability.cpp
     device/device.cpp
     device/device_text.cpp
+    device/gpu_problem.cpp
+    device/host.cpp
+    device/measurements.cpp
     device/property.cpp
     device/property_table.cpp
+    device/reading.cpp
     formats/analysis_json.cpp
     formats/archive.cpp
     formats/batch.cpp
     formats/chart_data.cpp
     formats/code_collector.cpp
+    formats/comparison_report.cpp
     formats/compiler_log.cpp
     formats/cubin.cpp
     formats/device_json.cpp
     formats/device_name.cpp
+    formats/device_query.cpp
+    formats/device_query_lines.cpp
     formats/device_report.cpp
     formats/elf_file.cpp
     formats/fatbin.cpp
@@ -23,23 +31,34 @@ add_library(warpfit_core STATIC
     formats/input_limits.cpp
     formats/json.cpp
     formats/kernel_report.cpp
+    formats/launch_json.cpp
     formats/locale_numbers.cpp
+    formats/measurement_report.cpp
     formats/ncu_occ.cpp
     formats/nsight_csv.cpp
     formats/occupancy_report.cpp
     formats/open_file.cpp
+    formats/ptx.cpp
+    formats/readings_csv.cpp
     formats/results_report.cpp
     formats/scenario_file.cpp
+    formats/snapshot.cpp
     formats/table.cpp
     formats/text_lines.cpp
     formats/triton_metadata.cpp
-    gpu/gpu_problem.cpp
+    formats/tuning_report.cpp
+    formats/verification_report.cpp
     gpu/live_gpus.cpp
+    gpu/monitor.cpp
+    gpu/nvml.cpp
+    gpu/nvml_facts.cpp
+    gpu/probe_kernels.cpp
     gpu/shared_library.cpp
     kernel/build_diff.cpp
     kernel/kernel.cpp
     kernel/kernel_fit.cpp
     kernel/target.cpp
+    kernel/tuning.cpp
     occupancy/advice.cpp
     occupancy/analysis.cpp
     occupancy/budget.cpp
@@ -53,6 +72,7 @@ add_library(warpfit_core STATIC
     occupancy/occupancy.cpp
     occupancy/resource_use.cpp
     occupancy/sweep.cpp
+    occupancy/verification.cpp
     occupancy/waves.cpp
     support/bytes.cpp
     support/csv.cpp
@@ -60,8 +80,10 @@ add_library(warpfit_core STATIC
     support/numbers.cpp
     support/parallel.cpp
     support/text.cpp
+    toolkit/compilers.cpp
     toolkit/ncu.cpp
     toolkit/process.cpp
+    toolkit/tune.cpp
 )
 add_library(warpfit::core ALIAS warpfit_core)
 warpfit_compile_options(warpfit_core)
@@ -83,8 +105,9 @@ configure_file(device/catalog_data.cpp.in catalog_data.cpp @ONLY)
 target_sources(warpfit_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catalog_data.cpp)
 
 if(CUDAToolkit_FOUND)
-    target_sources(warpfit_core PRIVATE gpu/enumerate.cpp)
+    target_sources(warpfit_core PRIVATE
+        gpu/block_counter.cpp gpu/enumerate.cpp gpu/gpu_context.cpp gpu/measure.cpp gpu/verify.cpp)
     target_include_directories(warpfit_core SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 else()
-    target_sources(warpfit_core PRIVATE gpu/enumerate_without_toolkit.cpp)
+    target_sources(warpfit_core PRIVATE gpu/without_toolkit.cpp)
 endif()

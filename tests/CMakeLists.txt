@@ -9,11 +9,23 @@ target_include_directories(warpfit_testing PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpfit_testing PUBLIC warpfit::core Qt6::Test)
 target_compile_definitions(warpfit_testing PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${PROJECT_BINARY_DIR}/bin" TEST_DRIVER_DIR="${test_driver_dir}"
-    CMAKE_COMMAND="${CMAKE_COMMAND}")
+    CMAKE_COMMAND="${CMAKE_COMMAND}" CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 
 add_library(warpfit_window_testing STATIC support/window_driver.cpp)
 warpfit_compile_options(warpfit_window_testing)
 target_link_libraries(warpfit_window_testing PUBLIC warpfit_testing warpfit_ui)
+
+# warpfit_test_library(SOURCE NAME LIBRARY) builds a stand-in for one of the driver's libraries.
+function(warpfit_test_library source name library)
+    add_library(test_${name} SHARED ${source})
+    warpfit_compile_options(test_${name})
+    target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(test_${name} PRIVATE ${library})
+    target_compile_definitions(test_${name} PRIVATE
+        RECORDINGS_CSV="${PROJECT_SOURCE_DIR}/resources/catalog/recordings.csv")
+    set_target_properties(test_${name} PROPERTIES
+        OUTPUT_NAME ${name} SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${test_driver_dir})
+endfunction()
 
 set(has_toolkit FALSE)
 if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
@@ -25,13 +37,8 @@ if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
         TOOLKIT_INCLUDE_DIR="${toolkit_include_dir}" TOOLKIT_STUB="${CUDAToolkit_LIBRARY_DIR}/stubs/libcuda.so"
         TOOLKIT_BIN_DIR="${CUDAToolkit_BIN_DIR}" TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
-    add_library(warpfit_test_driver SHARED driver/test_driver.cpp)
-    warpfit_compile_options(warpfit_test_driver)
-    target_link_libraries(warpfit_test_driver PRIVATE warpfit_toolkit)
-    target_compile_definitions(warpfit_test_driver PRIVATE
-        RECORDINGS_CSV="${PROJECT_SOURCE_DIR}/resources/catalog/recordings.csv")
-    set_target_properties(warpfit_test_driver PROPERTIES
-        OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${test_driver_dir})
+    warpfit_test_library(driver/test_driver.cpp cuda warpfit_toolkit)
+    warpfit_test_library(driver/test_nvml.cpp nvidia-ml warpfit::core)
 endif()
 
 # warpfit_program(SOURCE [TOOLKIT] [LIBRARIES...]) builds a program named after its source.
@@ -73,11 +80,18 @@ warpfit_test(core/occupancy/header_oracle_test.cpp TOOLKIT)
 warpfit_test(core/formats/formats_test.cpp)
 warpfit_test(core/formats/kernel_files_test.cpp)
 warpfit_test(core/formats/binaries_test.cpp TOOLKIT)
+warpfit_test(core/formats/device_files_test.cpp)
 warpfit_test(core/gpu/enumerate_test.cpp TOOLKIT)
+warpfit_test(core/gpu/nvml_test.cpp TOOLKIT)
+warpfit_test(core/gpu/probe_kernels_test.cpp TOOLKIT)
+warpfit_test(core/toolkit/tune_test.cpp TOOLKIT)
 warpfit_test(app/programs_test.cpp Qt6::Gui)
 warpfit_test(ui/window_test.cpp warpfit_window_testing)
 warpfit_test(ui/occupancy_page_test.cpp warpfit_window_testing)
 warpfit_test(ui/kernels_page_test.cpp warpfit_window_testing)
+warpfit_test(ui/hosts_test.cpp TOOLKIT warpfit_window_testing)
+warpfit_test(ui/hardware_panels_test.cpp TOOLKIT warpfit_window_testing)
+warpfit_test(hardware/probes_test.cpp TOOLKIT warpfit_window_testing)
 warpfit_test(hardware/live_gpu_test.cpp TOOLKIT warpfit_window_testing CUDA::cudart_static)
 
 if(has_toolkit)
@@ -95,6 +109,7 @@ if(has_toolkit)
     set_tests_properties(runtime_header_test PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
+warpfit_bench(bench/hosts_bench.cpp TOOLKIT warpfit_ui)
 warpfit_bench(bench/kernels_bench.cpp TOOLKIT warpfit_ui)
 warpfit_bench(bench/model_bench.cpp TOOLKIT)
 warpfit_bench(bench/window_bench.cpp warpfit_ui)

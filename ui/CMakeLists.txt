@@ -2,8 +2,10 @@ add_library(warpfit_ui STATIC
     charts/chart_grid.cpp
     charts/chart_legend.cpp
     charts/curve_chart.cpp
+    charts/line_chart.cpp
     charts/map_chart.cpp
     charts/occupancy_chart.cpp
+    charts/plot_view.cpp
     common/background.cpp
     common/banner.cpp
     common/read_files.cpp
@@ -14,13 +16,21 @@ add_library(warpfit_ui STATIC
     common/theme.cpp
     common/widgets.cpp
     common/workbench_view.cpp
+    compare/compare_page.cpp
+    compare/comparison_model.cpp
     devices/device_header.cpp
     devices/device_panel.cpp
     devices/device_picker.cpp
     devices/device_tree_model.cpp
+    devices/host_page.cpp
     export/chart_picture.cpp
     export/exporter.cpp
     export/picture.cpp
+    hardware/measure_panel.cpp
+    hardware/probe_panel.cpp
+    hardware/sm_picture.cpp
+    hardware/tune_panel.cpp
+    hardware/verify_panel.cpp
     kernels/kernel_filter.cpp
     kernels/kernel_histogram.cpp
     kernels/kernel_model.cpp
@@ -28,6 +38,8 @@ add_library(warpfit_ui STATIC
     kernels/kernel_table.cpp
     kernels/kernels_page.cpp
     kernels/open_builds.cpp
+    live/live_page.cpp
+    live/reading_feed.cpp
     occupancy/across_panel.cpp
     occupancy/advice_view.cpp
     occupancy/choice_row.cpp
@@ -47,6 +59,7 @@ add_library(warpfit_ui STATIC
     properties/property_model.cpp
     window/export_menu.cpp
     window/file_intake.cpp
+    window/live_gpu_source.cpp
     window/main_window.cpp
     window/main_window_menus.cpp
     window/run_window.cpp

@@ -95,6 +95,20 @@ void Workbench::followRebuiltKernel(const OpenKernel& kernel) {
     push(tr("rebuild"), {.launch = isAsCompiled ? kernel.compiled : launch(), .kernel = kernel});
 }
 
+std::shared_ptr<const Tuning> Workbench::tuning() const {
+    const bool applies = m_tuning && m_kernel && m_kernel->kernel == m_tuning->asWritten.kernel &&
+                         m_tunedCapability == device().capability();
+    return applies ? m_tuning : nullptr;
+}
+
+void Workbench::setTuning(const Device& device, std::shared_ptr<const Tuning> tuning) {
+    m_tuning = std::move(tuning);
+    m_tunedCapability = device.capability();
+    openKernel({m_tuning->asWritten.kernel, m_tuning->launch}, nullptr);
+    emit tuningChanged();
+    emit changed();
+}
+
 void Workbench::resetLaunch() {
     push(tr("reset"), {.launch = Launch(), .kernel = noKernel});
 }
@@ -149,7 +163,7 @@ void Workbench::restore(const ScenarioSet& set, bool deviceWasPicked) {
 void Workbench::followLiveGpus(const std::vector<Device>& gpus, bool deviceIsListed) {
     const auto uuid = device().text("uuid");
     const auto same = std::ranges::find(gpus, uuid, [](const Device& gpu) { return gpu.text("uuid"); });
-    if (!m_deviceWasPicked && !gpus.empty()) {
+    if (!m_deviceWasPicked && !gpus.empty() && gpus.front().ordinal()) {
         apply({.device = gpus.front()});
     } else if (!deviceIsListed) {
         apply({.device = uuid && same != gpus.end() ? *same : device().asSaved()});
@@ -194,6 +208,7 @@ void Workbench::push(const QString& description, Change change, int mergeId) {
 }
 
 void Workbench::apply(const Change& change) {
+    const auto tuningBefore = tuning();
     const bool isNewDevice = change.device && *change.device != device();
     const bool isNewPinned = change.pinned && *change.pinned != pinned();
     if (isNewDevice) {
@@ -210,6 +225,9 @@ void Workbench::apply(const Change& change) {
     }
     if (isNewPinned) {
         emit pinnedChanged();
+    }
+    if (tuning() != tuningBefore) {
+        emit tuningChanged();
     }
     emit changed();
 }

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "warpfit/device/measurements.hpp"
 #include "warpfit/formats/scenario_file.hpp"
-#include "warpfit/kernel/kernel.hpp"
+#include "warpfit/kernel/tuning.hpp"
 
 #include <QObject>
 
+#include <filesystem>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -16,6 +19,7 @@ namespace warpfit::ui {
 struct OpenKernel {
     Kernel kernel;
     Launch compiled;
+    std::filesystem::path file; ///< The one on disk that holds it, if any.
 
     bool operator==(const OpenKernel&) const = default;
 };
@@ -48,6 +52,11 @@ public:
     /// The launch follows only if it was still at the compiled values.
     void followRebuiltKernel(const OpenKernel& kernel);
     void resetLaunch();
+
+    /// Null unless a kernel was tuned for the selected device's capability, and no other was opened since.
+    [[nodiscard]] std::shared_ptr<const Tuning> tuning() const;
+    /// It also opens the tuned kernel.
+    void setTuning(const Device& device, std::shared_ptr<const Tuning> tuning);
 
     /// A drag, or the typing of one number, is a gesture: all its changes make one undo step.
     void continueGesture(const Launch& launch);
@@ -87,6 +96,9 @@ signals:
     void changed();
     void gestureEnded();
     void chosenDevicesChanged();
+    void tuningChanged();
+    /// Asks for the results to be kept with the live GPU.
+    void measured(const warpfit::Device& device, const warpfit::Measurements& measurements);
 
 private:
     /// The parts of the state that one step touches.
@@ -106,6 +118,8 @@ private:
     ScenarioSet m_state;
     Analysis m_analysis;
     std::optional<OpenKernel> m_kernel;
+    std::shared_ptr<const Tuning> m_tuning;
+    std::optional<ComputeCapability> m_tunedCapability;
     std::vector<Device> m_chosenDevices;
     QUndoStack* m_undoStack;
     std::optional<Launch> m_gestureStart;

@@ -12,8 +12,10 @@
 namespace warpfit::app {
 
 std::vector<Command> deviceCommands();
+std::vector<Command> hostCommands();
 std::vector<Command> occupancyCommands();
 std::vector<Command> kernelCommands();
+std::vector<Command> hardwareCommands();
 
 // What the commands have in common.
 

@@ -35,7 +35,7 @@ int listDevices(const Arguments& arguments) {
     }
     if (!arguments.has("FILE") && !arguments.has("--catalog")) {
         const LiveGpus gpus = enumerateGpus();
-        add(gpus.devices);
+        add(gpus.host().devices);
         if (gpus.problem) {
             printMessage(gpus.problem->text() + (devices.empty() ? " --catalog lists devices that need no GPU." : ""));
         }
@@ -54,8 +54,13 @@ int showDevice(const Arguments& arguments) {
 
 int getValue(const Arguments& arguments) {
     const Format format = formatOf(arguments);
-    const ApiField field = findField(arguments.text("NAME").value_or(""));
+    const std::string name = arguments.text("NAME").value_or("");
     const Device device = namedDevice(arguments.text("DEVICE").value_or(""));
+    if (const auto report = unknownValueReport(device, name, format)) {
+        std::cout << *report;
+        return Answered;
+    }
+    const ApiField field = findField(name);
     std::cout << fieldReport(device, field, format);
     if (!rawText(device, field)) {
         printMessage(fmt::format("{} is not known for {}", field.name, labelledName(device)));

@@ -1,8 +1,10 @@
 #include "app/cli/commands.hpp"
 #include "warpfit/formats/kernel_report.hpp"
+#include "warpfit/formats/tuning_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/toolkit/tune.hpp"
 
 #include <fmt/format.h>
 
@@ -116,6 +118,23 @@ int compareBuilds(const Arguments& arguments) {
     return std::max(before.status, after.status);
 }
 
+int tune(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const TuneRequest request{arguments.text("FILE").value_or(""),
+                              arguments.text("--kernel").value_or(""),
+                              namedDevice(arguments.text("--device").value_or("0")),
+                              {arguments.launch(), arguments.givenInputs()},
+                              arguments.list("--"),
+                              arguments.has("--without-bounds")};
+    try {
+        std::cout << tuningReport(request.device, tuneKernel(request), format);
+    } catch (const CompilerError& error) {
+        std::cerr << error.output();
+        throw;
+    }
+    return Answered;
+}
+
 } // namespace
 
 std::vector<Command> kernelCommands() {
@@ -146,6 +165,19 @@ std::vector<Command> kernelCommands() {
               formatParameter()},
          .takesLaunch = true,
          .run = compareBuilds},
+        {.name = "tune",
+         .description = "Recompile a kernel at each register cap where occupancy steps, and show the spills",
+         .footer = "Flags after -- go to nvcc; for PTX and binaries only -Xptxas applies. No GPU is needed.\n\n" +
+                   helpFooter({"tune solver.cu --kernel relax --device H100 --threads 128 -- -std=c++20 -Iinclude"}),
+         .parameters = {{"FILE", "", "A .cu file, a .ptx file, or a binary that holds PTX", Kind::Required},
+                        {"--kernel", "NAME", "Its name or symbol, if there are several"},
+                        {"--device", "DEVICE", "The device (default: GPU 0)"},
+                        {"--without-bounds", "", "Leave out the kernel's own __launch_bounds__ or __maxnreg__",
+                         Kind::Flag},
+                        formatParameter()},
+         .takesLaunch = true,
+         .takesForeignFlags = true,
+         .run = tune},
     };
 }
 

@@ -51,8 +51,8 @@ Options configure(CLI::App& app, const Command& command) {
     return options;
 }
 
-Arguments argumentsOf(const Options& options) {
-    std::map<std::string, std::vector<std::string>> values;
+Arguments argumentsOf(const Options& options, const std::vector<std::string>& foreignFlags = {}) {
+    std::map<std::string, std::vector<std::string>> values{{"--", foreignFlags}};
     for (const auto& [name, option] : options) {
         if (option->count() > 0) {
             values[name] = option->results();
@@ -85,9 +85,14 @@ int parseAndRun(const Command& program, const std::vector<Command>& commands, in
         commandOptions.push_back(
             configure(*app.add_subcommand(command.name, command.description)->group("Commands"), command));
     }
+    const std::string_view commandName = argc > 1 ? argv[1] : "-";
+    const auto named = std::ranges::find(commands, commandName, &Command::name);
+    char** const end = argv + argc;
+    char** const ownEnd =
+        named != commands.end() && named->takesForeignFlags ? std::find(argv, end, std::string_view("--")) : end;
     try {
-        checkCommandName(commands, argc > 1 ? argv[1] : "-");
-        app.parse(argc, argv);
+        checkCommandName(commands, commandName);
+        app.parse(static_cast<int>(ownEnd - argv), argv);
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
@@ -95,7 +100,7 @@ int parseAndRun(const Command& program, const std::vector<Command>& commands, in
     }
     for (std::size_t i = 0; i < commands.size(); ++i) {
         if (app.got_subcommand(commands[i].name)) {
-            return commands[i].run(argumentsOf(commandOptions[i]));
+            return commands[i].run(argumentsOf(commandOptions[i], {ownEnd == end ? end : ownEnd + 1, end}));
         }
     }
     if (!program.run) {

@@ -47,6 +47,7 @@ struct Command {
     std::string footer;
     std::vector<Parameter> parameters;
     bool takesLaunch = false;
+    bool takesForeignFlags = false; ///< The words after "--" become the list of that name.
     std::function<int(const Arguments&)> run;
 };
 

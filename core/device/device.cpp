@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <initializer_list>
+#include <map>
 
 namespace warpfit {
 namespace {
@@ -23,8 +24,50 @@ std::optional<std::int64_t> product(std::initializer_list<std::optional<std::int
 
 } // namespace
 
+struct Device::Values {
+    std::vector<std::optional<PropertyValue>> known{properties().size()};
+    std::map<std::string, PropertyValue> unknown;
+
+    bool operator==(const Values&) const = default;
+};
+
 Device::Device(DeviceSource source, std::optional<int> ordinal)
-    : m_source(source), m_ordinal(ordinal), m_values(properties().size()) {}
+    : m_source(source), m_ordinal(ordinal), m_values(std::make_shared<Values>()) {}
+
+bool Device::operator==(const Device& other) const {
+    return m_source == other.m_source && m_ordinal == other.m_ordinal &&
+           (m_values == other.m_values || *m_values == *other.m_values);
+}
+
+Device::Values& Device::ownValues() {
+    if (m_values.use_count() > 1) {
+        m_values = std::make_shared<Values>(*m_values);
+    }
+    return *m_values;
+}
+
+void Device::setUnknown(const std::string& key, Value value) {
+    ownValues().unknown[key] = {std::move(value)};
+}
+
+void Device::remove(std::string_view key) {
+    ownValues().known.at(indexOf(propertyWithKey(key))).reset();
+}
+
+std::vector<PropertyEntry> Device::entries() const {
+    std::vector<PropertyEntry> all;
+    all.reserve(properties().size() + m_values->unknown.size());
+    for (const Property& property : properties()) {
+        const auto& value = get(property);
+        all.push_back({property, value ? &*value : nullptr});
+    }
+    for (const auto& [key, value] : m_values->unknown) {
+        all.push_back({{key, 0, PropertyGroup::Unknown, Unit::Identifier, key,
+                        "From a driver or a Warpfit that is newer than this one."},
+                       &value});
+    }
+    return all;
+}
 
 Device Device::asSaved() const {
     Device copy = *this;
@@ -33,7 +76,7 @@ Device Device::asSaved() const {
 }
 
 void Device::set(const Property& property, Value value, Origin origin) {
-    m_values.at(indexOf(property)) = PropertyValue{std::move(value), origin};
+    ownValues().known.at(indexOf(property)) = PropertyValue{std::move(value), origin};
 }
 
 void Device::set(std::string_view key, Value value, Origin origin) {
@@ -41,7 +84,7 @@ void Device::set(std::string_view key, Value value, Origin origin) {
 }
 
 const std::optional<PropertyValue>& Device::get(const Property& property) const {
-    return m_values.at(indexOf(property));
+    return m_values->known.at(indexOf(property));
 }
 
 const std::optional<PropertyValue>& Device::get(std::string_view key) const {
@@ -176,6 +219,7 @@ std::string_view originKey(Origin origin) {
     case Origin::Reported: return "reported";
     case Origin::Architecture: return "architecture";
     case Origin::Derived: return "derived";
+    case Origin::Measured: return "measured";
     }
     return {};
 }

@@ -4,6 +4,7 @@
 #include "warpfit/device/property.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +12,7 @@
 
 namespace warpfit {
 
-enum class Origin : std::uint8_t { Reported, Architecture, Derived };
+enum class Origin : std::uint8_t { Reported, Architecture, Derived, Measured };
 
 /// Only Live means that the GPU is in this computer now.
 enum class DeviceSource : std::uint8_t { Live, Catalog, Architecture, File };
@@ -23,10 +24,20 @@ struct PropertyValue {
     bool operator==(const PropertyValue&) const = default;
 };
 
-/// A GPU or bare architecture, from any source. Any property can be absent.
+/// A property with one device's value, which is null if it is absent. It is valid while that device is unchanged.
+struct PropertyEntry {
+    Property property;
+    const PropertyValue* value;
+};
+
+/// A GPU or bare architecture, from any source. Any property can be absent. Copies are cheap.
 class Device {
 public:
     explicit Device(DeviceSource source = DeviceSource::File, std::optional<int> ordinal = std::nullopt);
+    // No moves, so that no device is left without values.
+    Device(const Device&) = default;
+    Device& operator=(const Device&) = default;
+    ~Device() = default;
 
     [[nodiscard]] DeviceSource source() const { return m_source; }
     /// The CUDA ordinal on the host that has the GPU.
@@ -37,6 +48,9 @@ public:
 
     void set(const Property& property, Value value, Origin origin = Origin::Reported);
     void set(std::string_view key, Value value, Origin origin = Origin::Reported);
+    /// Keeps a value that the property table has no row for.
+    void setUnknown(const std::string& key, Value value);
+    void remove(std::string_view key);
 
     /// Fills absent properties from the architecture table and derives the rest. Call it after set().
     void complete();
@@ -46,6 +60,9 @@ public:
     [[nodiscard]] const std::optional<PropertyValue>& get(std::string_view key) const;
     [[nodiscard]] std::optional<std::int64_t> number(std::string_view key) const;
     [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
+
+    /// Every row of the property table, and then the values that it has no row for.
+    [[nodiscard]] std::vector<PropertyEntry> entries() const;
 
     [[nodiscard]] std::string name() const;
     [[nodiscard]] std::optional<ComputeCapability> capability() const;
@@ -57,19 +74,22 @@ public:
     /// Whether the capability is at least "x.y". Throws InputError for other text.
     [[nodiscard]] bool hasCapability(std::string_view wanted) const;
 
-    bool operator==(const Device&) const = default;
+    bool operator==(const Device& other) const;
 
 private:
+    struct Values;
+
+    Values& ownValues();
     void fillIn(std::string_view key, std::optional<Value> value, Origin origin);
     void fillFromArchitecture(const Architecture& row);
     void derive();
 
     DeviceSource m_source;
     std::optional<int> m_ordinal;
-    std::vector<std::optional<PropertyValue>> m_values; ///< Parallel to properties().
+    std::shared_ptr<Values> m_values; ///< Shared between copies until one changes.
 };
 
-/// "reported", "architecture" or "derived".
+/// "reported", "architecture", "derived" or "measured".
 std::string_view originKey(Origin origin);
 
 /// "live", "catalog", "architecture" or "file".

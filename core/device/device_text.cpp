@@ -1,11 +1,13 @@
 #include "warpfit/device/device_text.hpp"
 
+#include "warpfit/device/host.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace warpfit {
 
@@ -25,9 +27,15 @@ std::string keyFigures(const Device& device) {
     return joined(parts, " · ");
 }
 
+std::string placeLabel(const Device& device) {
+    constexpr std::array words{"-", "hidden", "MIG", "not in CUDA"};
+    const auto ordinal = device.ordinal();
+    return ordinal ? std::to_string(*ordinal) : words.at(static_cast<std::size_t>(visibilityOf(device)));
+}
+
 std::string sourceLabel(const Device& device) {
     if (device.source() == DeviceSource::Live) {
-        return fmt::format("live GPU {}", device.ordinal().value_or(0));
+        return fmt::format("live GPU{} {}", device.ordinal() ? "" : ",", placeLabel(device));
     }
     return std::string(device.source() == DeviceSource::File ? "from a file" : sourceKey(device.source()));
 }
@@ -47,17 +55,16 @@ std::string multiLineText(const Device& device) {
     }
     std::string text = oneLineText(device) + '\n';
     std::optional<PropertyGroup> group;
-    for (const Property& property : properties()) {
-        const auto& entry = device.get(property);
-        if (!entry) {
+    for (const auto& [property, entry] : device.entries()) {
+        if (entry == nullptr) {
             continue;
         }
         if (group != property.group) {
             group = property.group;
             text += fmt::format("\n{}\n", groupName(property.group));
         }
-        text +=
-            fmt::format("  {:<{}}  {}", property.label, labelWidth, singleLine(readableText(property, entry->value)));
+        text += fmt::format("  {:<{}}  {}", singleLine(property.label), labelWidth,
+                            singleLine(readableText(property, entry->value)));
         if (property.unit == Unit::Bytes && device.number(property.key) >= kibibyte) {
             text += fmt::format(" ({} bytes)", rawText(entry->value));
         }

@@ -9,6 +9,9 @@ namespace warpfit {
 /// "Hopper · 9.0 · 132 SMs · 139.8 GiB", without the parts that are unknown.
 std::string keyFigures(const Device& device);
 
+/// Its CUDA ordinal, or else why it has none: "hidden", "MIG" or "not in CUDA".
+std::string placeLabel(const Device& device);
+
 /// "live GPU 0", "catalog", "architecture" or "from a file".
 std::string sourceLabel(const Device& device);
 

@@ -62,6 +62,18 @@ const Property* findAttribute(int attributeId) {
     return attributeId == 0 || found == properties().end() ? nullptr : &*found;
 }
 
+std::string unknownAttributeKey(std::int64_t attributeId) {
+    return fmt::format("attribute_{}", attributeId);
+}
+
+const Property* findSavedProperty(std::string_view key) {
+    if (const Property* property = findProperty(key)) {
+        return property;
+    }
+    const std::int64_t id = toInteger(key.substr(key.find('_') + 1)).value_or(0);
+    return id == static_cast<int>(id) && key == unknownAttributeKey(id) ? findAttribute(static_cast<int>(id)) : nullptr;
+}
+
 std::size_t indexOf(const Property& property) {
     return static_cast<std::size_t>(&property - properties().data());
 }
@@ -79,6 +91,9 @@ std::string_view groupName(PropertyGroup group) {
     case PropertyGroup::Allocation: return "Allocation";
     case PropertyGroup::Interop: return "Sharing and interoperation";
     case PropertyGroup::System: return "System and bus";
+    case PropertyGroup::Management: return "Board and driver (NVML)";
+    case PropertyGroup::Measured: return "Measured";
+    case PropertyGroup::Unknown: return "Newer than this Warpfit";
     case PropertyGroup::Textures: return "Textures";
     case PropertyGroup::Surfaces: return "Surfaces";
     }
@@ -104,6 +119,7 @@ std::string readableText(const Property& property, const Value& value) {
     case Unit::Kilohertz: return scaledText(number, 1e3, 3, "MHz");
     case Unit::BytesPerSecond: return scaledText(number, 1e9, 1, "GB/s");
     case Unit::Flops: return scaledText(number, 1e12, 2, "TFLOP/s");
+    case Unit::Milliwatts: return scaledText(number, 1e3, 1, "W");
     case Unit::Ratio: return fmt::format("{} : 1", number);
     case Unit::CudaVersion: return fmt::format("{}.{}", number / 1000, number % 1000 / 10);
     case Unit::Hexadecimal: return fmt::format("0x{:08X}", static_cast<std::uint32_t>(number));

@@ -23,8 +23,11 @@ enum class PropertyGroup : std::uint8_t {
     Allocation,
     Interop,
     System,
+    Management,
+    Measured,
     Textures,
     Surfaces,
+    Unknown, ///< From a newer driver or a newer Warpfit.
 };
 
 enum class Unit : std::uint8_t {
@@ -37,6 +40,7 @@ enum class Unit : std::uint8_t {
     Kilohertz,
     BytesPerSecond,
     Flops,
+    Milliwatts,
     Ratio,
     CudaVersion, ///< 1000 × major + 10 × minor.
     Hexadecimal,
@@ -68,6 +72,12 @@ const Property& propertyWithKey(std::string_view key);
 
 /// Null if no row has this CUdevice_attribute.
 const Property* findAttribute(int attributeId);
+
+/// "attribute_148": the key of an attribute that the table lacks.
+std::string unknownAttributeKey(std::int64_t attributeId);
+
+/// Like findProperty(), but it also knows the key that a Warpfit from before a row's time gave it.
+const Property* findSavedProperty(std::string_view key);
 
 /// The position in properties() of a reference into it.
 std::size_t indexOf(const Property& property);

@@ -34,10 +34,11 @@ void moveOnto(std::vector<Kernel>& all, std::vector<Kernel>& more) {
 
 } // namespace
 
-CodeCollector::CodeCollector(std::optional<ComputeCapability> device,
+CodeCollector::CodeCollector(const OpenOptions& options,
                              std::function<void(const std::string&, const std::string&)> onError,
                              std::function<void(double)> onProgress)
-    : m_device(device), m_onError(std::move(onError)), m_onProgress(std::move(onProgress)) {}
+    : m_device(options.device), m_onPtx(options.onPtx), m_onError(std::move(onError)),
+      m_onProgress(std::move(onProgress)) {}
 
 void CodeCollector::addCubin(const std::string& file, const Bytes& image) {
     m_jobs.push_back({file, {.payload = image, .unpackedBytes = image.size()}, false});
@@ -52,8 +53,11 @@ void CodeCollector::addFatbins(const std::string& file, const FatbinSection& sec
     holdUntilUnpacked(section.fatbins);
 }
 
-void CodeCollector::addPtxSource() {
+void CodeCollector::addPtx(std::string_view text) {
     m_sawCode = m_sawPtx = true;
+    if (m_onPtx) {
+        m_onPtx(text.substr(0, text.find('\0')));
+    }
 }
 
 void CodeCollector::addKernels(const std::string& file, std::vector<Kernel> kernels) {
@@ -74,9 +78,7 @@ void CodeCollector::queue(const std::string& file, std::vector<FatbinEntry> entr
         m_sawPtx = m_sawPtx || entry.kind == Kind::Ptx;
         m_sawLto = m_sawLto || entry.kind == Kind::Lto;
         m_sawCode = m_sawCode || entry.kind != Kind::Cubin;
-        canJit = canJit || (entry.kind == Kind::Ptx &&
-                            (!m_device || entry.target.runsOn(*m_device) ||
-                             (entry.target.variant == Target::Variant::Plain && entry.target.capability <= *m_device)));
+        canJit = canJit || (entry.kind == Kind::Ptx && (!m_device || entry.target.compilesFor(*m_device)));
         if (entry.kind == Kind::Cubin) {
             m_targets.insert(entry.target);
             picked =
@@ -84,9 +86,12 @@ void CodeCollector::queue(const std::string& file, std::vector<FatbinEntry> entr
         }
     }
     m_fatbinsLeftToJit += !picked && canJit ? 1 : 0;
-    m_sawCode = m_sawCode || (!picked && !entries.empty());
+    m_sawCode = m_sawCode || ((m_onPtx || !picked) && !entries.empty());
     for (FatbinEntry& entry : entries) {
-        if (entry.kind == Kind::Cubin && (!m_device || entry.target == picked)) {
+        if (m_onPtx && entry.kind == Kind::Ptx) {
+            m_onProgress(0);
+            addPtx(Unpacker().unpack(entry));
+        } else if (!m_onPtx && entry.kind == Kind::Cubin && (!m_device || entry.target == picked)) {
             m_jobs.push_back({file, std::move(entry), true, isLoadedAsItIs});
         }
     }

@@ -15,13 +15,12 @@ class CodeCollector {
 public:
     /// `onError` takes a file's name and a message. `onProgress` takes the share of the queued code that is done,
     /// from any thread, and may throw to stop.
-    CodeCollector(std::optional<ComputeCapability> device,
-                  std::function<void(const std::string&, const std::string&)> onError,
+    CodeCollector(const OpenOptions& options, std::function<void(const std::string&, const std::string&)> onError,
                   std::function<void(double)> onProgress);
 
     void addCubin(const std::string& file, const Bytes& image);
     void addFatbins(const std::string& file, const FatbinSection& section);
-    void addPtxSource();
+    void addPtx(std::string_view text);
     /// From a log or a profile.
     void addKernels(const std::string& file, std::vector<Kernel> kernels);
     void addTritonLaunch(const std::string& cubinFile, const TritonLaunch& launch);
@@ -45,6 +44,7 @@ private:
     [[nodiscard]] std::vector<std::string> gaps(bool foundKernels) const;
 
     std::optional<ComputeCapability> m_device;
+    std::function<void(std::string_view)> m_onPtx;
     std::function<void(const std::string&, const std::string&)> m_onError;
     std::function<void(double)> m_onProgress;
 

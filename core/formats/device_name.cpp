@@ -57,7 +57,11 @@ Device storedDevice(std::string_view name) {
 
 std::string commandLineName(const Device& device) {
     switch (device.source()) {
-    case DeviceSource::Live: return std::to_string(device.ordinal().value_or(0));
+    case DeviceSource::Live:
+        if (const auto ordinal = device.ordinal()) {
+            return std::to_string(*ordinal);
+        }
+        break;
     case DeviceSource::Catalog:
     case DeviceSource::Architecture: return device.name();
     case DeviceSource::File: break;

@@ -51,10 +51,9 @@ std::string propertiesJson(const Device& device) {
     JsonValue document = summaryJson(device);
     JsonValue values = JsonValue::object();
     JsonValue origins = JsonValue::object();
-    for (const Property& property : properties()) {
-        const auto& entry = device.get(property);
-        values[std::string(property.key)] = entry ? toJson(entry->value) : JsonValue();
-        origins[std::string(property.key)] = entry ? JsonValue(originKey(entry->origin)) : JsonValue();
+    for (const auto& [property, entry] : device.entries()) {
+        values[std::string(property.key)] = entry != nullptr ? toJson(entry->value) : JsonValue();
+        origins[std::string(property.key)] = entry != nullptr ? JsonValue(originKey(entry->origin)) : JsonValue();
     }
     document["properties"] = std::move(values);
     document["origins"] = std::move(origins);
@@ -63,10 +62,9 @@ std::string propertiesJson(const Device& device) {
 
 std::string propertiesCsv(const Device& device) {
     Table table{{"key", "value", "origin", "group", "label", "attribute_id", "api_names"}};
-    for (const Property& property : properties()) {
-        const auto& entry = device.get(property);
-        table.rows.push_back({std::string(property.key), entry ? rawText(entry->value) : "",
-                              std::string(entry ? originKey(entry->origin) : ""),
+    for (const auto& [property, entry] : device.entries()) {
+        table.rows.push_back({std::string(property.key), entry != nullptr ? rawText(entry->value) : "",
+                              std::string(entry != nullptr ? originKey(entry->origin) : ""),
                               std::string(groupName(property.group)), std::string(property.label),
                               property.attributeId != 0 ? std::to_string(property.attributeId) : "",
                               joined(apiNamesOf(property), " ")});
@@ -76,8 +74,8 @@ std::string propertiesCsv(const Device& device) {
 
 std::string propertiesMarkdown(const Device& device) {
     Table table{{"Group", "Property", "Value", "Raw", "Origin"}};
-    for (const Property& property : properties()) {
-        if (const auto& entry = device.get(property)) {
+    for (const auto& [property, entry] : device.entries()) {
+        if (entry != nullptr) {
             table.rows.push_back({std::string(groupName(property.group)), std::string(property.label),
                                   readableText(property, entry->value), rawText(entry->value),
                                   std::string(originKey(entry->origin))});
@@ -95,6 +93,11 @@ std::string fieldsTable(const Device& device, std::span<const ApiField> fields, 
         table.rows.push_back({field.name, rawText(device, field).value_or(format == Format::Csv ? "" : "unknown")});
     }
     return formatTable(table, format);
+}
+
+std::string valueDocument(const Device& device, const std::string& name, const JsonValue& value) {
+    return documentText(
+        {{"device", device.name()}, {"source", sourceKey(device.source())}, {"name", name}, {"value", value}});
 }
 
 } // namespace
@@ -143,16 +146,29 @@ std::string apiReport(const Device& device, std::string_view api, Format format)
 
 std::string fieldReport(const Device& device, const ApiField& field, Format format) {
     if (format == Format::Json) {
-        return documentText({{"device", device.name()},
-                             {"source", sourceKey(device.source())},
-                             {"name", field.name},
-                             {"value", fieldJson(device, field)}});
+        return valueDocument(device, field.name, fieldJson(device, field));
     }
     if (format == Format::Text) {
         const auto text = rawText(device, field);
         return text ? singleLine(*text) + '\n' : std::string();
     }
     return fieldsTable(device, std::span(&field, 1), format);
+}
+
+std::optional<std::string> unknownValueReport(const Device& device, std::string_view name, Format format) {
+    const auto id = toInteger(name);
+    const std::string key = id ? unknownAttributeKey(*id) : std::string(name);
+    for (const auto& [property, entry] : device.entries()) {
+        if (property.group != PropertyGroup::Unknown || property.key != key) {
+            continue;
+        }
+        if (format == Format::Json) {
+            return valueDocument(device, key, toJson(entry->value));
+        }
+        return format == Format::Text ? singleLine(rawText(entry->value)) + '\n'
+                                      : formatTable({{"name", "value"}, {{key, rawText(entry->value)}}}, format);
+    }
+    return std::nullopt;
 }
 
 std::string requirementReport(const Device& device, std::string_view required, Format format) {

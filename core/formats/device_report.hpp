@@ -24,4 +24,7 @@ std::string fieldReport(const Device& device, const ApiField& field, Format form
 /// Whether the device's capability is at least `required`.
 std::string requirementReport(const Device& device, std::string_view required, Format format);
 
+/// For a value from a newer driver, by its id or its key. Absent if the device has no such value.
+std::optional<std::string> unknownValueReport(const Device& device, std::string_view name, Format format);
+
 } // namespace warpfit

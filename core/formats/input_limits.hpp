@@ -16,6 +16,10 @@ inline constexpr std::int64_t elfSections = 1'000'000;
 inline constexpr std::int64_t fatbinEntries = 1'000'000;
 inline constexpr std::int64_t members = 1'000'000; ///< Of an archive or a folder.
 inline constexpr std::int64_t kernels = 2'000'000;
+inline constexpr std::int64_t devicesPerFile = 1024;
+inline constexpr std::int64_t devices = 100'000; ///< Of a folder.
+inline constexpr std::int64_t jsonMembers = 2000;
+inline constexpr int jsonNesting = 32;
 inline constexpr int archiveNesting = 4;
 
 /// Throws InputError if `count` of `things` is over `limit`.

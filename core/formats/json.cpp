@@ -11,11 +11,9 @@
 namespace warpfit {
 namespace {
 
-// Copying and comparing JSON values recurses.
-constexpr int deepestNesting = 32;
-
-void checkNesting(std::string_view text) {
-    int depth = 0;
+/// Copying JSON values recurses, and an object that keeps its order takes quadratic time to fill.
+void checkShape(std::string_view text) {
+    std::vector<std::int64_t> memberCounts;
     bool inString = false;
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];
@@ -24,10 +22,13 @@ void checkNesting(std::string_view text) {
             inString = c != '"';
         } else if (c == '"') {
             inString = true;
-        } else if (c == ']' || c == '}') {
-            --depth;
-        } else if ((c == '[' || c == '{') && ++depth > deepestNesting) {
-            throw InputError(fmt::format("the JSON is nested deeper than the limit of {}", deepestNesting));
+        } else if (c == '[' || c == '{') {
+            memberCounts.push_back(0);
+            input_limits::check(memberCounts.size(), input_limits::jsonNesting, "levels of nested JSON");
+        } else if ((c == ']' || c == '}') && !memberCounts.empty()) {
+            memberCounts.pop_back();
+        } else if (c == ':' && !memberCounts.empty()) {
+            input_limits::check(++memberCounts.back(), input_limits::jsonMembers, "members in one JSON object");
         }
     }
 }
@@ -70,7 +71,7 @@ std::vector<std::string> memberCells(const JsonValue& object) {
 
 JsonValue parseJson(std::string_view text) {
     input_limits::check(text.size(), input_limits::jsonBytes, "bytes of JSON");
-    checkNesting(text);
+    checkShape(text);
     try {
         return JsonValue::parse(text, nullptr, true, /*ignore_comments=*/true);
     } catch (const JsonValue::exception& error) {
@@ -92,13 +93,24 @@ std::string textMember(const JsonValue& object, const std::string& key) {
     return requiredMember(object, key, JsonValue::value_t::string).get<std::string>();
 }
 
-std::int64_t integerMember(const JsonValue& object, const std::string& key) {
+std::optional<std::int64_t> asInteger(const JsonValue& json) {
+    const bool fits =
+        json.is_number_integer() &&
+        !(json.is_number_unsigned() && json.get<std::uint64_t>() > std::numeric_limits<std::int64_t>::max());
+    return fits ? std::optional(json.get<std::int64_t>()) : std::nullopt;
+}
+
+bool hasMember(const JsonValue& object, const std::string& key) {
     const auto found = object.find(key);
-    if (found == object.end() || !found->is_number_integer() ||
-        (found->is_number_unsigned() && found->get<std::uint64_t>() > std::numeric_limits<std::int64_t>::max())) {
+    return found != object.end() && !found->is_null();
+}
+
+std::int64_t integerMember(const JsonValue& object, const std::string& key) {
+    const auto number = hasMember(object, key) ? asInteger(object[key]) : std::nullopt;
+    if (!number) {
         throw InputError(fmt::format("{} is missing, or is no whole number", inQuotes(key)));
     }
-    return found->get<std::int64_t>();
+    return *number;
 }
 
 void checkFormatVersion(const JsonValue& document, int newestKnown) {

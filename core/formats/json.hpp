@@ -39,6 +39,12 @@ std::vector<std::string> memberCells(const JsonValue& object);
 /// Throws InputError, which names the line and column.
 JsonValue parseJson(std::string_view text);
 
+/// Absent unless it is a whole number that fits.
+std::optional<std::int64_t> asInteger(const JsonValue& json);
+
+/// False for null too.
+bool hasMember(const JsonValue& object, const std::string& key);
+
 // These throw InputError if `object` lacks the member or it has another type.
 const JsonValue& requiredMember(const JsonValue& object, const std::string& key, JsonValue::value_t type);
 std::string textMember(const JsonValue& object, const std::string& key);

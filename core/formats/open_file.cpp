@@ -4,18 +4,23 @@
 #include "warpfit/formats/code_collector.hpp"
 #include "warpfit/formats/compiler_log.hpp"
 #include "warpfit/formats/cubin.hpp"
+#include "warpfit/formats/device_query.hpp"
 #include "warpfit/formats/elf_file.hpp"
 #include "warpfit/formats/host_binary.hpp"
 #include "warpfit/formats/input_limits.hpp"
 #include "warpfit/formats/ncu_occ.hpp"
 #include "warpfit/formats/nsight_csv.hpp"
+#include "warpfit/formats/ptx.hpp"
+#include "warpfit/formats/snapshot.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/support/parallel.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace warpfit {
 namespace {
@@ -24,6 +29,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t headBytes = 4096;
 constexpr std::size_t mostErrors = 100;
+constexpr std::size_t mostQueuedSnapshots = 32;
 
 bool isBinaryInput(std::string_view head) {
     return isElf(head) || isFatbin(head) || isArchive(head);
@@ -73,7 +79,7 @@ class Opener {
 public:
     Opener(FileSource source, const OpenOptions& options)
         : m_options(options), m_name(displayName(source.path)), m_result{.source = std::move(source)},
-          m_code(options.device, std::bind_front(&Opener::addError, this),
+          m_code(options, std::bind_front(&Opener::addError, this),
                  [this](double share) { report(m_isSingleBinary ? share : m_share); }) {}
 
     OpenedFile open() {
@@ -86,6 +92,7 @@ public:
             contents = bytes.isInMemory() ? std::optional(bytes) : std::nullopt;
             guarded(m_name, [&] { readChosenFile(bytes); });
         }
+        guarded(m_name, [this] { readQueuedSnapshots(); });
         guarded(m_name, [this] { m_code.finish(m_name, m_result); });
         if (m_result.devices.empty() && m_result.kernels.empty() && !m_result.errors.empty()) {
             throw InputError(m_result.errors.front());
@@ -170,9 +177,10 @@ private:
                                ? "it is a Windows binary; open the output of cuobjdump -res-usage for it"
                                : "it is neither a known kind of binary nor UTF-8 text";
         } else if (!read(m_name, bytes, 0)) {
-            m_whyNothing = bytes.size() == 0
-                               ? "it is empty"
-                               : "it is no build log, profile, device or scenario file that Warpfit reads";
+            m_whyNothing =
+                bytes.size() == 0
+                    ? "it is empty"
+                    : "it is no build log, profile, deviceQuery report, snapshot or scenario file that Warpfit reads";
         }
         // Either file of a Triton pair opens both.
         const bool isJson = path.extension() == ".json";
@@ -226,6 +234,53 @@ private:
         if (trimmed(text).starts_with('{') && readJson(name, text)) {
             return true;
         }
+        if (isSnapshot(text)) {
+            m_snapshots.emplace_back(name, text);
+            if (m_snapshots.size() >= mostQueuedSnapshots) {
+                readQueuedSnapshots();
+            }
+            return true;
+        }
+        // A CI log can hold both.
+        const bool hasKernels = readKernelText(name, text);
+        DeviceQueryReport report = readDeviceQuery(text);
+        const bool failuresMatter = !hasKernels && report.hosts.empty();
+        addMessages(name, report.warnings, failuresMatter ? report.failures : std::vector<std::string>());
+        addMessages(name, failuresMatter ? std::vector<std::string>() : report.failures, {});
+        for (Host& host : report.hosts) {
+            addHost(name, std::move(host));
+        }
+        return hasKernels || !report.hosts.empty() || !report.failures.empty();
+    }
+
+    void addHost(const std::string& name, Host host) {
+        input_limits::check(m_result.devices.size() + host.devices.size(), input_limits::devices, "devices");
+        host.file = name;
+        m_result.devices.insert(m_result.devices.end(), host.devices.begin(), host.devices.end());
+        m_result.hosts.push_back(std::move(host));
+    }
+
+    void readQueuedSnapshots() {
+        const auto queued = std::exchange(m_snapshots, {});
+        std::vector<Host> hosts(queued.size());
+        std::vector<std::string> errors(queued.size());
+        forEachInParallel(queued.size(), [&](std::size_t index, std::size_t /*worker*/) {
+            try {
+                hosts[index] = readSnapshot(queued[index].second);
+            } catch (const InputError& error) {
+                errors[index] = error.what();
+            }
+        });
+        for (std::size_t index = 0; index < queued.size(); ++index) {
+            if (errors[index].empty()) {
+                addHost(queued[index].first, std::move(hosts[index]));
+            } else {
+                addError(queued[index].first, errors[index]);
+            }
+        }
+    }
+
+    bool readKernelText(const std::string& name, std::string_view text) {
         if (CompilerLog log = readCompilerLog(text);
             log.hasCompilerOutput && (!log.kernels.empty() || name == m_name)) {
             addMessages(name, log.warnings, log.errors);
@@ -235,8 +290,8 @@ private:
             addMessages(name, {}, profile.errors);
             m_code.addKernels(name, std::move(profile.launches));
             std::ranges::move(profile.devices, std::back_inserter(m_result.devices));
-        } else if (contains(text, ".target sm_") && contains(text, ".version ")) {
-            m_code.addPtxSource();
+        } else if (isPtx(text)) {
+            m_code.addPtx(text);
         } else {
             return false;
         }
@@ -271,6 +326,7 @@ private:
     std::string m_name;
     OpenedFile m_result;
     CodeCollector m_code;
+    std::vector<std::pair<std::string, std::string>> m_snapshots; ///< Names and texts.
     std::string m_whyNothing = "it holds no GPU code";
     bool m_sawTritonMetadata = false;
     // Progress follows the unpacking of a lone binary, and otherwise the way through the archive or folder.

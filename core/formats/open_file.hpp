@@ -1,5 +1,6 @@
 #pragma once
 
+#include "warpfit/device/host.hpp"
 #include "warpfit/formats/scenario_file.hpp"
 #include "warpfit/kernel/kernel.hpp"
 #include "warpfit/support/bytes.hpp"
@@ -27,12 +28,15 @@ struct OpenOptions {
     std::stop_token stop;
     /// Turns an .ncu-rep into CSV. Pass importNsightReport() from toolkit/ncu.hpp.
     std::function<std::string(const std::filesystem::path&, std::stop_token)> importNsightReport;
+    /// Takes the text of each PTX module. With it, no machine code is read.
+    std::function<void(std::string_view)> onPtx;
 };
 
 /// What a file or folder turned out to hold.
 struct OpenedFile {
-    FileSource source; ///< Opens it again.
-    std::vector<Device> devices;
+    FileSource source;           ///< Opens it again.
+    std::vector<Device> devices; ///< All of them, those of the hosts included.
+    std::vector<Host> hosts;     ///< From snapshots and deviceQuery reports.
     std::optional<ScenarioSet> scenarios;
     bool holdsCode = false; ///< Even if none of it gave a kernel; the warnings then say why.
     std::vector<Kernel> kernels;

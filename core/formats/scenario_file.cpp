@@ -2,13 +2,10 @@
 
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/formats/device_json.hpp"
-#include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/formats/launch_json.hpp"
 #include "warpfit/support/error.hpp"
-#include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace warpfit {
 namespace {
@@ -16,40 +13,16 @@ namespace {
 constexpr int formatVersion = 1;
 
 JsonValue scenarioJson(const Scenario& scenario) {
-    JsonValue launch = JsonValue::object();
-    for (const InputInfo& info : launchInputs()) {
-        if (const auto value = inputValue(scenario.launch, info.input)) {
-            launch[std::string(info.key)] = value->isFlat() ? JsonValue(value->x) : JsonValue(value->toString());
-        }
-    }
     // Catalog entries go by name, so that a corrected figure reaches old files.
     const DeviceSource source = scenario.device.source();
     const bool named = source == DeviceSource::Catalog || source == DeviceSource::Architecture;
     return {{"name", scenario.name},
             {"device", named ? JsonValue(scenario.device.name()) : savedDeviceJson(scenario.device)},
-            {"launch", std::move(launch)}};
-}
-
-Launch readLaunch(const JsonValue& json) {
-    Launch launch;
-    for (const auto& [key, value] : json.items()) {
-        try {
-            const auto info = std::ranges::find(launchInputs(), key, &InputInfo::key);
-            if (info == launchInputs().end()) {
-                throw InputError("no such input");
-            }
-            if (!value.is_null()) {
-                parseInput(launch, info->input, value.is_string() ? value.get<std::string>() : compactText(value));
-            }
-        } catch (const InputError& error) {
-            throw InputError(fmt::format("{}: {}", inQuotes(key), error.what()));
-        }
-    }
-    return launch;
+            {"launch", savedLaunchJson(scenario.launch)}};
 }
 
 Scenario readScenario(const JsonValue& json) {
-    const Launch launch = readLaunch(requiredMember(json, "launch", JsonValue::value_t::object));
+    const Launch launch = readSavedLaunch(requiredMember(json, "launch", JsonValue::value_t::object));
     const bool named = json.value("device", JsonValue()).is_string();
     return {json.contains("name") ? textMember(json, "name") : std::string(),
             named ? catalogDevice(textMember(json, "device"))

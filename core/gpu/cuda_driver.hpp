@@ -28,12 +28,14 @@ struct CudaDriver {
     decltype(&cuInit) init = library.find("cuInit");
     decltype(&cuDeviceGetCount) deviceGetCount = library.find("cuDeviceGetCount");
     decltype(&cuDeviceGet) deviceGet = library.find("cuDeviceGet");
-    decltype(&cuDeviceGetAttribute) deviceGetAttribute = library.find("cuDeviceGetAttribute");
+    /// It takes an int, since newer ids are outside the range of the enumeration.
+    CUresult (*deviceGetAttribute)(int*, int, CUdevice) = library.find("cuDeviceGetAttribute");
     decltype(&cuDriverGetVersion) driverGetVersion = library.find("cuDriverGetVersion");
     decltype(&cuGetErrorName) getErrorName = library.find("cuGetErrorName");
     decltype(&cuDeviceGetName) deviceGetName = library.find("cuDeviceGetName");
     decltype(&cuDeviceTotalMem) deviceTotalMem = library.find("cuDeviceTotalMem_v2");
     decltype(&cuDeviceGetPCIBusId) deviceGetPciBusId = library.find("cuDeviceGetPCIBusId");
+    decltype(&cuDeviceCanAccessPeer) deviceCanAccessPeer = library.find("cuDeviceCanAccessPeer");
     decltype(&cuDeviceGetLuid) deviceGetLuid = library.find("cuDeviceGetLuid");
     decltype(&cuDeviceGetUuid) deviceGetUuid = library.find("cuDeviceGetUuid_v2");
     /// For drivers before 11.4. It gives a MIG slice the UUID of its whole GPU.

@@ -1,20 +1,29 @@
 #include "warpfit/gpu/enumerate.hpp"
 
 #include "warpfit/gpu/cuda_driver.hpp"
+#include "warpfit/gpu/nvml_facts.hpp"
+#include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cerrno>
 #include <cstdlib>
+#include <future>
+#include <map>
 #include <span>
+#include <thread>
 
 namespace warpfit {
 namespace {
+
+// Far beyond the 147 of CUDA 13.0, so that a newer driver's attributes are kept too.
+constexpr int lastAttributeId = 511;
 
 template <typename Function, typename... Arguments>
 bool succeeds(Function* function, Arguments... arguments) {
@@ -59,16 +68,39 @@ void readIdentity(const CudaDriver& driver, CUdevice handle, Device& device) {
 Device readDevice(const CudaDriver& driver, CUdevice handle, int ordinal) {
     Device device(DeviceSource::Live, ordinal);
     readIdentity(driver, handle, device);
-    for (const Property& property : properties()) {
+    for (int id = 1; id <= lastAttributeId; ++id) {
         // An attribute that is newer than the driver fails, and stays absent.
-        const auto attribute = static_cast<CUdevice_attribute>(property.attributeId);
-        if (int value = 0;
-            property.attributeId != 0 && succeeds(driver.deviceGetAttribute, &value, attribute, handle)) {
-            device.set(property, value);
+        int value = 0;
+        if (!succeeds(driver.deviceGetAttribute, &value, id, handle)) {
+            continue;
+        }
+        if (const Property* property = findAttribute(id)) {
+            device.set(*property, value);
+        } else {
+            device.setUnknown(unknownAttributeKey(id), value);
         }
     }
-    device.complete();
     return device;
+}
+
+std::vector<PeerAccess> readPeers(const CudaDriver& driver, const std::map<int, CUdevice>& handles) {
+    std::vector<PeerAccess> peers;
+    for (const auto& [from, fromHandle] : handles) {
+        for (const auto& [to, toHandle] : handles) {
+            if (int possible = 0; from != to && succeeds(driver.deviceCanAccessPeer, &possible, fromHandle, toHandle)) {
+                peers.push_back({from, to, possible != 0});
+            }
+        }
+    }
+    return peers;
+}
+
+/// On a thread that nothing waits for, since NVML can hang on a GPU that has left the bus.
+std::future<std::vector<Device>> startAskingNvml(const std::string& library) {
+    std::packaged_task task([library] { return library.empty() ? std::vector<Device>() : nvmlDevices(library); });
+    auto answer = task.get_future();
+    std::thread(std::move(task)).detach();
+    return answer;
 }
 
 GpuProblem diagnose(const CudaDriver& driver, CUresult result, const DriverLocation& location) {
@@ -88,9 +120,7 @@ GpuProblem diagnose(const CudaDriver& driver, CUresult result, const DriverLocat
     return gpuProblem(cause, driver.errorText(result));
 }
 
-} // namespace
-
-LiveGpus enumerateGpus(const DriverLocation& location) {
+LiveGpus askCuda(const DriverLocation& location) {
     const CudaDriver driver(location.library);
     if (!driver.library.isLoaded()) {
         const bool absent = contains(driver.library.loadError(), location.library + ": cannot open");
@@ -109,16 +139,37 @@ LiveGpus enumerateGpus(const DriverLocation& location) {
         return {.problem = diagnose(driver, result == CUDA_SUCCESS ? CUDA_ERROR_NO_DEVICE : result, location)};
     }
     LiveGpus gpus;
+    std::map<int, CUdevice> handles;
     for (int ordinal = 0; ordinal < count; ++ordinal) {
         CUdevice handle = 0;
         result = driver.deviceGet(&handle, ordinal);
         if (result == CUDA_SUCCESS) {
             gpus.devices.push_back(readDevice(driver, handle, ordinal));
+            handles[ordinal] = handle;
         } else {
             gpus.problem =
                 gpuProblem(GpuProblemCause::DriverError, fmt::format("GPU {}: {}", ordinal, driver.errorText(result)));
         }
     }
+    gpus.peers = readPeers(driver, handles);
+    return gpus;
+}
+
+} // namespace
+
+LiveGpus enumerateGpus(const DriverLocation& location) {
+    auto nvmlAnswer = startAskingNvml(location.nvmlLibrary);
+    LiveGpus gpus = askCuda(location);
+    try {
+        if (nvmlAnswer.wait_for(location.nvmlPatience) != std::future_status::ready) {
+            throw UnavailableError("NVML did not answer in time. See what nvidia-smi says.");
+        }
+        gpus.otherDevices =
+            mergeNvmlDevices(gpus.devices, nvmlAnswer.get(), std::getenv("CUDA_VISIBLE_DEVICES") != nullptr);
+    } catch (const UnavailableError& error) {
+        gpus.nvmlProblem = error.what();
+    }
+    std::ranges::for_each(gpus.devices, &Device::complete);
     return gpus;
 }
 

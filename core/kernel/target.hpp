@@ -27,6 +27,10 @@ struct Target {
     /// Machine code runs on its own major version from its minor on, and an `a` target on its own capability only.
     /// Of the targets that run on a device, the driver picks the greatest.
     [[nodiscard]] bool runsOn(ComputeCapability device) const;
+    /// For PTX, which a plain target takes to any later architecture.
+    [[nodiscard]] bool compilesFor(ComputeCapability device) const {
+        return runsOn(device) || (variant == Variant::Plain && capability <= device);
+    }
 
     auto operator<=>(const Target&) const = default;
 };

@@ -1,59 +1,32 @@
-// A libcuda.so.1 for tests. It replays resources/catalog/recordings.csv as these variables say:
-//   TEST_DRIVER_GPUS            one digit for each GPU: 0 is the H200, 1 the H100 (default "0")
+// A libcuda.so.1 for tests. It replays the GPUs of test_host.hpp as these variables say:
 //   TEST_DRIVER_INIT_ERROR      what cuInit returns
-//   TEST_DRIVER_LAST_ATTRIBUTE  later attributes fail, as on an older driver
+//   TEST_DRIVER_LAST_ATTRIBUTE  later attributes fail, as on an older driver; those past the recording give their id
 //   TEST_DRIVER_MAJOR           replaces the capability's major number
 //   TEST_DRIVER_BROKEN_GPU      the ordinal that cuDeviceGet fails for
 // It has no call that creates a context.
+#include "tests/driver/test_host.hpp"
+
 #include <cuda.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <fstream>
-#include <map>
-#include <sstream>
-#include <string>
-#include <vector>
+
+using namespace warpfit::test_host;
 
 namespace {
 
-struct Recording {
-    std::map<std::string, std::string> named;
-    std::vector<int> attributes; ///< From id 1.
-};
-
-const Recording& recordingOf(char digit) {
-    static const auto recordings = [] {
-        std::vector<Recording> all(2);
-        std::ifstream file(RECORDINGS_CSV);
-        for (std::string line; std::getline(file, line);) {
-            std::istringstream cells(line);
-            std::string key;
-            std::getline(cells, key, ',');
-            for (Recording& recording : all) {
-                std::getline(cells, recording.named[key], ',');
-                if (key.starts_with("CU_")) {
-                    recording.attributes.push_back(std::stoi(recording.named[key]));
-                }
-            }
+/// A CUdevice is a slot.
+std::vector<CUdevice> listedSlots() {
+    std::vector<CUdevice> slots;
+    for (int slot = 0; slot < std::ssize(gpus()); ++slot) {
+        if (gpus().at(slot) != 'h') {
+            slots.push_back(slot);
         }
-        return all;
-    }();
-    return recordings.at(digit - '0');
+    }
+    return slots;
 }
 
-int setting(const char* name, int byDefault) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? std::stoi(value) : byDefault;
-}
-
-std::string gpus() {
-    const char* value = std::getenv("TEST_DRIVER_GPUS");
-    return value != nullptr ? value : "0";
-}
-
-const Recording& recordingFor(CUdevice device) {
-    return recordingOf(gpus().at(device));
+bool isSlice(CUdevice device) {
+    return gpus().at(device) == 'm';
 }
 
 } // namespace
@@ -69,12 +42,12 @@ CUresult cuDriverGetVersion(int* version) {
 }
 
 CUresult cuDeviceGetCount(int* count) {
-    *count = static_cast<int>(gpus().size());
+    *count = static_cast<int>(listedSlots().size());
     return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGet(CUdevice* device, int ordinal) {
-    *device = ordinal;
+    *device = listedSlots().at(ordinal);
     return ordinal == setting("TEST_DRIVER_BROKEN_GPU", -1) ? CUDA_ERROR_UNKNOWN : CUDA_SUCCESS;
 }
 
@@ -89,20 +62,30 @@ CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device) {
 }
 
 CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
-    std::ranges::fill(uuid->bytes, static_cast<char>(0xA0 + device));
+    std::ranges::fill(uuid->bytes, static_cast<char>(uuidByte(device, isSlice(device) ? 0 : -1)));
     return CUDA_SUCCESS;
 }
 
-CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
+/// Slots reach each other in fours.
+CUresult cuDeviceCanAccessPeer(int* possible, CUdevice from, CUdevice to) {
+    *possible = from / 4 == to / 4 ? 1 : 0;
+    return CUDA_SUCCESS;
+}
+
+/// Under another name, since cuda.h's takes an enumeration that newer ids do not fit.
+extern "C" CUresult getAttribute(int* value, int attribute, CUdevice device) __asm__("cuDeviceGetAttribute");
+CUresult getAttribute(int* value, int attribute, CUdevice device) {
     const auto& attributes = recordingFor(device).attributes;
     if (attribute < 1 || attribute > setting("TEST_DRIVER_LAST_ATTRIBUTE", static_cast<int>(attributes.size()))) {
         return CUDA_ERROR_INVALID_VALUE;
     }
-    *value = attributes.at(attribute - 1);
+    *value = attribute > std::ssize(attributes) ? attribute : attributes.at(attribute - 1);
     if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) {
         *value = setting("TEST_DRIVER_MAJOR", *value);
     } else if (attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID) {
         *value += device;
+    } else if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT && isSlice(device)) {
+        *value = sliceMultiprocessors;
     }
     return CUDA_SUCCESS;
 }

@@ -2,17 +2,23 @@
 
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/formats/batch.hpp"
+#include "warpfit/formats/comparison_report.hpp"
 #include "warpfit/formats/compiler_log.hpp"
 #include "warpfit/formats/cubin.hpp"
+#include "warpfit/formats/device_query.hpp"
 #include "warpfit/formats/device_report.hpp"
 #include "warpfit/formats/fatbin.hpp"
 #include "warpfit/formats/kernel_report.hpp"
+#include "warpfit/formats/measurement_report.hpp"
 #include "warpfit/formats/ncu_occ.hpp"
 #include "warpfit/formats/nsight_csv.hpp"
 #include "warpfit/formats/occupancy_report.hpp"
 #include "warpfit/formats/open_file.hpp"
+#include "warpfit/formats/ptx.hpp"
 #include "warpfit/formats/results_report.hpp"
+#include "warpfit/formats/snapshot.hpp"
 #include "warpfit/formats/triton_metadata.hpp"
+#include "warpfit/formats/verification_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <array>
@@ -29,6 +35,16 @@ void use(const std::vector<Kernel>& kernels) {
 void use(const Device& device, const Launch& launch = {}) {
     propertiesReport(device, Format::Text);
     occupancyReport(device, launch, Format::Text, {.explain = true});
+}
+
+void use(const std::vector<Host>& hosts) {
+    comparisonReport(groupByConfiguration(hosts), true, Format::Text);
+    for (const Host& host : hosts) {
+        hostTable(host);
+        use(host.devices.front());
+        measurementReport(host.devices.front(), {}, Format::Text);
+        wouldMoreWarpsHelp(Measurements::of(host.devices.front()), 8);
+    }
 }
 
 void cubin(std::string_view bytes) {
@@ -83,6 +99,23 @@ void ncuOcc(std::string_view bytes) {
     use(scenario.device, scenario.launch);
 }
 
+void deviceQuery(std::string_view bytes) {
+    use(readDeviceQuery(decodeText(bytes)).hosts);
+}
+
+void snapshot(std::string_view bytes) {
+    use({readSnapshot(decodeText(bytes))});
+}
+
+void verification(std::string_view bytes) {
+    verificationReport(readVerificationReport(bytes), Format::Text);
+}
+
+void ptx(std::string_view bytes) {
+    ptxTarget(bytes);
+    ptxEntries(bytes);
+}
+
 constexpr auto table = std::to_array<Reader>({
     {"cubin", "zoo-sm90-cuda12.cubin triton/row_sum.cubin", cubin},
     {"fatbin", "zoo-lz4.fatbin zoo-zstd.fatbin", fatbin},
@@ -93,6 +126,10 @@ constexpr auto table = std::to_array<Reader>({
     {"batch", "h200-clusters.csv", batch},
     {"scenarios", "scenarios-v1.json", scenarios},
     {"ncu_occ", "calculator.ncu-occ", ncuOcc},
+    {"device_query", "device-query.txt", deviceQuery},
+    {"snapshot", "snapshot-v1.json h200-measured.json", snapshot},
+    {"verification", "verification-v1.json", verification},
+    {"ptx", "bounded.ptx", ptx},
 });
 
 } // namespace

@@ -150,7 +150,39 @@ void CurveChart::paintAreas(QPainter& painter) const {
     }
 }
 
+void CurveChart::paintSpills(QPainter& painter, const Tuning& tuning) const {
+    int mostBytes = 1;
+    for (const TuningStep& step : tuning.steps) {
+        mostBytes = std::max(mostBytes, step.spillBytes());
+    }
+    const QColor color = errorColor(palette());
+    painter.setFont(scaledFont(font(), 0.85));
+    for (const TuningStep& step : tuning.steps) {
+        // The bars have a scale of their own, which the caption gives.
+        const QPointF foot = positionOf(step.kernel.registers, 0);
+        const double barHeight = 0.8 * chart()->plotArea().height() * step.spillBytes() / mostBytes;
+        painter.fillRect(QRectF(foot.x() - 2, foot.y(), 4, -std::max(barHeight, step.spillBytes() > 0 ? 3.0 : 0)),
+                         color);
+    }
+    const QRectF captions = chart()->plotArea().adjusted(0, 2, -4, 0);
+    painter.setPen(color);
+    painter.drawText(captions, Qt::AlignRight | Qt::AlignTop,
+                     mostBytes > 1 ? tr("▮ spills, up to %1 B").arg(qs(formatCount(mostBytes))) : tr("no cap spills"));
+    if (const TuningStep* best = tuning.best()) {
+        const QPointF at = pointOn(m_curves.front(), best->kernel.registers);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(palette().color(QPalette::Active, QPalette::Highlight), 2));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawEllipse(positionOf(at.x(), at.y()), 9, 9);
+        painter.drawText(captions.translated(0, inLines(this, 1)), Qt::AlignRight | Qt::AlignTop,
+                         tr("◯ best without spills"));
+    }
+}
+
 void CurveChart::paintMarks(QPainter& painter) const {
+    if (const auto tuning = workbench().tuning(); tuning && m_axis == Axis::Registers) {
+        paintSpills(painter, *tuning);
+    }
     for (std::size_t i = 1; i < m_curves.size(); ++i) {
         if (!m_curves[i].steps.empty()) {
             paintDot(painter, pointOn(m_curves[i], m_curves[i].value), m_curves[i].series->pen().color(), 5);
@@ -180,6 +212,14 @@ QString CurveChart::readoutFor(const Launch& launch) const {
     const QStringList inputs{qs(formatCount(value, "thread")), qs(formatCount(value, "register")),
                              tr("%1 shared").arg(qs(formatExactBytes(value))), qs(formatCount(value, "barrier"))};
     QStringList lines{inputs.at(static_cast<int>(m_axis)), resultText(launch)};
+    if (const auto tuning = workbench().tuning(); tuning && m_axis == Axis::Registers) {
+        // The steps run downwards, so this is the lowest cap that allows the value.
+        const auto step = std::find_if(tuning->steps.rbegin(), tuning->steps.rend(),
+                                       [value](const TuningStep& each) { return each.registerCap >= value; });
+        if (step != tuning->steps.rend()) {
+            lines << tr("Capped at %1: %2 spill bytes").arg(step->registerCap.value_or(0)).arg(step->spillBytes());
+        }
+    }
     const auto& pinned = workbench().pinned();
     for (std::size_t i = 0; i < std::min(pinned.size(), m_curves.size() - 1); ++i) {
         if (const Step* step = stepAt(m_curves[i + 1].steps, value)) {

@@ -34,6 +34,7 @@ private:
         QLineSeries* series = nullptr;
     };
 
+    void paintSpills(QPainter& painter, const Tuning& tuning) const;
     void setCurveCount(std::size_t count);
     void plot(Curve& curve, const QPen& pen) const;
     [[nodiscard]] double xOf(double value) const;

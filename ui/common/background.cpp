@@ -17,6 +17,10 @@ QThreadPool& backgroundPool() {
 
 } // namespace
 
+void runUnwatched(std::function<void()> work) {
+    backgroundPool().start(std::move(work));
+}
+
 bool waitForBackgroundWork(int milliseconds) {
     return backgroundPool().waitForDone(milliseconds);
 }

@@ -13,6 +13,9 @@ using Continuation = std::function<void()>;
 /// what it threw, runs on the GUI thread unless `context` is gone by then.
 void runInBackground(QObject* context, std::function<Continuation()> work, std::function<void(const QString&)> onError);
 
+/// For work that has no result and cannot fail.
+void runUnwatched(std::function<void()> work);
+
 /// False if some is still running after the time; a negative time has no limit.
 bool waitForBackgroundWork(int milliseconds = -1);
 

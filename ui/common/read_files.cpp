@@ -6,6 +6,31 @@
 #include "warpfit/toolkit/ncu.hpp"
 
 namespace warpfit::ui {
+namespace {
+
+FleetPointer takeFleet(std::vector<OpenedFile>& files) {
+    constexpr std::ptrdiff_t mostSeparateHosts = 8;
+    const auto hostCount = [](const OpenedFile& file) { return file.hosts.size(); };
+    if (std::ranges::count(files, 1U, hostCount) <= mostSeparateHosts &&
+        std::ranges::none_of(files, [](const OpenedFile& file) { return file.hosts.size() > 1; })) {
+        return nullptr;
+    }
+    auto fleet = std::make_shared<Fleet>();
+    std::vector<FileSource> sources;
+    for (OpenedFile& file : files) {
+        if (!file.hosts.empty()) {
+            sources.push_back(file.source);
+            std::ranges::move(std::exchange(file.hosts, {}), std::back_inserter(fleet->hosts));
+            file.devices.clear();
+        }
+    }
+    fleet->name = sourcesName(sources);
+    fleet->path = qs(sources.front().path.string());
+    fleet->groups = groupByConfiguration(fleet->hosts);
+    return fleet;
+}
+
+} // namespace
 
 ReadFiles readFiles(const std::vector<FileSource>& sources, std::optional<ComputeCapability> device,
                     const Task::Control& control) {
@@ -24,6 +49,7 @@ ReadFiles readFiles(const std::vector<FileSource>& sources, std::optional<Comput
         }
         ++done;
     }
+    read.fleet = takeFleet(read.files);
     return read;
 }
 

@@ -1,15 +1,27 @@
 #pragma once
 
 #include "ui/common/task.hpp"
+#include "warpfit/device/comparison.hpp"
 #include "warpfit/formats/open_file.hpp"
 
 #include <QFileDialog>
 
 namespace warpfit::ui {
 
+/// Many hosts that were opened together.
+struct Fleet {
+    QString name;
+    QString path;
+    std::vector<Host> hosts;
+    std::vector<DeviceGroup> groups;
+};
+
+using FleetPointer = std::shared_ptr<const Fleet>;
+
 /// What some files held when they were read together.
 struct ReadFiles {
     std::vector<OpenedFile> files;
+    FleetPointer fleet;   ///< Of a folder, or of many snapshots; their files then hold no devices.
     QStringList failures; ///< Of the files that gave nothing.
     std::optional<ComputeCapability> readFor;
     std::vector<std::size_t> stamps; ///< The changeStamp() of each file, from before it was read.

@@ -68,6 +68,11 @@ QColor occupancyColor(double fraction) {
     return blend(stops.at(below), stops.at(below + 1), position - static_cast<double>(below));
 }
 
+QColor seriesColor(int index) {
+    constexpr std::array<QRgb, 3> colors{0x4C7BE8, 0xDC267F, 0x8A9A1B};
+    return colors.at(static_cast<std::size_t>(index) % colors.size());
+}
+
 QPen scenarioPen(int index, const QPalette& palette) {
     constexpr std::array<QRgb, 4> onLight{0x4527A0, 0xB71C4A, 0x33691E, 0x5D4037};
     constexpr std::array<QRgb, 4> onDark{0xC5B3FF, 0xFF8FB1, 0xC5E86C, 0xE8C9A8};

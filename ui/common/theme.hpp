@@ -26,6 +26,9 @@ QColor limiterColor(Limiter limiter);
 /// From dark at 0 to light at 1, so that it also reads in grey.
 QColor occupancyColor(double fraction);
 
+/// For lines that are no limiters.
+QColor seriesColor(int index);
+
 /// Pinned scenarios differ by dashes as well as by colour.
 QPen scenarioPen(int index, const QPalette& palette);
 

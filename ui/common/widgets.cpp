@@ -193,6 +193,19 @@ QTableView* gridView(const QString& objectName, const QString& accessibleName) {
     return view;
 }
 
+void fitColumns(QTableView* view) {
+    view->resizeColumnsToContents();
+    for (int column = 0; column < view->model()->columnCount(); ++column) {
+        view->setColumnWidth(column, view->columnWidth(column) + inLines(view, 0.6));
+    }
+}
+
+void fitHeight(QTableView* view) {
+    view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    view->setFixedHeight(view->horizontalHeader()->sizeHint().height() + view->verticalHeader()->length() +
+                         (2 * view->frameWidth()));
+}
+
 void keepColumnFilling(QTableView* view, int column, int leastWidth) {
     new ColumnFiller(view, column, leastWidth);
 }

@@ -41,6 +41,10 @@ QWidget* emptyPage(const QString& heading, const QString& text, const QList<QAct
 /// A view for very many rows or columns.
 QTableView* gridView(const QString& objectName, const QString& accessibleName);
 
+/// For a short table.
+void fitColumns(QTableView* view);
+void fitHeight(QTableView* view);
+
 /// Gives one column the width that the others leave, but at least `leastWidth`.
 void keepColumnFilling(QTableView* view, int column, int leastWidth);
 

@@ -50,15 +50,24 @@ DevicePanel::DevicePanel(Workbench& workbench, DeviceTreeModel& model, QWidget* 
 
 void DevicePanel::showLiveGpus(const LiveGpus& gpus) {
     const QScopedValueRollback changing(m_rowsAreChanging, true);
-    m_problem = gpus.problem ? qs(gpus.problem->text()) : QString();
+    m_problem = gpus.problem ? qs(gpus.problem->text()) : qs(gpus.nvmlProblem.value_or(""));
     m_model.setLiveGpus(gpus);
+    m_tree->expandRecursively(m_proxy->mapFromSource(m_model.index(0, 0)));
     arrangeTree();
 }
 
 void DevicePanel::addFile(const OpenedFile& file) {
     const QScopedValueRollback changing(m_rowsAreChanging, true);
-    m_model.addFile(file);
+    m_tree->expandRecursively(m_proxy->mapFromSource(m_model.addFile(file)));
     arrangeTree();
+}
+
+void DevicePanel::addFleet(const FleetPointer& fleet) {
+    const QScopedValueRollback changing(m_rowsAreChanging, true);
+    const QModelIndex heading = m_proxy->mapFromSource(m_model.addFleet(fleet));
+    arrangeTree();
+    m_tree->expand(heading);
+    m_tree->scrollTo(heading);
 }
 
 void DevicePanel::focusSearch() {
@@ -67,9 +76,16 @@ void DevicePanel::focusSearch() {
 }
 
 void DevicePanel::pick(const QModelIndex& index) {
-    const Device* device = DeviceTreeModel::deviceAt(index);
-    if (device != nullptr && !m_rowsAreChanging) {
+    if (m_rowsAreChanging) {
+        return;
+    }
+    if (const Device* device = DeviceTreeModel::deviceAt(index)) {
         m_workbench.selectDevice(*device);
+        emit devicePicked();
+    } else if (const Host* host = DeviceTreeModel::hostAt(index)) {
+        emit hostPicked(*host);
+    } else if (const FleetPointer fleet = DeviceTreeModel::fleetAt(index)) {
+        emit fleetPicked(fleet);
     }
 }
 
@@ -117,7 +133,7 @@ void DevicePanel::showMenu(const QPoint& position) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (const Device* device = DeviceTreeModel::deviceAt(index)) {
-        menu->addAction(tr("&Add to Chosen GPUs"), this,
+        menu->addAction(tr("&Add to Comparison"), this,
                         [this, chosen = *device] { m_workbench.addChosenDevice(chosen); });
     } else if (DeviceTreeModel::isFile(index)) {
         menu->addAction(tr("&Close File"), this, [this, index] {

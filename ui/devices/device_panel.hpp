@@ -22,13 +22,20 @@ public:
 
     void showLiveGpus(const LiveGpus& gpus);
     void addFile(const OpenedFile& file);
+    void addFleet(const FleetPointer& fleet);
     void focusSearch();
+    /// Moves the selection back from a heading.
+    void markCurrentDevice();
+
+signals:
+    void devicePicked();
+    void hostPicked(const warpfit::Host& host);
+    void fleetPicked(const warpfit::ui::FleetPointer& fleet);
 
 private:
     void pick(const QModelIndex& index);
     void pickFirstMatch();
     void arrangeTree();
-    void markCurrentDevice();
     void showMenu(const QPoint& position);
 
     Workbench& m_workbench;

@@ -46,9 +46,14 @@ void DevicePicker::listDevices() {
     }
     m_listed = {indexes.begin(), indexes.end()};
     clear();
+    QStringList names;
     for (const QModelIndex& index : indexes) {
-        addItem(qs(labelledName(*DeviceTreeModel::deviceAt(index))));
+        const Device& device = *DeviceTreeModel::deviceAt(index);
+        names << (device.source() == DeviceSource::File
+                      ? tr("%1: %2").arg(index.parent().data().toString(), index.data().toString())
+                      : qs(labelledName(device)));
     }
+    addItems(names);
     setCurrentIndex(-1);
 }
 

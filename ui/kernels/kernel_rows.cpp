@@ -26,6 +26,17 @@ Build::Build(ReadFiles& read) : readFor(read.readFor) {
     }
 }
 
+std::filesystem::path Build::fileOf(const Kernel& kernel) const {
+    for (const FileSource& source : sources) {
+        if (const std::string path = source.path.string(); !source.contents && kernel.file.starts_with(path)) {
+            // A member of an archive follows it in brackets.
+            return kernel.file.substr(0, kernel.file.ends_with(')') ? kernel.file.find('(', path.size())
+                                                                    : std::string::npos);
+        }
+    }
+    return {};
+}
+
 KernelRows::KernelRows(BuildPointer build, BuildPointer earlier, std::optional<Device> device, LaunchChoice choice)
     : m_build(std::move(build)), m_earlier(std::move(earlier)), m_device(std::move(device)),
       m_choice(std::move(choice)), m_fits(fitKernels(m_build->kernels, this->device(), m_choice)) {

@@ -13,6 +13,9 @@ struct Build {
     /// Takes the kernels of the files that hold code.
     explicit Build(ReadFiles& read);
 
+    /// The file on disk that the kernel is in; empty for a paste.
+    [[nodiscard]] std::filesystem::path fileOf(const Kernel& kernel) const;
+
     std::vector<FileSource> sources;
     std::vector<std::size_t> stamps;
     std::optional<ComputeCapability> readFor;

@@ -90,9 +90,8 @@ void KernelTable::setUpView() {
     QHeaderView* header = m_view->horizontalHeader();
     header->setSortIndicator(-1, Qt::AscendingOrder);
     m_view->setSortingEnabled(true);
-    m_view->setTextElideMode(Qt::ElideMiddle);
     int column = 0;
-    for (const double lines : {0.0, 15.0, 4.6, 5.4, 4.6, 3.9, 3.9, 6.4, 4.4, 6.4, 5.4, 5.4, 10.0, 11.0}) {
+    for (const double lines : {0.0, 15.0, 4.6, 5.4, 4.6, 3.9, 3.9, 6.4, 4.4, 6.4, 5.4, 5.4, 11.5, 11.0}) {
         header->resizeSection(column++, inLines(this, lines));
     }
     keepColumnFilling(m_view, KernelModel::NameColumn, inLines(this, 13));

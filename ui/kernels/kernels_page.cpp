@@ -185,7 +185,8 @@ void KernelsPage::openKernel(const Kernel& kernel) {
     const Launch launch = launchOf(kernel, m_table->model().allRows()->choice());
     const auto capability = workbench().device().capability();
     const bool runsHere = !kernel.target || (capability && kernel.target->runsOn(*capability));
-    workbench().openKernel({kernel, launch}, runsHere ? nullptr : findInCatalog(kernel.target->toString()));
+    workbench().openKernel({kernel, launch, m_table->model().allRows()->build().fileOf(kernel)},
+                           runsHere ? nullptr : findInCatalog(kernel.target->toString()));
     emit kernelOpened();
 }
 
@@ -197,7 +198,7 @@ void KernelsPage::followOpenKernel(const KernelRows& rows) {
                kernel.file == open->kernel.file;
     });
     if (same != kernels.end()) {
-        workbench().followRebuiltKernel({*same, launchOf(*same, rows.choice())});
+        workbench().followRebuiltKernel({*same, launchOf(*same, rows.choice()), open ? open->file : ""});
     }
 }
 

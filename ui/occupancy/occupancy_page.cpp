@@ -3,6 +3,9 @@
 #include "ui/charts/chart_grid.hpp"
 #include "ui/common/banner.hpp"
 #include "ui/common/widgets.hpp"
+#include "ui/hardware/measure_panel.hpp"
+#include "ui/hardware/tune_panel.hpp"
+#include "ui/hardware/verify_panel.hpp"
 #include "ui/occupancy/across_panel.hpp"
 #include "ui/occupancy/advice_view.hpp"
 #include "ui/occupancy/kernel_bar.hpp"
@@ -21,12 +24,14 @@
 
 namespace warpfit::ui {
 
-OccupancyPage::OccupancyPage(Workbench& workbench, const DeviceTreeModel& devices, QWidget* parent)
+OccupancyPage::OccupancyPage(Workbench& workbench, const DeviceTreeModel& devices,
+                             const std::filesystem::path& cliProgram, QWidget* parent)
     : QWidget(parent), m_editor(new LaunchEditor(workbench)), m_advice(new AdviceView(workbench)), m_banner(new Banner),
       m_charts(new ChartGrid(workbench)), m_panels(new PanelStack), m_pin(new QAction(tr("&Pin Scenario"), this)),
       m_applyAdvice(new QAction(tr("&Apply Best Advice"), this)), m_reset(new QAction(tr("Reset &Launch"), this)) {
     createActions(workbench);
     addPanels(workbench, devices);
+    addHardwarePanels(workbench, cliProgram);
 
     auto* splitter = new QSplitter;
     splitter->setObjectName("chartSplitter");
@@ -81,6 +86,28 @@ void OccupancyPage::addPanels(Workbench& workbench, const DeviceTreeModel& devic
     connect(m_pin, &QAction::triggered, this, unfold(scenarios));
     connect(&workbench, &Workbench::chosenDevicesChanged, this,
             [this, across] { across->setChecked(across->isChecked() || isVisible()); });
+}
+
+void OccupancyPage::addHardwarePanels(Workbench& workbench, const std::filesystem::path& cliProgram) {
+    m_tunePanel = new TunePanel(workbench);
+    m_showTune = m_panels->addPanel(scrolling(m_tunePanel), QStringLiteral("showTune"), tr("Tune"),
+                                    tr("Recompile a kernel at each register cap, and see the spills"));
+    auto* verify = new VerifyPanel(workbench, cliProgram);
+    const QAction* showVerify = m_panels->addPanel(scrolling(verify), QStringLiteral("showVerify"), tr("Verify"),
+                                                   tr("Count this launch's blocks on the GPU"));
+    m_panels->addPanel(scrolling(new MeasurePanel(workbench, cliProgram)), QStringLiteral("showMeasure"), tr("Measure"),
+                       tr("The GPU's real rates, and whether more warps would help"));
+    // Only a press runs it: a panel that comes back open from the last time does not.
+    connect(showVerify, &QAction::triggered, verify, [verify](bool open) {
+        if (open) {
+            verify->start();
+        }
+    });
+}
+
+void OccupancyPage::offerToTune(const std::filesystem::path& source) {
+    m_showTune->setChecked(true);
+    m_tunePanel->setFile(source);
 }
 
 QLayout* OccupancyPage::createTopRow(Workbench& workbench) {

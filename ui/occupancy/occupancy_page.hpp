@@ -12,13 +12,17 @@ class ChartGrid;
 class DeviceTreeModel;
 class LaunchEditor;
 class PanelStack;
+class TunePanel;
 
 /// Inputs, answer and advice on top; charts below, with room for one panel beside them.
 class OccupancyPage : public QWidget {
     Q_OBJECT
 
 public:
-    OccupancyPage(Workbench& workbench, const DeviceTreeModel& devices, QWidget* parent = nullptr);
+    OccupancyPage(Workbench& workbench, const DeviceTreeModel& devices, const std::filesystem::path& cliProgram,
+                  QWidget* parent = nullptr);
+
+    void offerToTune(const std::filesystem::path& source);
 
     [[nodiscard]] ChartGrid* chartGrid() const { return m_charts; }
     /// Checkable actions that unfold parts of the page.
@@ -29,6 +33,7 @@ public:
 private:
     void createActions(Workbench& workbench);
     void addPanels(Workbench& workbench, const DeviceTreeModel& devices);
+    void addHardwarePanels(Workbench& workbench, const std::filesystem::path& cliProgram);
     QLayout* createTopRow(Workbench& workbench);
     QLayout* createPanelButtons();
 
@@ -40,6 +45,8 @@ private:
     QAction* m_pin;
     QAction* m_applyAdvice;
     QAction* m_reset;
+    TunePanel* m_tunePanel = nullptr;
+    QAction* m_showTune = nullptr;
 };
 
 } // namespace warpfit::ui

@@ -29,16 +29,71 @@ QVariant groupData(PropertyGroup group, int column, int role) {
     return role == SearchProxy::HiddenByDefaultRole ? QVariant(true) : QVariant();
 }
 
+QString cellText(const PropertyEntry& row, int column) {
+    using enum PropertyModel::Column;
+    const auto& [property, entry] = row;
+    if (column == LabelColumn || column == MeaningColumn) {
+        return qs(singleLine(column == LabelColumn ? property.label : property.meaning));
+    }
+    if (entry == nullptr) {
+        return column == ValueColumn ? QObject::tr("unknown") : QString();
+    }
+    if (column == OriginColumn) {
+        return qs(originKey(entry->origin));
+    }
+    return qs(singleLine(column == RawColumn ? rawText(entry->value) : readableText(property, entry->value)));
+}
+
+QVariant propertyData(const PropertyEntry& row, int column, int role) {
+    using enum PropertyModel::Column;
+    const Property& property = row.property;
+    const bool known = row.value != nullptr;
+    switch (role) {
+    case Qt::DisplayRole: return cellText(row, column);
+    case Qt::ToolTipRole:
+        return plainToolTip(column == ValueColumn || column == RawColumn
+                                ? cellText(row, column)
+                                : qs(property.meaning) + u'\n' + PropertyModel::namesText(property));
+    case Qt::ForegroundRole:
+        return !known || column > ValueColumn ? QVariant(QBrush(mutedText(QGuiApplication::palette()))) : QVariant();
+    case PropertyModel::KeyRole: return qs(property.key);
+    case SearchProxy::HiddenByDefaultRole: return !known;
+    case SearchProxy::SearchTextRole:
+        return QStringList{qs(groupName(property.group)), qs(property.label),       qs(property.meaning),
+                           cellText(row, ValueColumn),    cellText(row, RawColumn), PropertyModel::namesText(property)}
+            .join(u' ');
+    default: return {};
+    }
+}
+
 } // namespace
 
 PropertyModel::PropertyModel(QObject* parent) : QAbstractItemModel(parent) {
-    for (auto rest = properties(); !rest.empty(); rest = rest.subspan(m_groups.back().size())) {
-        m_groups.push_back(rest.first(std::ranges::count(rest, rest.front().group, &Property::group)));
+    regroup();
+}
+
+void PropertyModel::regroup() {
+    m_groups.clear();
+    for (const PropertyEntry& entry : m_device.entries()) {
+        if (m_groups.empty() || m_groups.back().front().property.group != entry.property.group) {
+            m_groups.emplace_back();
+        }
+        m_groups.back().push_back(entry);
     }
 }
 
 void PropertyModel::setDevice(const Device& device) {
+    // The rows, and so the selection, stay unless values that the table lacks come or go.
+    const bool changesShape = device.entries().size() != m_device.entries().size();
+    if (changesShape) {
+        beginResetModel();
+    }
     m_device = device;
+    regroup();
+    if (changesShape) {
+        endResetModel();
+        return;
+    }
     for (int row = 0; row < rowCount(); ++row) {
         const QModelIndex group = index(row, 0);
         emit dataChanged(index(0, 0, group), index(rowCount(group) - 1, ColumnCount - 1, group));
@@ -50,7 +105,8 @@ const Property* PropertyModel::propertyAt(const QModelIndex& index) {
 }
 
 QString PropertyModel::namesText(const Property& property) {
-    std::vector<std::string> names = apiNamesOf(property);
+    std::vector<std::string> names =
+        property.group == PropertyGroup::Unknown ? std::vector<std::string>() : apiNamesOf(property);
     if (std::ranges::count(names, property.key) == 0) {
         names.emplace_back(property.key);
     }
@@ -89,44 +145,9 @@ QVariant PropertyModel::data(const QModelIndex& index, int role) const {
         return {};
     }
     if (index.internalId() == groupId) {
-        return groupData(m_groups.at(index.row()).front().group, index.column(), role);
+        return groupData(m_groups.at(index.row()).front().property.group, index.column(), role);
     }
     return propertyData(m_groups.at(index.internalId() - 1)[index.row()], index.column(), role);
-}
-
-QVariant PropertyModel::propertyData(const Property& property, int column, int role) const {
-    const bool known = m_device.get(property).has_value();
-    switch (role) {
-    case Qt::DisplayRole: return cellText(property, column);
-    case Qt::ToolTipRole:
-        return plainToolTip(column == ValueColumn || column == RawColumn
-                                ? cellText(property, column)
-                                : qs(property.meaning) + u'\n' + namesText(property));
-    case Qt::ForegroundRole:
-        return !known || column > ValueColumn ? QVariant(QBrush(mutedText(QGuiApplication::palette()))) : QVariant();
-    case KeyRole: return qs(property.key);
-    case SearchProxy::HiddenByDefaultRole: return !known;
-    case SearchProxy::SearchTextRole:
-        return QStringList{qs(groupName(property.group)), qs(property.label),
-                           qs(property.meaning),          cellText(property, ValueColumn),
-                           cellText(property, RawColumn), namesText(property)}
-            .join(u' ');
-    default: return {};
-    }
-}
-
-QString PropertyModel::cellText(const Property& property, int column) const {
-    if (column == LabelColumn || column == MeaningColumn) {
-        return qs(column == LabelColumn ? property.label : property.meaning);
-    }
-    const auto& entry = m_device.get(property);
-    if (!entry) {
-        return column == ValueColumn ? tr("unknown") : QString();
-    }
-    if (column == OriginColumn) {
-        return qs(originKey(entry->origin));
-    }
-    return qs(singleLine(column == RawColumn ? rawText(entry->value) : readableText(property, entry->value)));
 }
 
 QVariant PropertyModel::headerData(int section, Qt::Orientation orientation, int role) const {

@@ -4,7 +4,6 @@
 
 #include <QAbstractItemModel>
 
-#include <span>
 #include <vector>
 
 namespace warpfit::ui {
@@ -21,7 +20,7 @@ public:
 
     void setDevice(const Device& device);
 
-    /// Null for a group. It also takes the indexes of a proxy.
+    /// Null for a group, and for a value that the table lacks. It also takes the indexes of a proxy.
     static const Property* propertyAt(const QModelIndex& index);
     /// The attribute id, API names and key, on one line.
     static QString namesText(const Property& property);
@@ -34,11 +33,10 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    [[nodiscard]] QVariant propertyData(const Property& property, int column, int role) const;
-    [[nodiscard]] QString cellText(const Property& property, int column) const;
+    void regroup();
 
-    std::vector<std::span<const Property>> m_groups;
     Device m_device;
+    std::vector<std::vector<PropertyEntry>> m_groups; ///< Into m_device.
 };
 
 } // namespace warpfit::ui

@@ -3,6 +3,7 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/widgets.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/toolkit/tune.hpp"
 
 #include <QAbstractSpinBox>
 #include <QClipboard>
@@ -107,7 +108,13 @@ void FileIntake::take(const QMimeData* data) {
 }
 
 void FileIntake::open(const std::vector<FileSource>& sources) {
-    m_queued.insert(m_queued.end(), sources.begin(), sources.end());
+    for (const FileSource& source : sources) {
+        if (isCudaSource(source.path)) {
+            emit sourceArrived(source.path);
+        } else {
+            m_queued.push_back(source);
+        }
+    }
     readQueued();
 }
 

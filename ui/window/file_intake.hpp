@@ -30,6 +30,8 @@ public:
     void watchTextBoxes();
 
 signals:
+    /// CUDA source has no figures until it is compiled.
+    void sourceArrived(const std::filesystem::path& path);
     /// The receiver may move from `read`.
     void opened(warpfit::ui::ReadFiles& read);
 

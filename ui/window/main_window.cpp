@@ -4,17 +4,22 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/task_bar.hpp"
 #include "ui/common/widgets.hpp"
+#include "ui/compare/compare_page.hpp"
 #include "ui/devices/device_header.hpp"
 #include "ui/devices/device_panel.hpp"
+#include "ui/devices/host_page.hpp"
 #include "ui/kernels/kernels_page.hpp"
+#include "ui/live/live_page.hpp"
 #include "ui/occupancy/occupancy_page.hpp"
 #include "ui/properties/properties_page.hpp"
 #include "ui/window/export_menu.hpp"
 #include "ui/window/file_intake.hpp"
+#include "ui/window/live_gpu_source.hpp"
 #include "ui/window/session.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 
+#include <QCoreApplication>
 #include <QSplitter>
 #include <QTabWidget>
 #include <QTimer>
@@ -25,22 +30,32 @@ namespace {
 
 constexpr QSize defaultSize(1366, 768);
 
+std::filesystem::path cliProgramOf(const WindowRequest& request) {
+    return request.cliProgram.empty() ? toPath(QCoreApplication::applicationDirPath()) / "warpfit-cli"
+                                      : request.cliProgram;
+}
+
 } // namespace
 
 MainWindow::MainWindow(WindowRequest request)
     : m_request(std::move(request)), m_workbench(new Workbench(this)), m_devices(new DeviceTreeModel(this)),
-      m_driverTask(new Task(this)), m_intake(new FileIntake(
-                                        this, [this] { return m_kernelsPage->wantedCode(); }, m_request.usesSettings)),
+      m_gpus(new LiveGpuSource(m_request.enumerate, this)),
+      m_intake(new FileIntake(
+          this, [this] { return m_kernelsPage->wantedCode(); }, m_request.usesSettings)),
       m_exporter(new Exporter(this)), m_devicePanel(new DevicePanel(*m_workbench, *m_devices)), m_pageArea(new QWidget),
-      m_banner(new Banner), m_pages(new QTabWidget), m_propertiesPage(new PropertiesPage(*m_workbench)),
-      m_occupancyPage(new OccupancyPage(*m_workbench, *m_devices)),
+      m_deviceHeader(new DeviceHeader(*m_workbench)), m_banner(new Banner), m_pages(new QTabWidget),
+      m_propertiesPage(new PropertiesPage(*m_workbench)),
+      m_occupancyPage(new OccupancyPage(*m_workbench, *m_devices, cliProgramOf(m_request))),
       m_kernelsPage(new KernelsPage(*m_workbench, *m_exporter,
-                                    {m_intake->openAction(), m_intake->openFolderAction(), m_intake->pasteAction()})) {
+                                    {m_intake->openAction(), m_intake->openFolderAction(), m_intake->pasteAction()})),
+      m_comparePage(new ComparePage(*m_workbench, *m_devices, *m_exporter)),
+      m_livePage(new LivePage(*m_workbench, *m_exporter, m_request.location)), m_hostPage(new HostPage) {
     setWindowTitle(QStringLiteral("Warpfit"));
     resize(defaultSize);
     createLayout();
     createMenus();
     connectParts();
+    connectDevicePanel();
     if (m_request.usesSettings) {
         restoreSession(*this, *m_workbench);
     }
@@ -57,16 +72,20 @@ void MainWindow::createLayout() {
     addPage(m_propertiesPage, "properties", tr("Properties"));
     addPage(m_occupancyPage, "occupancy", tr("Occupancy"));
     addPage(m_kernelsPage, "kernels", tr("Kernels"));
+    addPage(m_comparePage, "compare", tr("Compare"));
+    addPage(m_livePage, "live", tr("Live"));
     m_pages->setCurrentWidget(m_occupancyPage);
     m_banner->setObjectName("windowBanner");
 
     auto* layout = new QVBoxLayout(m_pageArea);
     layout->setContentsMargins(4, 4, 8, 8);
     layout->setSpacing(2);
-    layout->addWidget(new DeviceHeader(*m_workbench));
+    layout->addWidget(m_deviceHeader);
     layout->addWidget(new TaskBar(m_intake->task()));
     layout->addWidget(m_banner);
     layout->addWidget(m_pages, 1);
+    layout->addWidget(m_hostPage, 1);
+    m_hostPage->hide();
 
     auto* splitter = new QSplitter;
     splitter->setObjectName("treeSplitter");
@@ -83,9 +102,12 @@ void MainWindow::connectParts() {
     m_intake->watchTextBoxes();
     connect(m_intake, &FileIntake::opened, this, &MainWindow::takeFiles);
     connect(&m_intake->task(), &Task::failed, m_banner, &Banner::showError);
-    connect(m_driverTask, &Task::failed, this, [this](const QString& message) {
-        takeGpus({.problem = gpuProblem(GpuProblemCause::DriverError, message.toStdString())});
+    connect(m_intake, &FileIntake::sourceArrived, this, [this](const std::filesystem::path& path) {
+        setPage(m_occupancyPage);
+        m_occupancyPage->offerToTune(path);
     });
+    connect(m_gpus, &LiveGpuSource::changed, this, &MainWindow::takeGpus);
+    connect(m_workbench, &Workbench::measured, m_gpus, &LiveGpuSource::addMeasurements);
     connect(m_kernelsPage, &KernelsPage::kernelOpened, this, [this] { m_pages->setCurrentWidget(m_occupancyPage); });
     for (const Task* task : findChildren<Task*>()) {
         connect(task, &Task::runningChanged, this, [this] {
@@ -97,6 +119,39 @@ void MainWindow::connectParts() {
     connect(m_exporter, &Exporter::failed, this,
             [this](const QString& text) { m_banner->showError(qs(capitalized(text.toStdString()))); });
     connect(m_exporter, &Exporter::succeeded, m_banner, &QWidget::hide);
+}
+
+void MainWindow::connectDevicePanel() {
+    connect(m_devicePanel, &DevicePanel::hostPicked, this, [this](const Host& host) { showHost(&host); });
+    connect(m_devicePanel, &DevicePanel::devicePicked, this, [this] { showHost(nullptr); });
+    connect(m_workbench, &Workbench::deviceChanged, this, [this] { showHost(nullptr); });
+    connect(m_devicePanel, &DevicePanel::fleetPicked, this, [this](const FleetPointer& fleet) {
+        m_comparePage->showFleet(fleet);
+        showHost(nullptr);
+        m_pages->setCurrentWidget(m_comparePage);
+    });
+    connect(m_hostPage, &HostPage::deviceActivated, this, [this](const Device& device) {
+        m_workbench->selectDevice(device);
+        setPage(m_pages->currentWidget());
+    });
+}
+
+void MainWindow::showHost(const Host* host) {
+    if (host != nullptr) {
+        m_hostPage->setHost(*host);
+    }
+    m_hostPage->hide();
+    m_deviceHeader->setVisible(host == nullptr);
+    m_pages->setVisible(host == nullptr);
+    m_hostPage->setVisible(host != nullptr);
+}
+
+void MainWindow::setPage(QWidget* page) {
+    m_pages->setCurrentWidget(page);
+    if (!m_hostPage->isHidden()) {
+        showHost(nullptr);
+        m_devicePanel->markCurrentDevice();
+    }
 }
 
 void MainWindow::applyRequest() {
@@ -145,7 +200,7 @@ void MainWindow::showEvent(QShowEvent* /*event*/) {
     // After the first paint, since loading the driver holds a lock that Qt's plug-ins need too.
     QTimer::singleShot(0, this, [this] {
         if (!std::exchange(m_started, true)) {
-            refreshGpus();
+            m_gpus->refresh();
             std::vector<FileSource> sources;
             for (const auto& path : m_request.files) {
                 sources.push_back({path});
@@ -155,18 +210,9 @@ void MainWindow::showEvent(QShowEvent* /*event*/) {
     });
 }
 
-void MainWindow::refreshGpus() {
-    // A driver that has not answered the last question is not asked again.
-    if (!m_driverTask->isRunning()) {
-        m_driverTask->start({}, [this, enumerate = m_request.enumerate](const Task::Control&) -> Continuation {
-            return [this, gpus = enumerate()] { takeGpus(gpus); };
-        });
-    }
-}
-
 void MainWindow::takeGpus(const LiveGpus& gpus) {
     m_devicePanel->showLiveGpus(gpus);
-    m_workbench->followLiveGpus(gpus.devices, m_devices->indexOf(m_workbench->device()).isValid());
+    m_workbench->followLiveGpus(gpus.host().devices, m_devices->indexOf(m_workbench->device()).isValid());
     if (m_request.liveOrdinal && !std::exchange(m_driverAnswered, true)) {
         try {
             m_workbench->adoptDevice(gpus.withOrdinal(*m_request.liveOrdinal));
@@ -183,28 +229,41 @@ void MainWindow::takeFiles(ReadFiles& read) {
     QStringList errors = read.failures;
     QStringList warnings;
     for (const OpenedFile& file : read.files) {
-        m_devicePanel->addFile(file);
-        if (file.scenarios) {
-            takeScenarios(*file.scenarios, fromCommandLine);
-            page = m_occupancyPage;
-        }
+        page = file.devices.empty() ? page : takeDevices(file, fromCommandLine);
         // The Kernels page shows those of its own files.
         if (!file.holdsCode) {
             errors << qs(file.errors);
             warnings << qs(file.warnings);
         }
     }
+    if (read.fleet) {
+        m_devicePanel->addFleet(read.fleet);
+        m_comparePage->showFleet(read.fleet);
+        page = m_comparePage;
+    }
     if (auto build = std::make_shared<const Build>(read); !build->sources.empty()) {
         m_kernelsPage->open(std::move(build));
         page = m_kernelsPage;
     }
     if (page != nullptr && !(fromCommandLine && m_request.page)) {
-        m_pages->setCurrentWidget(page);
+        setPage(page);
     }
     m_banner->showMessages(errors, warnings);
     if (fromCommandLine && !read.failures.isEmpty()) {
         m_requestError = std::make_exception_ptr(InputError(read.failures.front().toStdString()));
     }
+}
+
+QWidget* MainWindow::takeDevices(const OpenedFile& file, bool fromCommandLine) {
+    m_devicePanel->addFile(file);
+    if (file.scenarios) {
+        takeScenarios(*file.scenarios, fromCommandLine);
+        return m_occupancyPage;
+    }
+    if (!fromCommandLine || !(m_request.device || m_request.liveOrdinal)) {
+        m_workbench->selectDevice(file.devices.front());
+    }
+    return fromCommandLine && !m_request.givenInputs.empty() ? nullptr : m_propertiesPage;
 }
 
 void MainWindow::takeScenarios(ScenarioSet set, bool fromCommandLine) {

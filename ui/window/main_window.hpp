@@ -9,17 +9,24 @@
 
 class QTabWidget;
 
+namespace warpfit {
+struct OpenedFile;
+}
+
 namespace warpfit::ui {
 
 class Banner;
+class ComparePage;
 class DevicePanel;
 class DeviceTreeModel;
 class Exporter;
 class FileIntake;
+class HostPage;
 class KernelsPage;
+class LiveGpuSource;
+class LivePage;
 class OccupancyPage;
 class PropertiesPage;
-class Task;
 struct ReadFiles;
 
 /// Connects the device tree, the pages and the menus.
@@ -50,25 +57,35 @@ private:
     void connectParts();
     void applyRequest();
     void showPage(const std::string& name);
-    void refreshGpus();
+    void connectDevicePanel();
+    void setPage(QWidget* page);
+    /// With null, the selected device shows again.
+    void showHost(const Host* host);
+    void saveSnapshot();
     void takeGpus(const LiveGpus& gpus);
     void takeFiles(ReadFiles& read);
+    /// Returns the page that suits the file; null keeps the present one.
+    QWidget* takeDevices(const OpenedFile& file, bool fromCommandLine);
     void takeScenarios(ScenarioSet set, bool fromCommandLine);
     void focusPageSearch();
 
     WindowRequest m_request;
     Workbench* m_workbench;
     DeviceTreeModel* m_devices;
-    Task* m_driverTask;
+    LiveGpuSource* m_gpus;
     FileIntake* m_intake;
     Exporter* m_exporter;
     DevicePanel* m_devicePanel;
     QWidget* m_pageArea;
+    QWidget* m_deviceHeader;
     Banner* m_banner;
     QTabWidget* m_pages;
     PropertiesPage* m_propertiesPage;
     OccupancyPage* m_occupancyPage;
     KernelsPage* m_kernelsPage;
+    ComparePage* m_comparePage;
+    LivePage* m_livePage;
+    HostPage* m_hostPage;
     bool m_started = false;
     bool m_driverAnswered = false;
     std::exception_ptr m_requestError;

@@ -1,12 +1,18 @@
+#include "ui/common/banner.hpp"
 #include "ui/common/qt_text.hpp"
 #include "ui/common/widgets.hpp"
+#include "ui/compare/compare_page.hpp"
 #include "ui/devices/device_panel.hpp"
+#include "ui/devices/host_page.hpp"
 #include "ui/kernels/kernels_page.hpp"
+#include "ui/live/live_page.hpp"
 #include "ui/occupancy/occupancy_page.hpp"
 #include "ui/properties/properties_page.hpp"
 #include "ui/window/export_menu.hpp"
 #include "ui/window/file_intake.hpp"
+#include "ui/window/live_gpu_source.hpp"
 #include "ui/window/main_window.hpp"
+#include "warpfit/formats/snapshot.hpp"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -73,7 +79,8 @@ QLabel* createStatusLabel(const Exporter& exporter) {
 
 void MainWindow::createMenus() {
     auto* exportMenu = new ExportMenu(*m_workbench, *m_exporter, *m_occupancyPage->chartGrid(), m_pageArea, this);
-    exportMenu->addFileActions(m_kernelsPage->exportActions());
+    exportMenu->addFileActions(m_kernelsPage->exportActions() +
+                               QList{m_comparePage->exportAction(), m_livePage->exportAction()});
     createFileMenu(exportMenu);
 
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
@@ -92,12 +99,12 @@ void MainWindow::createMenus() {
     QMenu* view = menuBar()->addMenu(tr("&View"));
     for (int page = 0; page < m_pages->count(); ++page) {
         view->addAction(m_pages->tabText(page), tr("Ctrl+%1").arg(page + 1), this,
-                        [this, page] { m_pages->setCurrentIndex(page); });
+                        [this, page] { setPage(m_pages->widget(page)); });
     }
     view->addSeparator();
     for (QAction* action : m_occupancyPage->viewActions()) {
         view->addAction(action);
-        connect(action, &QAction::triggered, this, [this] { m_pages->setCurrentWidget(m_occupancyPage); });
+        connect(action, &QAction::triggered, this, [this] { setPage(m_occupancyPage); });
     }
     view->addSeparator();
     addThemeMenu(view);
@@ -119,9 +126,10 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
                          {{tr("Warpfit scenarios"), QStringLiteral("json"),
                            [this] { return writeScenarioFile(m_workbench->scenarioSet()); }}});
     });
+    file->addAction(tr("Save S&napshot…"), tr("Ctrl+Shift+S"), this, &MainWindow::saveSnapshot);
     file->addMenu(exportMenu);
     file->addSeparator();
-    QAction* refresh = file->addAction(tr("&Refresh GPUs"), QKeySequence::Refresh, this, &MainWindow::refreshGpus);
+    QAction* refresh = file->addAction(tr("&Refresh GPUs"), QKeySequence::Refresh, m_gpus, &LiveGpuSource::refresh);
     file->addSeparator();
     file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 
@@ -138,11 +146,27 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
     menuBar()->setCornerWidget(corner);
 }
 
+void MainWindow::saveSnapshot() {
+    const Host* host = m_hostPage->isHidden() ? m_devices->hostOf(m_workbench->device()) : &m_hostPage->host();
+    host = host != nullptr ? host : m_devices->thisComputer();
+    if (host == nullptr) {
+        m_banner->showError(tr("A snapshot holds a host's GPUs, and this computer has none. On one that has, run: "
+                               "warpfit-cli snapshot -o node.json"));
+        return;
+    }
+    m_exporter->save(tr("Save Snapshot of %1").arg(qs(host->label())), QStringLiteral("snapshot"),
+                     {{tr("Snapshot"), QStringLiteral("json"), [saved = *host] { return writeSnapshot(saved); }},
+                      {tr("Anonymous snapshot"), QStringLiteral("json"),
+                       [saved = host->anonymous()] { return writeSnapshot(saved); }}});
+}
+
 void MainWindow::focusPageSearch() {
     if (m_pages->currentWidget() == m_kernelsPage) {
         m_kernelsPage->focusSearch();
+    } else if (m_pages->currentWidget() == m_comparePage) {
+        m_comparePage->focusSearch();
     } else {
-        m_pages->setCurrentWidget(m_propertiesPage);
+        setPage(m_propertiesPage);
         m_propertiesPage->focusSearch();
     }
 }

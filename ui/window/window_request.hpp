@@ -26,6 +26,8 @@ struct WindowRequest {
     std::optional<Theme> theme;
     bool usesSettings = true;
     std::function<LiveGpus()> enumerate = [] { return enumerateGpus(); };
+    DriverLocation location;          ///< For live readings.
+    std::filesystem::path cliProgram; ///< By default, the warpfit-cli beside this program.
 };
 
 } // namespace warpfit::ui

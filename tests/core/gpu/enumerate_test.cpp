@@ -1,4 +1,4 @@
-#include "tests/support/testing.hpp"
+#include "tests/support/test_driver.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/gpu/enumerate.hpp"
 #include "warpfit/occupancy/analysis.hpp"
@@ -14,16 +14,11 @@ class EnumerateTest : public QObject {
     Q_OBJECT
 
     static LiveGpus enumerate() {
-        return enumerateGpus({.library = TEST_DRIVER_DIR "/libcuda.so.1", .deviceFiles = {}});
+        return enumerateGpus({.library = testDriver().library, .nvmlLibrary = "", .deviceFiles = {}});
     }
 
 private slots:
-    void init() {
-        for (const char* name : {"TEST_DRIVER_GPUS", "TEST_DRIVER_INIT_ERROR", "TEST_DRIVER_LAST_ATTRIBUTE",
-                                 "TEST_DRIVER_MAJOR", "TEST_DRIVER_BROKEN_GPU", "CUDA_VISIBLE_DEVICES"}) {
-            qunsetenv(name);
-        }
-    }
+    void init() { resetTestDriver(); }
 
     void readsEveryAttributeOfEveryGpu() {
         qputenv("TEST_DRIVER_GPUS", "101");

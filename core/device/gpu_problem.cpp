@@ -1,4 +1,4 @@
-#include "warpfit/gpu/gpu_problem.hpp"
+#include "warpfit/device/gpu_problem.hpp"
 
 #include "warpfit/support/text.hpp"
 
@@ -29,6 +29,8 @@ constexpr auto wordings = std::to_array<Wording>({
      "Unset it, or set it to an index that nvidia-smi -L lists."},
     {"version_mismatch", "The NVIDIA kernel driver and its library are of different versions",
      "Reboot after a driver update; in a container, remove a cuda-compat library that the host does not match."},
+    {"driver_too_old", "The NVIDIA driver is missing, or older than the CUDA runtime that the program was built with",
+     "Update the driver, or build with an older Toolkit; start a container with --gpus all."},
     {"no_permission", "This user may not open the GPU",
      "Join the group that owns /dev/nvidia* (usually video), and log in again."},
     {"system_not_ready", "The NVIDIA driver is not ready",
@@ -55,6 +57,8 @@ std::string_view causeKey(GpuProblemCause cause) {
 GpuProblemCause causeOfError(int code) {
     switch (code) {
     case 34: return GpuProblemCause::StubLibrary;
+    case 35: return GpuProblemCause::DriverTooOld;
+    case 38: // Before CUDA 10.1.
     case 100: return GpuProblemCause::NoDevice;
     case 800: return GpuProblemCause::NoPermission;
     case 802: return GpuProblemCause::SystemNotReady;

@@ -13,6 +13,7 @@ enum class GpuProblemCause : std::uint8_t {
     NoDevice,
     HiddenDevices,
     VersionMismatch,
+    DriverTooOld,
     NoPermission,
     SystemNotReady,
     DriverError,

@@ -1,0 +1,110 @@
+#include "app/cli/commands.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/formats/device_name.hpp"
+#include "warpfit/formats/measurement_report.hpp"
+#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/formats/verification_report.hpp"
+#include "warpfit/gpu/measure.hpp"
+#include "warpfit/gpu/verify.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <limits>
+
+namespace warpfit::app {
+namespace {
+
+constexpr int mostRandomLaunches = 100'000;
+
+int ordinalOf(const Arguments& arguments) {
+    const std::string name = arguments.text("--device").value_or("0");
+    const auto ordinal = liveOrdinal(name);
+    if (!ordinal) {
+        throw InputError("--device: kernels run only on a live GPU, such as 0, and not on " + inQuotes(name));
+    }
+    return *ordinal;
+}
+
+/// For an architecture that is newer than the table, the newest known one stands in: the report is then most wanted.
+GpuLimits limitsToExplore(const Device& device) {
+    const auto own = limitsOf(device);
+    return own ? *own : limitsOf(catalogArchitectures().back()).value_or(GpuLimits{});
+}
+
+int verify(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const Launch launch = arguments.launch();
+    const auto count = arguments.number("--random", 1, mostRandomLaunches);
+    const int seed = arguments.number("--seed", 0, std::numeric_limits<int>::max()).value_or(1);
+    if (count && !arguments.givenInputs().empty()) {
+        throw InputError("--random chooses its own launches, so it takes no launch options");
+    }
+    const int ordinal = ordinalOf(arguments);
+    const Device device = enumerateGpus().withOrdinal(ordinal);
+    const VerificationRun run =
+        verifyLaunches(device, count ? randomLaunches(limitsToExplore(device), *count, seed) : std::vector{launch});
+    std::cout << verificationReport(run, format);
+    auto path = arguments.text("-o,--output");
+    if (!path && count && format == Format::Text) {
+        path = "warpfit-verify.json";
+    }
+    if (path) {
+        writeFile(*path, verificationReport(run, Format::Json));
+        printMessage("wrote " + *path + ", which holds no host name, serial number or UUID");
+    }
+    return std::ranges::all_of(run.results, &Verification::agrees) ? Answered : CheckFailed;
+}
+
+int measure(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const int ordinal = ordinalOf(arguments);
+    LiveGpus gpus = enumerateGpus();
+    const Measurements measured = measureGpu(gpus.withOrdinal(ordinal));
+    Device& device = *std::ranges::find(gpus.devices, ordinal, &Device::ordinal);
+    measured.applyTo(device);
+    const auto path = arguments.text("-o,--output");
+    if (path == "-") {
+        printMessages(measured.notes);
+        std::cout << writeSnapshot(gpus.host());
+        return Answered;
+    }
+    std::cout << measurementReport(device, measured.notes, format);
+    if (path) {
+        writeFile(*path, writeSnapshot(gpus.host()));
+    }
+    return Answered;
+}
+
+} // namespace
+
+std::vector<Command> hardwareCommands() {
+    const Parameter device{"--device", "N", "The live GPU (default: 0)"};
+    return {
+        {.name = "verify",
+         .description =
+             "Run a kernel with a launch's resources, and count the blocks on every SM; exit 1 on a mismatch",
+         .footer = "Examples:\n  warpfit-cli verify --threads 256 --registers 72 --static-shared 20K\n"
+                   "  warpfit-cli verify --random 2000",
+         .parameters = {device,
+                        {"--random", "COUNT", "Check this many random launches"},
+                        {"--seed", "N", "Chooses the random launches (default: 1)"},
+                        {"-o,--output", "FILE",
+                         "Write the JSON report too (default with --random as text: warpfit-verify.json)"},
+                        formatParameter()},
+         .takesLaunch = true,
+         .run = verify},
+        {.name = "measure",
+         .description = "Measure a GPU's bandwidths, arithmetic rates and SM groups, in a few seconds",
+         .footer = "Examples:\n  warpfit-cli measure\n  ssh node7 warpfit-cli measure -o - > node7.json",
+         .parameters = {device,
+                        {"-o,--output", "SNAPSHOT",
+                         "Write a snapshot with the results too; - prints it in place of the report"},
+                        formatParameter()},
+         .run = measure},
+    };
+}
+
+} // namespace warpfit::app

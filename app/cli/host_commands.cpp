@@ -1,0 +1,109 @@
+#include "app/cli/commands.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/formats/comparison_report.hpp"
+#include "warpfit/formats/device_name.hpp"
+#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+namespace warpfit::app {
+namespace {
+
+using Kind = Parameter::Kind;
+
+int takeSnapshot(const Arguments& arguments) {
+    if (arguments.has("--format") && formatOf(arguments) != Format::Json) {
+        throw InputError("a snapshot is always JSON; `show` and `devices` print other formats");
+    }
+    const LiveGpus gpus = enumerateGpus();
+    const Host host = gpus.host();
+    if (gpus.problem && host.devices.empty()) {
+        throw UnavailableError(gpus.problem->text());
+    }
+    if (gpus.problem || gpus.nvmlProblem) {
+        printMessage(gpus.problem ? gpus.problem->text() : gpus.nvmlProblem.value_or(""));
+    }
+    const std::string text = writeSnapshot(arguments.has("--anonymous") ? host.anonymous() : host);
+    if (const std::string path = arguments.text("-o,--output").value_or("-"); path != "-") {
+        writeFile(path, text);
+    } else {
+        std::cout << text;
+    }
+    return Answered;
+}
+
+bool isStoredFile(const std::string& name) {
+    std::error_code ignored;
+    return !liveOrdinal(name) && findInCatalog(name) == nullptr && std::filesystem::exists(name, ignored);
+}
+
+bool isFolder(const std::string& name) {
+    std::error_code ignored;
+    return isStoredFile(name) && std::filesystem::is_directory(name, ignored);
+}
+
+int compare(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const std::vector<std::string> names = arguments.list("DEVICE");
+    const bool groups = arguments.has("--group") || std::ranges::any_of(names, isFolder);
+    int status = Answered;
+    std::vector<Host> hosts;
+    std::vector<DeviceGroup> columns;
+    for (const std::string& name : names) {
+        // A lone file is compared within itself.
+        if ((groups || names.size() == 1) && isStoredFile(name)) {
+            OpenedFile file = openAndReport(name);
+            if (file.hosts.empty()) {
+                throw InputError(singleLine(name) + " holds no snapshots or device reports");
+            }
+            status = file.errors.empty() ? status : BadInput;
+            std::ranges::move(file.hosts, std::back_inserter(hosts));
+        } else {
+            hosts.push_back({.name = name.substr(0, name.rfind('#')), .devices = {namedDevice(name)}});
+        }
+    }
+    for (const Host& host : hosts) {
+        for (const Device& device : host.devices) {
+            const bool needsHostName = device.source() == DeviceSource::File;
+            columns.push_back({device, std::vector(needsHostName ? 1 : 0, DeviceGroup::Member{host.label(), device})});
+        }
+    }
+    if (columns.size() < 2 && !arguments.has("--all")) {
+        throw InputError("compare needs two or more devices; `show` prints one");
+    }
+    std::cout << comparisonReport(groups ? groupByConfiguration(hosts) : columns, arguments.has("--all"), format);
+    return status;
+}
+
+} // namespace
+
+std::vector<Command> hostCommands() {
+    return {
+        {.name = "snapshot",
+         .description = "Record every GPU of this computer, to open on another",
+         .footer = "Examples:\n  ssh node7 warpfit-cli snapshot > node7.json\n"
+                   "  warpfit-cli snapshot --anonymous -o report.json",
+         .parameters = {{"-o,--output", "FILE", "Where to write it (default: standard output)"},
+                        {"--anonymous", "", "Leave out the host name, serial numbers and UUIDs", Kind::Flag},
+                        {"--format", "FORMAT", "Only json"}},
+         .run = takeSnapshot},
+        {.name = "compare",
+         .description = "Show the properties in which devices differ",
+         .footer = helpFooter({"compare A100 H100 \"rtx 5090\"", "compare 0 node7.json#1 --all", "compare snapshots/"}),
+         .parameters = {{"DEVICE", "", "The devices, or folders of snapshots. Ratios are to the first",
+                         Kind::RequiredList},
+                        {"--all", "", "Also show the properties that agree", Kind::Flag},
+                        {"--group", "",
+                         "Take every GPU of each file, with one column for each configuration, as for a folder",
+                         Kind::Flag},
+                        formatParameter()},
+         .run = compare},
+    };
+}
+
+} // namespace warpfit::app

@@ -1,0 +1,40 @@
+#include "warpfit/device/host.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace warpfit {
+
+std::string Host::label() const {
+    return name.value_or(std::filesystem::path(file).filename().string());
+}
+
+const Device* Host::parentOf(const Device& slice) const {
+    const auto address = isMigSlice(slice) ? slice.text("pci_address") : std::nullopt;
+    const auto found = std::ranges::find_if(devices, [&address](const Device& device) {
+        return address && !isMigSlice(device) && device.text("pci_address") == address;
+    });
+    return found == devices.end() ? nullptr : &*found;
+}
+
+Host Host::anonymous() const {
+    Host copy = *this;
+    copy.name.reset();
+    for (Device& device : copy.devices) {
+        for (const char* key : {"uuid", "luid", "serial_number"}) {
+            device.remove(key);
+        }
+    }
+    return copy;
+}
+
+Visibility visibilityOf(const Device& device) {
+    return static_cast<Visibility>(std::clamp<std::int64_t>(device.number("cuda_visibility").value_or(0), 0,
+                                                            static_cast<int>(Visibility::Unavailable)));
+}
+
+bool isMigSlice(const Device& device) {
+    return device.number("mig_slice") == 1;
+}
+
+} // namespace warpfit

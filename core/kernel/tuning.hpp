@@ -1,0 +1,37 @@
+#pragma once
+
+#include "warpfit/kernel/kernel_fit.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpfit {
+
+/// One compilation of a kernel.
+struct TuningStep {
+    std::optional<int> registerCap; ///< Absent for the kernel as written.
+    Kernel kernel;
+    Occupancy occupancy;
+
+    [[nodiscard]] int spillBytes() const { return kernel.spillStoreBytes.value_or(0); }
+};
+
+/// What each register cap costs a kernel, on one device and for one launch.
+struct Tuning {
+    TuningStep asWritten;
+    Launch launch;                 ///< With the registers of `asWritten`.
+    std::vector<TuningStep> steps; ///< From the highest cap.
+    std::vector<std::string> notes;
+
+    /// The highest occupancy without spills, with the fewest changes; null if every compilation spills.
+    [[nodiscard]] const TuningStep* best() const;
+    /// "__launch_bounds__(256, 4)" and "__maxnreg__(64)": either makes the compiler keep to the step.
+    [[nodiscard]] std::vector<std::string> attributesFor(const TuningStep& step) const;
+    [[nodiscard]] std::string conclusion() const;
+};
+
+/// The most registers of each occupancy step, downwards from the step that the launch's own count is on.
+std::vector<int> registerCaps(const GpuLimits& limits, const Launch& launch);
+
+} // namespace warpfit

@@ -1,0 +1,115 @@
+#include "warpfit/toolkit/compilers.hpp"
+
+#include "warpfit/formats/compiler_log.hpp"
+#include "warpfit/formats/cubin.hpp"
+#include "warpfit/formats/input_limits.hpp"
+#include "warpfit/support/files.hpp"
+#include "warpfit/support/text.hpp"
+#include "warpfit/toolkit/process.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace warpfit {
+namespace {
+
+std::filesystem::path makeScratchFolder() {
+    std::string name = (std::filesystem::temp_directory_path() / "warpfit-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) {
+        throw InputError(fmt::format("cannot create {}: {}", singleLine(name), std::generic_category().message(errno)));
+    }
+    return name;
+}
+
+std::vector<std::string> ptxasFlagsIn(const std::vector<std::string>& nvccFlags) {
+    std::vector<std::string> flags;
+    for (std::size_t i = 0; i < nvccFlags.size(); ++i) {
+        const auto equals = nvccFlags[i].find('=');
+        const std::string name = nvccFlags[i].substr(0, equals);
+        if ((name == "-Xptxas" || name == "--ptxas-options") &&
+            (equals != std::string::npos || i + 1 < nvccFlags.size())) {
+            const std::string list = equals != std::string::npos ? nvccFlags[i].substr(equals + 1) : nvccFlags[++i];
+            for (const std::string_view flag : split(list, ", ")) {
+                flags.emplace_back(flag);
+            }
+        }
+    }
+    return flags;
+}
+
+Kernel kernelIn(const std::vector<Kernel>& kernels, const std::string& symbol) {
+    const auto found = std::ranges::find(kernels, symbol, &Kernel::symbol);
+    if (found == kernels.end()) {
+        throw InputError(fmt::format("ptxas gave no final figures for {}; -rdc code has none", inQuotes(symbol)));
+    }
+    return *found;
+}
+
+} // namespace
+
+Compilers::Compilers(std::vector<std::string> nvccFlags, std::stop_token stop)
+    : m_flags(std::move(nvccFlags)), m_stop(std::move(stop)), m_folder(makeScratchFolder()) {}
+
+Compilers::~Compilers() {
+    std::error_code ignored;
+    std::filesystem::remove_all(m_folder, ignored);
+}
+
+std::string Compilers::run(const std::string& name, const std::vector<std::string>& arguments) const {
+    const auto program = findToolkitProgram(name);
+    if (!program) {
+        throw UnavailableError(
+            fmt::format("{} was not found. Install the CUDA Toolkit, which needs no GPU, and put its "
+                        "bin folder on PATH or set CUDA_HOME.",
+                        name));
+    }
+    const ProcessResult result = runProcess(*program, arguments, m_stop);
+    if (!result.succeeded) {
+        throw CompilerError(name + " failed", result.errors + result.output);
+    }
+    return result.errors + result.output;
+}
+
+std::string Compilers::compileToPtx(const std::filesystem::path& source, ComputeCapability device) const {
+    const auto output = m_folder / "source.ptx";
+    // nvcc hands file names to a shell, which would expand these.
+    const std::string path = std::filesystem::absolute(source).string();
+    if (path.find_first_of("`$\"\\\n") != std::string::npos) {
+        throw InputError(fmt::format("{}: nvcc cannot safely take a path with a quote, $ or backslash; rename it",
+                                     displayName(source)));
+    }
+    std::vector<std::string> arguments{"-ptx", "-x", "cu", path, "-o", output.string()};
+    arguments.insert(arguments.end(), m_flags.begin(), m_flags.end());
+    if (std::ranges::none_of(m_flags, [](const std::string& flag) {
+            return flag.starts_with("-arch") || flag.starts_with("--gpu-arch") || flag.starts_with("-gencode") ||
+                   flag.starts_with("--generate-code");
+        })) {
+        arguments.push_back("-arch=" + device.targetName());
+    }
+    std::ignore = run("nvcc", arguments);
+    return readFile(output, input_limits::textBytes);
+}
+
+void Compilers::setPtx(std::string_view ptx) const {
+    writeFile(m_folder / "kernel.ptx", ptx);
+}
+
+Kernel Compilers::assemble(const std::string& symbol, const Target& target, std::optional<int> registerCap) const {
+    const auto output = m_folder / fmt::format("{}.cubin", registerCap.value_or(0));
+    std::vector<std::string> arguments = ptxasFlagsIn(m_flags);
+    arguments.insert(arguments.end(), {"-v", "-arch=" + target.toString(), "--entry=" + symbol,
+                                       (m_folder / "kernel.ptx").string(), "-o", output.string()});
+    if (registerCap) {
+        arguments.push_back(fmt::format("--maxrregcount={}", *registerCap));
+    }
+    const std::string log = run("ptxas", arguments);
+    // Only the cubin has the launch bounds, and only the log has the spills.
+    Kernel kernel = kernelIn(readCubin(readFile(output, input_limits::cubinBytes)).kernels, symbol);
+    kernel.spillStoreBytes = kernelIn(readCompilerLog(log).kernels, symbol).spillStoreBytes;
+    kernel.name = demangled(symbol);
+    return kernel;
+}
+
+} // namespace warpfit

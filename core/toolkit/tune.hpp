@@ -1,0 +1,28 @@
+#pragma once
+
+#include "warpfit/kernel/tuning.hpp"
+#include "warpfit/toolkit/compilers.hpp"
+
+#include <functional>
+
+namespace warpfit {
+
+struct TuneRequest {
+    std::filesystem::path file; ///< CUDA source, PTX, or a binary or folder that holds PTX.
+    /// A symbol, a demangled name, or either without its parameters. It may be empty if there is only one kernel.
+    std::string kernelName;
+    Device device;
+    LaunchChoice choice;
+    std::vector<std::string> nvccFlags;
+    bool dropsOwnBounds = false;       ///< Compiles as if the kernel had no __launch_bounds__ or __maxnreg__.
+    bool prefersChosenThreads = false; ///< Over the kernel's launch bound, where that allows them.
+};
+
+bool isCudaSource(const std::filesystem::path& file);
+
+/// Recompiles the kernel at each register cap where occupancy steps, on all cores and with no GPU.
+/// Throws InputError, CompilerError, UnavailableError and Cancelled.
+Tuning tuneKernel(const TuneRequest& request, const std::stop_token& stop = {},
+                  const std::function<void(double share)>& onProgress = {});
+
+} // namespace warpfit

@@ -1,0 +1,80 @@
+#include "tests/support/programs.hpp"
+#include "tests/support/toolkit.hpp"
+#include "warpfit/formats/compiler_log.hpp"
+
+using namespace warpfit;
+using namespace warpfit::test;
+
+class TuneTest : public QObject {
+    Q_OBJECT
+
+    Folder m_folder;
+    QString m_source = asQString(dataFile("zoo.cu").string());
+    QString m_ptx = asQString(m_folder.path("zoo.ptx").string());
+    QString m_output = asQString(m_folder.path("output").string());
+
+    static Run tune(const QString& file, const QString& options) {
+        return cli("tune \"" + file + "\" --device H200 --format json " + options,
+                   {"PATH=" TOOLKIT_BIN_DIR ":" + qEnvironmentVariable("PATH")});
+    }
+    static QJsonObject tuned(const QString& file, const QString& options) { return jsonOf(tune(file, options).output); }
+
+private slots:
+    void initTestCase() { runTool("nvcc", {"-ptx", "-arch=sm_90", m_source, "-o", m_ptx}); }
+
+    void eachStepEqualsPtxasRunDirectly() {
+        const QJsonObject result = tuned(m_source, "--kernel hungry");
+        QList<int> caps;
+        for (const QJsonValue step : result["steps"].toArray()) {
+            caps << step["register_cap"].toInt();
+            const QString cap = QString::number(caps.back());
+            const Kernel direct = kernelNamed(
+                readCompilerLog(runTool("ptxas", {"-v", "-arch=sm_90", "-maxrregcount", cap, m_ptx, "-o", m_output}))
+                    .kernels,
+                "hungry");
+            QCOMPARE(step["registers"], direct.registers);
+            QCOMPARE(step["spill_store_bytes"], direct.spillStoreBytes.value());
+            QCOMPARE(step["occupancy"], cliJson("occupancy --device H200 --registers " + cap).value("occupancy"));
+        }
+        QCOMPARE(caps, (QList{255, 128, 80, 64, 48, 40, 32}));
+        QCOMPARE(result["as_written"]["best"], true);
+        QCOMPARE(result["steps"][3]["launch_bounds"], "__launch_bounds__(256, 4)");
+        QCOMPARE(result["steps"][3]["maxnreg"], "__maxnreg__(64)");
+
+        runTool("nvcc", {"-c", "-arch=sm_90", m_source, "-o", m_output});
+        QCOMPARE(tuned(m_ptx, "--kernel hungry").value("steps"), result["steps"]);
+        QCOMPARE(tuned(m_output, "--kernel hungry").value("steps"), result["steps"]);
+    }
+
+    void theKernelsOwnBoundsOverrideTheCap() {
+        const QJsonObject kept = tuned(m_ptx, "--kernel squeezed");
+        VERIFY_CONTAINS(kept["notes"][0].toString(), "override the cap");
+        QCOMPARE(kept["steps"][0]["registers"], 32);
+        const QJsonObject dropped = tuned(m_ptx, "--kernel squeezed --without-bounds");
+        QCOMPARE(dropped["steps"][0]["spill_store_bytes"], 0);
+        QCOMPARE(dropped["steps"][0]["best"], true);
+        QCOMPARE(tuned(asQString(dataFile("bounded.ptx").string()), "--kernel bounded").value("launch")["threads"],
+                 128);
+    }
+
+    void flagsReachNvccAndItsErrorsAppearAsPrinted() {
+        const QString file =
+            asQString(m_folder.write("my kernél.cu", "__global__ void k(int* p) { *p = VALUE; }\n").string());
+        const Run failed = tune(file, "");
+        QCOMPARE(failed.status, 2);
+        VERIFY_CONTAINS(failed.errors, "kernél.cu(1): error: identifier \"VALUE\" is undefined\n");
+        QCOMPARE(tuned(file, "-- -DVALUE=3").value("name"), "k(int*)");
+    }
+
+    void whatIsMissingIsNamed() {
+        VERIFY_CONTAINS(tune(m_ptx, "--kernel hungy").errors, "hungry");
+        VERIFY_CONTAINS(tune(m_ptx, "--kernel staged").errors, "2 kernels that could be meant");
+        VERIFY_CONTAINS(tune(asQString(dataFile("zoo-sm90-cuda12.cubin").string()), "").errors, "no kernel as PTX");
+        const Run run = cli("tune --device H200 --kernel hungry " + m_ptx, {"PATH=/nowhere", "CUDA_HOME=/nowhere"});
+        QCOMPARE(run.status, 3);
+        VERIFY_CONTAINS(run.errors, "ptxas was not found. Install");
+    }
+};
+
+QTEST_GUILESS_MAIN(TuneTest)
+#include "tune_test.moc"

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <atomic>
+
+namespace warpfit::test {
+
+/// What the test NVML's `testNvmlState()` returns, so that a test can change a GPU in mid-run.
+struct NvmlState {
+    std::atomic<bool> isLost = false;
+    std::atomic<bool> hangs = false;
+    std::atomic<int> readings = 0;
+    std::atomic<int> sessions = 0; ///< Initialisations that have not been shut down.
+};
+
+} // namespace warpfit::test

@@ -1,0 +1,94 @@
+#include "tests/support/test_driver.hpp"
+#include "tests/support/window_driver.hpp"
+#include "ui/charts/line_chart.hpp"
+#include "ui/common/background.hpp"
+
+#include <QPlainTextEdit>
+#include <QTimer>
+
+using namespace warpfit;
+using namespace warpfit::test;
+
+/// The Verify and Measure panels, with a script in place of warpfit-cli, and the Tune panel.
+class HardwarePanelsTest : public QObject {
+    Q_OBJECT
+
+    Folder m_folder;
+
+    ui::WindowRequest withProgram(const std::string& script) {
+        const auto program = m_folder.write("program", "#!/bin/sh\necho \"$@\" >\"$0.arguments\"\n" + script + '\n');
+        std::filesystem::permissions(program, std::filesystem::perms::owner_all);
+        return {.usesSettings = false, .enumerate = [gpus = testGpus("0")] { return gpus; }, .cliProgram = program};
+    }
+
+    static std::string printing(const char* name) { return "cat '" + dataFile(name).string() + "'"; }
+
+private slots:
+    void initTestCase() { qputenv("PATH", TOOLKIT_BIN_DIR ":" + qgetenv("PATH")); }
+
+    void verifyPassesTheLaunchAndShowsTheCounts() {
+        WindowDriver user(withProgram(printing("verification-v1.json")));
+        user.typeAndEnter("registersBox", "72");
+        user.clickButton("Verify");
+        user.waitUntilSettled();
+        COMPARE_TEXT(contentsOf(m_folder.path("program.arguments")),
+                     "verify --format json --registers 72 --device 0\n");
+        QCOMPARE(user.rows("verifyTable"), QStringList{"Blocks per SM|3|3|3"});
+        VERIFY_CONTAINS(user.text("verdict"), "132 SMs held 3 blocks");
+        user.typeAndEnter("deviceSearch", "A100");
+        QVERIFY(!user.find("verifyButton")->isEnabled());
+    }
+
+    void measuringRunsOnlyOnRequestAndMarksTheLaunch() {
+        WindowDriver user(withProgram(printing("h200-measured.json")));
+        user.clickButton("Measure");
+        user.waitUntilSettled();
+        QVERIFY(user.rows("ratesTable").isEmpty());
+        user.click("measureButton");
+        user.waitUntilSettled();
+        user.typeAndEnter("registersBox", "128");
+        QCOMPARE(user.find<ui::LineChart>("bandwidthChart")->contents().markedX, 16.0);
+        VERIFY_CONTAINS(user.text("wouldWarpsHelp"), "4 bytes");
+        user.press("F5");
+        user.waitUntilSettled();
+        QCOMPARE(user.workbench().device().source(), DeviceSource::Live);
+        QVERIFY(!Measurements::of(user.workbench().device()).smGroups.empty());
+    }
+
+    void aCrashOrAHangLosesNothing_data() {
+        QTest::addColumn<QString>("message");
+        QTest::newRow("kill -KILL $$") << "ended without an answer";
+        QTest::newRow("echo {") << "JSON";
+        QTest::newRow("echo the GPU is busy >&2; exit 3") << "is busy";
+        QTest::newRow("sleep 600") << "did not answer";
+    }
+    void aCrashOrAHangLosesNothing() {
+        QFETCH(const QString, message);
+        WindowDriver user(withProgram(QTest::currentDataTag()));
+        user.press("Ctrl+P");
+        user.clickButton("Verify");
+        if (message == "did not answer") {
+            user.find<QTimer>("verifyWatchdog")->start(10);
+        }
+        user.waitUntilSettled();
+        VERIFY_CONTAINS(user.text("verifyBanner"), message);
+        QCOMPARE(user.workbench().pinned().size(), 1U);
+        QVERIFY(ui::waitForBackgroundWork(60'000));
+    }
+
+    void tuningShowsSpillsAndCompilerErrors() {
+        WindowDriver user;
+        user.dropFiles({dataFile("zoo.cu")});
+        user.typeAndEnter("tuneKernel", "hungry");
+        user.waitUntilSettled();
+        QCOMPARE(user.rows("tuneTable").size(), 8);
+        QCOMPARE(user.launch().registers, user.workbench().tuning()->asWritten.kernel.registers);
+        VERIFY_CONTAINS(user.text("tuneConclusion"), "as written is the best without spills");
+        user.typeAndEnter("tuneFile", asQString(m_folder.write("bad.cu", "<b>\n").string()));
+        user.waitUntilSettled();
+        VERIFY_CONTAINS(user.find<QPlainTextEdit>("compilerOutput")->toPlainText(), "bad.cu(1): error");
+    }
+};
+
+QTEST_MAIN(HardwarePanelsTest)
+#include "hardware_panels_test.moc"

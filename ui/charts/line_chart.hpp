@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/charts/plot_view.hpp"
+
+class QLineSeries;
+
+namespace warpfit::ui {
+
+/// A few named lines over one x axis, with their legend in the title row.
+class LineChart : public PlotView {
+    Q_OBJECT
+
+public:
+    struct Line {
+        QString name;
+        QString legendValue;   ///< Follows the name in the legend.
+        QList<QPointF> points; ///< By ascending x.
+        bool isLimit = false;  ///< Dashed and grey.
+    };
+    struct Contents {
+        QString title;
+        QString placeholder;
+        std::vector<Line> lines;
+        QString xUnit;
+        QString yUnit;
+        double leastX = 0;
+        double mostX = 1;
+        double xTick = 1;
+        double leastTopY = 1; ///< The y axis runs from 0 to at least this.
+        double yTick = 1;
+        std::optional<double> longestStepX; ///< Points that are further apart are not joined.
+        std::optional<double> markedX;
+    };
+
+    explicit LineChart(const QString& objectName, QWidget* parent = nullptr);
+
+    void setContents(Contents contents);
+    [[nodiscard]] const Contents& contents() const { return m_contents; }
+
+protected:
+    [[nodiscard]] QString title() const override { return m_contents.title; }
+    [[nodiscard]] QString placeholder() const override { return m_contents.placeholder; }
+    void paintMarks(QPainter& painter) const override;
+    [[nodiscard]] QString readoutAt(QPointF value) const override;
+    [[nodiscard]] QPointF pointNear(QPointF value) const override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void rebuild();
+    QLineSeries* seriesAt(std::size_t position);
+    [[nodiscard]] QPen penOf(std::size_t line) const;
+
+    Contents m_contents;
+    std::vector<QLineSeries*> m_series;
+};
+
+} // namespace warpfit::ui

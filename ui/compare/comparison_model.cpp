@@ -1,0 +1,81 @@
+#include "ui/compare/comparison_model.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "ui/common/search_proxy.hpp"
+#include "ui/common/theme.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/device/device_text.hpp"
+#include "warpfit/formats/comparison_report.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <QGuiApplication>
+
+namespace warpfit::ui {
+
+void ComparisonModel::setColumns(std::span<const DeviceGroup> columns) {
+    constexpr std::size_t mostListedMembers = 16;
+    beginResetModel();
+    m_rows = compareDevices(columns);
+    m_titles = QStringList{tr("Property")};
+    m_toolTips = QStringList{tr("Ratios and highlights are against the first device")};
+    for (const DeviceGroup& column : columns) {
+        m_titles << qs(shortName(singleLine(column.device.name())) + '\n' +
+                       (column.members.empty() ? sourceLabel(column.device) : column.label()));
+        QStringList lines{qs(oneLineText(column.device))};
+        for (const auto& member : std::span(column.members).first(std::min(column.members.size(), mostListedMembers))) {
+            lines << qs(member.label());
+        }
+        m_toolTips << lines.join(u'\n') + (column.members.size() > mostListedMembers ? tr("\n…") : QString());
+    }
+    endResetModel();
+}
+
+int ComparisonModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int ComparisonModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_titles.size());
+}
+
+QVariant ComparisonModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const ComparisonRow& row = m_rows.at(index.row());
+    if (index.column() == 0) {
+        switch (role) {
+        case Qt::DisplayRole: return qs(singleLine(row.label));
+        case Qt::ToolTipRole: return plainToolTip(qs(row.meaning));
+        case SearchProxy::HiddenByDefaultRole: return !row.differs;
+        case SearchProxy::SearchTextRole: return qs(row.label + ' ' + row.key + ' ').append(qs(groupName(row.group)));
+        default: return {};
+        }
+    }
+    const auto column = static_cast<std::size_t>(index.column() - 1);
+    const auto& value = row.values.at(column);
+    const QPalette palette = QGuiApplication::palette();
+    switch (role) {
+    case Qt::DisplayRole: return qs(comparisonCell(row, column));
+    case Qt::ToolTipRole: return value ? plainToolTip(qs(rawText(*value))) : QVariant();
+    case Qt::ForegroundRole: return value ? QVariant() : QBrush(mutedText(palette));
+    case Qt::BackgroundRole:
+        return value && row.values.front() && value != row.values.front()
+                   ? QBrush(blend(palette.color(QPalette::Base), palette.color(QPalette::Highlight), 0.16))
+                   : QVariant();
+    default: return {};
+    }
+}
+
+QVariant ComparisonModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal) {
+        return {};
+    }
+    switch (role) {
+    case Qt::DisplayRole: return m_titles.value(section);
+    case Qt::ToolTipRole: return plainToolTip(m_toolTips.value(section));
+    default: return {};
+    }
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/common/task.hpp"
+#include "ui/workbench.hpp"
+
+#include <QWidget>
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+class QPlainTextEdit;
+class QTableView;
+
+namespace warpfit::ui {
+
+class Banner;
+class TableModel;
+
+/// Recompiles a kernel at each register cap, and shows what each costs in spills.
+class TunePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TunePanel(Workbench& workbench, QWidget* parent = nullptr);
+
+    void setFile(const std::filesystem::path& path);
+
+private:
+    QLayout* createForm();
+    QWidget* createResults();
+    void followOpenKernel();
+    void start();
+    void showTuning();
+    void showStep();
+    void showFailure(const QString& message, const QString& compilerOutput);
+
+    Workbench& m_workbench;
+    Task* m_task;
+    QLineEdit* m_file;
+    QLineEdit* m_kernel;
+    QLineEdit* m_flags;
+    QCheckBox* m_dropBounds;
+    Banner* m_banner;
+    QPlainTextEdit* m_compilerOutput;
+    TableModel* m_model;
+    QTableView* m_table;
+    QLabel* m_conclusion;
+    std::array<QLineEdit*, 2> m_attributes{};
+    QWidget* m_results;
+    std::optional<Kernel> m_followedKernel;
+};
+
+} // namespace warpfit::ui

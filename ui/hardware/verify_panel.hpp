@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/hardware/probe_panel.hpp"
+#include "warpfit/occupancy/verification.hpp"
+
+class QTableView;
+
+namespace warpfit::ui {
+
+class SmPicture;
+class TableModel;
+
+/// Counts the launch's resident blocks on the GPU, beside the model's and the driver's figures.
+class VerifyPanel : public ProbePanel {
+    Q_OBJECT
+
+public:
+    VerifyPanel(Workbench& workbench, const std::filesystem::path& program, QWidget* parent = nullptr);
+
+protected:
+    [[nodiscard]] std::vector<std::string> arguments() const override;
+    [[nodiscard]] std::chrono::seconds patience() const override { return std::chrono::seconds(30); }
+    void take(const Device& device, const ProcessResult& result) override;
+
+private:
+    QLabel* m_subject;
+    TableModel* m_model;
+    QTableView* m_table;
+    QLabel* m_verdict;
+    SmPicture* m_picture;
+};
+
+} // namespace warpfit::ui
