@@ -1,8 +1,8 @@
-add_library(warpfit_options STATIC options/command_line.cpp)
+add_library(warpfit_options STATIC options/command_line.cpp options/man_page.cpp)
 warpfit_compile_options(warpfit_options)
 target_include_directories(warpfit_options PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(warpfit_options PRIVATE WARPFIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warpfit_options PUBLIC warpfit::core fmt::fmt PRIVATE CLI11::CLI11)
+target_link_libraries(warpfit_options PUBLIC warpfit::core ${fmt_library} PRIVATE CLI11::CLI11)
 
 add_executable(warpfit-cli
     cli/commands.cpp
@@ -15,6 +15,10 @@ add_executable(warpfit-cli
 )
 warpfit_compile_options(warpfit-cli)
 target_link_libraries(warpfit-cli PRIVATE warpfit_options)
+if(WARPFIT_PORTABLE)
+    target_sources(warpfit-cli PRIVATE cli/portable.cpp)
+    target_link_options(warpfit-cli PRIVATE -static-libstdc++ -static-libgcc -s LINKER:--gc-sections)
+endif()
 
 if(WARPFIT_BUILD_WINDOW)
     add_executable(warpfit window/main.cpp)

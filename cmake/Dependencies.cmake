@@ -1,10 +1,22 @@
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(CLI11 2.1 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc data)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(BinaryFormats REQUIRED IMPORTED_TARGET libelf libarchive libzstd liblz4)
+pkg_check_modules(WarpfitFormats REQUIRED IMPORTED_TARGET libelf libarchive libzstd liblz4)
+
+if(WARPFIT_PORTABLE)
+    set(fmt_library fmt::fmt-header-only)
+    set(format_libraries archive elf icuuc nettle lzma bz2 zstd lz4 z)
+    list(TRANSFORM format_libraries REPLACE ".+" "-l:lib\\0.a")
+else()
+    set(fmt_library fmt::fmt)
+    set(format_libraries PkgConfig::WarpfitFormats ICU::uc ICU::data)
+endif()
+
+if(WARPFIT_BUILD_CLI)
+    find_package(CLI11 2.1 REQUIRED)
+endif()
 
 # Only the Toolkit's headers are used: the driver is loaded at run time.
 # CMake looks on PATH, then in /usr/local/cuda; -DCUDAToolkit_ROOT=... names another place.

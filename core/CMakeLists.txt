@@ -44,6 +44,7 @@ add_library(warpfit_core STATIC
     formats/scenario_file.cpp
     formats/snapshot.cpp
     formats/table.cpp
+    formats/text_collector.cpp
     formats/text_lines.cpp
     formats/triton_metadata.cpp
     formats/tuning_report.cpp
@@ -87,9 +88,29 @@ add_library(warpfit_core STATIC
 )
 add_library(warpfit::core ALIAS warpfit_core)
 warpfit_compile_options(warpfit_core)
-set_target_properties(warpfit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(warpfit_core PRIVATE
-    fmt::fmt nlohmann_json::nlohmann_json ICU::uc ICU::data PkgConfig::BinaryFormats Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(warpfit_core PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME core)
+target_link_libraries(warpfit_core PRIVATE ${fmt_library} ${format_libraries} Threads::Threads ${CMAKE_DL_LIBS}
+    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# These are installed, and later releases keep all that they declare. The other headers are free to change.
+set_property(TARGET warpfit_core PROPERTY WARPFIT_PUBLIC_HEADERS
+    cuda/runtime.cuh
+    device/api_names.hpp device/architecture.hpp device/catalog.hpp device/comparison.hpp
+    device/compute_capability.hpp device/device.hpp device/device_text.hpp device/gpu_problem.hpp device/host.hpp
+    device/measurements.hpp device/property.hpp device/reading.hpp
+    formats/batch.hpp formats/comparison_report.hpp formats/device_name.hpp formats/device_report.hpp
+    formats/kernel_report.hpp formats/measurement_report.hpp formats/occupancy_report.hpp formats/open_file.hpp
+    formats/results_report.hpp formats/scenario_file.hpp formats/snapshot.hpp formats/table.hpp
+    formats/tuning_report.hpp formats/verification_report.hpp
+    gpu/enumerate.hpp gpu/measure.hpp gpu/monitor.hpp gpu/probe_options.hpp gpu/verify.hpp
+    kernel/build_diff.hpp kernel/kernel.hpp kernel/kernel_fit.hpp kernel/target.hpp kernel/tuning.hpp
+    occupancy/advice.hpp occupancy/analysis.hpp occupancy/budget.hpp occupancy/clusters.hpp occupancy/explanation.hpp
+    occupancy/gpu_limits.hpp occupancy/launch.hpp occupancy/launch_input.hpp occupancy/limiter.hpp occupancy/notes.hpp
+    occupancy/occupancy.hpp occupancy/resource_use.hpp occupancy/sweep.hpp occupancy/verification.hpp
+    occupancy/waves.hpp
+    support/bytes.hpp support/csv.hpp support/error.hpp
+    toolkit/compilers.hpp toolkit/ncu.hpp toolkit/tune.hpp
+)
 
 # Headers are included as "warpfit/...", here as in programs that use the library.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)

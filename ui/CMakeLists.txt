@@ -62,6 +62,7 @@ add_library(warpfit_ui STATIC
     window/live_gpu_source.cpp
     window/main_window.cpp
     window/main_window_menus.cpp
+    window/manual_window.cpp
     window/run_window.cpp
     window/session.cpp
     workbench.cpp
@@ -73,6 +74,8 @@ target_compile_definitions(warpfit_ui PRIVATE
     QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII WARPFIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warpfit_ui PUBLIC warpfit::core Qt6::Widgets Qt6::Charts PRIVATE Qt6::Concurrent Qt6::Svg fmt::fmt)
 qt_add_resources(warpfit_ui icons BASE ../resources/icons PREFIX / FILES ../resources/icons/warpfit.svg)
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ../docs/*.md ../docs/*.png)
+qt_add_resources(warpfit_ui manual BASE .. PREFIX / FILES ${manual})
 
 # Most of a file's compile time is Qt's headers.
 target_precompile_headers(warpfit_ui PRIVATE <QtWidgets> <filesystem>)

@@ -86,8 +86,8 @@ std::vector<Command> hostCommands() {
     return {
         {.name = "snapshot",
          .description = "Record every GPU of this computer, to open on another",
-         .footer = "Examples:\n  ssh node7 warpfit-cli snapshot > node7.json\n"
-                   "  warpfit-cli snapshot --anonymous -o report.json",
+         .footer = "Examples:\n  warpfit-cli snapshot --anonymous -o report.json\n"
+                   "  ssh node7 warpfit-cli snapshot > node7.json",
          .parameters = {{"-o,--output", "FILE", "Where to write it (default: standard output)"},
                         {"--anonymous", "", "Leave out the host name, serial numbers and UUIDs", Kind::Flag},
                         {"--format", "FORMAT", "Only json"}},

@@ -1,5 +1,6 @@
 #include "app/options/command_line.hpp"
 
+#include "app/options/man_page.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -28,9 +29,8 @@ CLI::Option* addParameter(CLI::App& app, const Parameter& parameter) {
         return app.add_flag(parameter.name, parameter.help);
     }
     CLI::Option* option = app.add_option(parameter.name, parameter.help)->type_name(parameter.valueName);
-    using enum Parameter::Kind;
-    option->required(parameter.kind == Required || parameter.kind == RequiredList);
-    if (parameter.kind == List || parameter.kind == RequiredList) {
+    option->required(parameter.isRequired());
+    if (parameter.isList()) {
         option->expected(1, -1)->allow_extra_args()->take_all();
     } else if (parameter.name.starts_with('-')) {
         option->take_last();
@@ -44,9 +44,8 @@ Options configure(CLI::App& app, const Command& command) {
     for (const Parameter& parameter : command.parameters) {
         options.emplace_back(parameter.name, addParameter(app, parameter));
     }
-    for (const InputInfo& info : command.takesLaunch ? launchInputs() : std::span<const InputInfo>()) {
-        options.emplace_back(info.option,
-                             addParameter(app, launchParameter(info))->group("Launch (48K is 49152 bytes)"));
+    for (const Parameter& parameter : command.takesLaunch ? launchParameters() : std::vector<Parameter>()) {
+        options.emplace_back(parameter.name, addParameter(app, parameter)->group("Launch (48K is 49152 bytes)"));
     }
     return options;
 }
@@ -77,6 +76,8 @@ int parseAndRun(const Command& program, const std::vector<Command>& commands, in
     app.get_formatter()->column_width(helpColumn);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.set_version_flag("--version", fmt::format("{} {}", program.name, WARPFIT_VERSION));
+    const CLI::Option* man =
+        addParameter(app, {"--man", "", "Print the manual page as roff and exit", Parameter::Kind::Flag});
     app.require_subcommand(0, 1);
     const Options programOptions = configure(app, program);
     std::vector<Options> commandOptions;
@@ -98,6 +99,10 @@ int parseAndRun(const Command& program, const std::vector<Command>& commands, in
     } catch (const CLI::ParseError& error) {
         throw InputError(fmt::format("{}; see --help", error.what()));
     }
+    if (man->count() > 0) {
+        std::cout << manPage(program, commands);
+        return Answered;
+    }
     for (std::size_t i = 0; i < commands.size(); ++i) {
         if (app.got_subcommand(commands[i].name)) {
             return commands[i].run(argumentsOf(commandOptions[i], {ownEnd == end ? end : ownEnd + 1, end}));
@@ -111,6 +116,12 @@ int parseAndRun(const Command& program, const std::vector<Command>& commands, in
 }
 
 } // namespace
+
+std::vector<Parameter> launchParameters() {
+    std::vector<Parameter> parameters;
+    std::ranges::transform(launchInputs(), std::back_inserter(parameters), launchParameter);
+    return parameters;
+}
 
 std::vector<std::string> Arguments::list(const std::string& name) const {
     return has(name) ? m_values.at(name) : std::vector<std::string>();

@@ -19,7 +19,12 @@ struct Parameter {
     std::string valueName;
     std::string help;
     Kind kind = Kind::Optional;
+
+    [[nodiscard]] bool isList() const { return kind == Kind::List || kind == Kind::RequiredList; }
+    [[nodiscard]] bool isRequired() const { return kind == Kind::Required || kind == Kind::RequiredList; }
 };
+
+std::vector<Parameter> launchParameters();
 
 /// What was given for each parameter, by its name.
 class Arguments {

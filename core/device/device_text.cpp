@@ -45,7 +45,8 @@ std::string labelledName(const Device& device) {
 }
 
 std::string oneLineText(const Device& device) {
-    return fmt::format("{}: {}", labelledName(device), keyFigures(device));
+    const std::string figures = keyFigures(device);
+    return labelledName(device) + (figures.empty() ? "" : ": " + figures);
 }
 
 std::string multiLineText(const Device& device) {

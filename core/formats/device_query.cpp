@@ -43,6 +43,18 @@ std::string plainLine(std::string_view line) {
     return text;
 }
 
+/// A page's source can hold the whole report on one line.
+std::string withLineBreaks(std::string_view text) {
+    std::string result;
+    for (auto at = text.find("<br"); at != std::string_view::npos; at = text.find("<br")) {
+        const auto end = text.find_first_not_of(" /", at + 3);
+        const bool isTag = end != std::string_view::npos && text[end] == '>';
+        result.append(text.substr(0, at)).append(isTag ? "\n" : "<br");
+        text.remove_prefix(isTag ? end + 1 : at + 3);
+    }
+    return result.append(text);
+}
+
 class ReportReader {
 public:
     DeviceQueryReport read(std::string_view text) {
@@ -210,7 +222,7 @@ DeviceQueryReport readDeviceQuery(std::string_view text) {
     const bool mayBeReport = std::ranges::any_of(
         std::array{"capability", "revision", "query", "cudagetdevicecount", "cuinit", "driver api", "result = "},
         [&lower](const char* word) { return contains(lower, word); });
-    return mayBeReport ? ReportReader().read(text) : DeviceQueryReport();
+    return mayBeReport ? ReportReader().read(withLineBreaks(text)) : DeviceQueryReport();
 }
 
 } // namespace warpfit

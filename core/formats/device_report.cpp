@@ -100,6 +100,12 @@ std::string valueDocument(const Device& device, const std::string& name, const J
         {{"device", device.name()}, {"source", sourceKey(device.source())}, {"name", name}, {"value", value}});
 }
 
+/// With its place in the file, which FILE#N takes.
+std::string listedSource(const Device& device) {
+    const bool hasPlace = device.source() == DeviceSource::File && placeLabel(device) != "-";
+    return sourceLabel(device) + (hasPlace ? (device.ordinal() ? ", #" : ", ") + placeLabel(device) : "");
+}
+
 } // namespace
 
 std::string deviceListReport(std::span<const Device> devices, Format format) {
@@ -109,7 +115,7 @@ std::string deviceListReport(std::span<const Device> devices, Format format) {
         list.push_back(summaryJson(device));
         table.rows.push_back({device.name(), readableOrDash(device, "compute_capability"),
                               readableOrDash(device, "architecture"), readableOrDash(device, "multiprocessors"),
-                              readableOrDash(device, "global_memory_bytes"), sourceLabel(device)});
+                              readableOrDash(device, "global_memory_bytes"), listedSource(device)});
     }
     if (format == Format::Json) {
         return documentText({{"devices", std::move(list)}});

@@ -2,19 +2,13 @@
 
 #include "warpfit/formats/archive.hpp"
 #include "warpfit/formats/code_collector.hpp"
-#include "warpfit/formats/compiler_log.hpp"
 #include "warpfit/formats/cubin.hpp"
-#include "warpfit/formats/device_query.hpp"
 #include "warpfit/formats/elf_file.hpp"
 #include "warpfit/formats/host_binary.hpp"
 #include "warpfit/formats/input_limits.hpp"
-#include "warpfit/formats/ncu_occ.hpp"
-#include "warpfit/formats/nsight_csv.hpp"
-#include "warpfit/formats/ptx.hpp"
-#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/formats/text_collector.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
-#include "warpfit/support/parallel.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -28,8 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t headBytes = 4096;
-constexpr std::size_t mostErrors = 100;
-constexpr std::size_t mostQueuedSnapshots = 32;
 
 bool isBinaryInput(std::string_view head) {
     return isElf(head) || isFatbin(head) || isArchive(head);
@@ -41,12 +33,6 @@ bool isNsightReport(std::string_view head) {
 
 bool isText(std::string_view head) {
     return decodeText(head).find('\0') == std::string::npos;
-}
-
-/// "x.cubin" for "x.json", and "a.whl(x.cubin)" for "a.whl(x.json)".
-std::string cubinBeside(std::string jsonName) {
-    const auto at = jsonName.rfind(".json");
-    return at == std::string::npos ? jsonName : jsonName.replace(at, std::string_view(".json").size(), ".cubin");
 }
 
 /// Sorted, and each file once however many links lead to it.
@@ -79,7 +65,7 @@ class Opener {
 public:
     Opener(FileSource source, const OpenOptions& options)
         : m_options(options), m_name(displayName(source.path)), m_result{.source = std::move(source)},
-          m_code(options, std::bind_front(&Opener::addError, this),
+          m_code(options, std::bind_front(addError, std::ref(m_result)),
                  [this](double share) { report(m_isSingleBinary ? share : m_share); }) {}
 
     OpenedFile open() {
@@ -92,7 +78,7 @@ public:
             contents = bytes.isInMemory() ? std::optional(bytes) : std::nullopt;
             guarded(m_name, [&] { readChosenFile(bytes); });
         }
-        guarded(m_name, [this] { readQueuedSnapshots(); });
+        guarded(m_name, [this] { m_text.finish(); });
         guarded(m_name, [this] { m_code.finish(m_name, m_result); });
         if (m_result.devices.empty() && m_result.kernels.empty() && !m_result.errors.empty()) {
             throw InputError(m_result.errors.front());
@@ -113,28 +99,12 @@ private:
         }
     }
 
-    void addError(const std::string& name, const std::string& message) {
-        if (m_result.errors.size() < mostErrors) {
-            m_result.errors.push_back(fmt::format("{}: {}", name, message));
-        }
-    }
-
-    void addMessages(const std::string& name, const std::vector<std::string>& warnings,
-                     const std::vector<std::string>& errors) {
-        for (const std::string& warning : warnings) {
-            m_result.warnings.push_back(fmt::format("{}: {}", name, warning));
-        }
-        for (const std::string& error : errors) {
-            addError(name, error);
-        }
-    }
-
     /// One bad member does not lose the rest.
     void guarded(const std::string& name, const std::function<void()>& read) {
         try {
             read();
         } catch (const InputError& error) {
-            addError(name, error.what());
+            addError(m_result, name, error.what());
         }
     }
 
@@ -171,7 +141,7 @@ private:
                 throw InputError(
                     fmt::format("it is an Nsight Compute report; export it with: {}", nsightExportCommand(path)));
             }
-            readText(m_name, m_options.importNsightReport(path, m_options.stop));
+            m_text.read(m_name, m_options.importNsightReport(path, m_options.stop));
         } else if (!isBinaryInput(head) && !isText(head)) {
             m_whyNothing = head.starts_with("MZ")
                                ? "it is a Windows binary; open the output of cuobjdump -res-usage for it"
@@ -186,10 +156,10 @@ private:
         const bool isJson = path.extension() == ".json";
         const fs::path partner = fs::path(path).replace_extension(isJson ? ".cubin" : ".json");
         std::error_code ignored;
-        if (!bytes.isInMemory() && (isJson ? m_sawTritonMetadata : isCubin(head)) &&
+        if (!bytes.isInMemory() && (isJson ? m_text.sawTritonMetadata() : isCubin(head)) &&
             fs::is_regular_file(partner, ignored)) {
             readOtherFile(partner);
-        } else if (m_sawTritonMetadata) {
+        } else if (m_text.sawTritonMetadata()) {
             m_whyNothing = "it is Triton's metadata, but there is no cubin beside it";
         }
     }
@@ -208,7 +178,7 @@ private:
         } else {
             input_limits::check(bytes.size(), input_limits::textBytes, "bytes of text");
             std::string buffer;
-            return readText(name, decodeText(bytes.view(buffer)));
+            return m_text.read(name, decodeText(bytes.view(buffer)));
         }
         return true;
     }
@@ -218,117 +188,25 @@ private:
         const auto nameOf = [&name](const std::string& member) {
             return fmt::format("{}({})", name, singleLine(member));
         };
-        forEachMember(
-            bytes, {isWorthReading,
-                    [&](const std::string& member, const Bytes& contents) {
-                        guarded(nameOf(member), [&] { read(nameOf(member), contents, nesting); });
-                    },
-                    [&](const std::string& member, const std::string& message) { addError(nameOf(member), message); },
-                    [&](double share) {
-                        m_share = m_isSingleFile && nesting == 1 ? share : m_share;
-                        report(m_share);
-                    }});
-    }
-
-    bool readText(const std::string& name, std::string_view text) {
-        if (trimmed(text).starts_with('{') && readJson(name, text)) {
-            return true;
-        }
-        if (isSnapshot(text)) {
-            m_snapshots.emplace_back(name, text);
-            if (m_snapshots.size() >= mostQueuedSnapshots) {
-                readQueuedSnapshots();
-            }
-            return true;
-        }
-        // A CI log can hold both.
-        const bool hasKernels = readKernelText(name, text);
-        DeviceQueryReport report = readDeviceQuery(text);
-        const bool failuresMatter = !hasKernels && report.hosts.empty();
-        addMessages(name, report.warnings, failuresMatter ? report.failures : std::vector<std::string>());
-        addMessages(name, failuresMatter ? std::vector<std::string>() : report.failures, {});
-        for (Host& host : report.hosts) {
-            addHost(name, std::move(host));
-        }
-        return hasKernels || !report.hosts.empty() || !report.failures.empty();
-    }
-
-    void addHost(const std::string& name, Host host) {
-        input_limits::check(m_result.devices.size() + host.devices.size(), input_limits::devices, "devices");
-        host.file = name;
-        m_result.devices.insert(m_result.devices.end(), host.devices.begin(), host.devices.end());
-        m_result.hosts.push_back(std::move(host));
-    }
-
-    void readQueuedSnapshots() {
-        const auto queued = std::exchange(m_snapshots, {});
-        std::vector<Host> hosts(queued.size());
-        std::vector<std::string> errors(queued.size());
-        forEachInParallel(queued.size(), [&](std::size_t index, std::size_t /*worker*/) {
-            try {
-                hosts[index] = readSnapshot(queued[index].second);
-            } catch (const InputError& error) {
-                errors[index] = error.what();
-            }
-        });
-        for (std::size_t index = 0; index < queued.size(); ++index) {
-            if (errors[index].empty()) {
-                addHost(queued[index].first, std::move(hosts[index]));
-            } else {
-                addError(queued[index].first, errors[index]);
-            }
-        }
-    }
-
-    bool readKernelText(const std::string& name, std::string_view text) {
-        if (CompilerLog log = readCompilerLog(text);
-            log.hasCompilerOutput && (!log.kernels.empty() || name == m_name)) {
-            addMessages(name, log.warnings, log.errors);
-            m_code.addKernels(name, std::move(log.kernels));
-        } else if (isNsightCsv(text)) {
-            NsightProfile profile = readNsightCsv(text);
-            addMessages(name, {}, profile.errors);
-            m_code.addKernels(name, std::move(profile.launches));
-            std::ranges::move(profile.devices, std::back_inserter(m_result.devices));
-        } else if (isPtx(text)) {
-            m_code.addPtx(text);
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    bool readJson(const std::string& name, std::string_view text) {
-        if (isTritonMetadata(text)) {
-            m_sawTritonMetadata = true;
-            m_code.addTritonLaunch(cubinBeside(name), readTritonMetadata(text));
-        } else if (name == m_name && contains(text, "\"warpfit-scenarios\"")) {
-            addScenarios(readScenarioFile(text));
-        } else if (name == m_name && contains(text, "\"reg_per_thread\"")) {
-            addScenarios({.current = readNcuOcc(text, m_result.warnings)});
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    void addScenarios(ScenarioSet set) {
-        m_result.devices.push_back(set.current.device);
-        for (const Scenario& scenario : set.pinned) {
-            if (std::ranges::count(m_result.devices, scenario.device) == 0) {
-                m_result.devices.push_back(scenario.device);
-            }
-        }
-        m_result.scenarios = std::move(set);
+        forEachMember(bytes, {isWorthReading,
+                              [&](const std::string& member, const Bytes& contents) {
+                                  guarded(nameOf(member), [&] { read(nameOf(member), contents, nesting); });
+                              },
+                              [&](const std::string& member, const std::string& message) {
+                                  addError(m_result, nameOf(member), message);
+                              },
+                              [&](double share) {
+                                  m_share = m_isSingleFile && nesting == 1 ? share : m_share;
+                                  report(m_share);
+                              }});
     }
 
     const OpenOptions& m_options;
     std::string m_name;
     OpenedFile m_result;
     CodeCollector m_code;
-    std::vector<std::pair<std::string, std::string>> m_snapshots; ///< Names and texts.
+    TextCollector m_text{m_name, m_code, m_result};
     std::string m_whyNothing = "it holds no GPU code";
-    bool m_sawTritonMetadata = false;
     // Progress follows the unpacking of a lone binary, and otherwise the way through the archive or folder.
     bool m_isSingleFile = false;
     bool m_isSingleBinary = false;

@@ -42,7 +42,9 @@ public:
         const std::int64_t blocks = m_multiprocessors * (m_maxWarps / blockWarps);
         CUfunction kernel = m_context.entry(m_module, fmt::format("fma{}", bits));
         unsigned rounds = 1;
+        std::array<std::uint64_t, 2> cyclesAndNs{};
         const auto run = [&] {
+            WARPFIT_CU(m_context, cuMemsetD32)(m_to, 0, sizeof cyclesAndNs / sizeof(std::uint32_t));
             return m_context.secondsFor([&] { launch(kernel, blocks, blockWarps, {&m_to, &rounds}); });
         };
         while (run() < launchSeconds / 2) {
@@ -54,7 +56,6 @@ public:
             const double operations =
                 2.0 * multiplyAddsPerRound * rounds * blockWarps * threadsPerWarp * static_cast<double>(blocks);
             const std::int64_t rate = std::llround(operations / run());
-            std::array<std::uint64_t, 2> cyclesAndNs{};
             WARPFIT_CU(m_context, cuMemcpyDtoH)(cyclesAndNs.data(), m_to, sizeof cyclesAndNs);
             if (rate > best && cyclesAndNs.back() > 0) {
                 best = rate;

@@ -64,6 +64,8 @@ POLL:
     setp.ge.u64 %p, %now, %end;
     @%p bra LEAVE;
     add.u64 %before, %now, {longestPause};
+    // Waiting for this load lets the other warps run; a bare spin starves some on a full SM.
+    ld.volatile.global.u64 %end, [%base];
     mov.u64 %now, %globaltimer;
     setp.gt.u64 %p, %now, %before;
     @%p st.global.u32 [%base+8], 1;
@@ -114,7 +116,7 @@ constexpr std::string_view arithmeticText = R"(
 .visible .entry fma{bits}(.param .u64 memory, .param .u32 rounds) .maxnreg 32
 {{
     .reg .pred %p;
-    .reg .u32 %a, %b;
+    .reg .u32 %a;
     .reg .u64 %base, %cycles, %time, %now;
     .reg .f{bits} %y, %x<8>;
     mov.u32 %a, %tid.x;
@@ -136,10 +138,10 @@ NEXT:
     setp.lt.f{bits} %p, %y, 0.0;
     @%p st.global.f{bits} [%base+16], %y;
     mov.u32 %a, %tid.x;
-    mov.u32 %b, %ctaid.x;
-    or.b32 %a, %a, %b;
     setp.eq.u32 %p, %a, 0;
-    @%p st.global.v2.u64 [%base], {{%cycles, %time}};
+    // Summed over all blocks, since each group of SMs has its own clock.
+    @%p red.global.add.u64 [%base], %cycles;
+    @%p red.global.add.u64 [%base+8], %time;
     ret;
 }}
 )";

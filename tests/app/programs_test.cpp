@@ -84,7 +84,7 @@ private slots:
         QCOMPARE(devices[1]["name"], "NVIDIA H100 80GB HBM3");
         QCOMPARE(devices[1]["source"], "live");
         QCOMPARE(cliJson("occupancy")["source"], "live");
-        const Run none = cli("devices --format json", {"TEST_DRIVER_INIT_ERROR=803"});
+        const Run none = cli("devices --format json", {"TEST_DRIVER_INIT_ERROR=803", "TEST_NVML_INIT_ERROR=18"});
         QCOMPARE(jsonOf(none.output)["devices"], QJsonArray());
         VERIFY_CONTAINS(none.errors, "different versions");
     }
@@ -119,7 +119,8 @@ private slots:
     }
 
     void everyCommandHasHelpWithExamples() {
-        for (const QString command : {"devices", "show", "get", "require", "occupancy", "across"}) {
+        for (const QString command : {"devices", "show", "get", "require", "snapshot", "compare", "occupancy", "across",
+                                      "kernels", "diff", "tune", "verify", "measure"}) {
             VERIFY_CONTAINS(cli("--help").output, "  " + command);
             VERIFY_CONTAINS(cli(command + " --help").output, "Examples:\n  warpfit-cli " + command);
         }

@@ -127,7 +127,7 @@ constexpr auto table = std::to_array<Reader>({
     {"scenarios", "scenarios-v1.json", scenarios},
     {"ncu_occ", "calculator.ncu-occ", ncuOcc},
     {"device_query", "device-query.txt", deviceQuery},
-    {"snapshot", "snapshot-v1.json h200-measured.json", snapshot},
+    {"snapshot", "snapshot-v1.json h100-measured.json", snapshot},
     {"verification", "verification-v1.json", verification},
     {"ptx", "bounded.ptx", ptx},
 });

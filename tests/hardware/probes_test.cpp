@@ -76,6 +76,9 @@ private slots:
     void randomLaunchesAgree() {
         const VerificationRun run = verifyLaunches(gpu(), randomLaunches(limitsOf(gpu()).value(), 2000, 7));
         QCOMPARE(std::ranges::count_if(run.results, &Verification::agrees), 2000);
+        for (const Verification& result : run.results) {
+            QCOMPARE(std::ranges::count(result.notes, "gpu_busy", &Note::code), 0);
+        }
     }
 
     void ratesReachTheirTargets() {
@@ -110,7 +113,8 @@ private slots:
         user.press("Ctrl+5");
         const auto& readings = user.window().findChild<ui::ReadingFeed*>()->readings();
         const std::jthread load([this](const std::stop_token& stop) {
-            errorOf([&] { verifyLaunches(gpu(), std::vector(100'000, Launch{.registers = 255}), {.stop = stop}); });
+            QVERIFY_THROWS_EXCEPTION(
+                Cancelled, verifyLaunches(gpu(), std::vector(100'000, Launch{.registers = 255}), {.stop = stop}));
         });
         QTRY_VERIFY_WITH_TIMEOUT(readings.size() >= 12, 60'000);
         for (const auto& [field, sensor, tolerance] : {std::tuple{"utilization.gpu", Sensor::GpuUtilization, 5.0},

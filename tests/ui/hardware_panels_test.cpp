@@ -40,7 +40,7 @@ private slots:
     }
 
     void measuringRunsOnlyOnRequestAndMarksTheLaunch() {
-        WindowDriver user(withProgram(printing("h200-measured.json")));
+        WindowDriver user(withProgram(printing("h100-measured.json")));
         user.clickButton("Measure");
         user.waitUntilSettled();
         QVERIFY(user.rows("ratesTable").isEmpty());
@@ -48,7 +48,7 @@ private slots:
         user.waitUntilSettled();
         user.typeAndEnter("registersBox", "128");
         QCOMPARE(user.find<ui::LineChart>("bandwidthChart")->contents().markedX, 16.0);
-        VERIFY_CONTAINS(user.text("wouldWarpsHelp"), "4 bytes");
+        VERIFY_CONTAINS(user.text("wouldWarpsHelp"), "With 4 B in flight per thread, more warps could add");
         user.press("F5");
         user.waitUntilSettled();
         QCOMPARE(user.workbench().device().source(), DeviceSource::Live);

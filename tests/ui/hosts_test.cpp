@@ -78,6 +78,18 @@ private slots:
         VERIFY_CONTAINS(user.text("windowBanner"), gpuProblem(GpuProblemCause::NoDevice).remedy);
     }
 
+    void filesOpenWhileASearchHidesThem() {
+        WindowDriver user;
+        user.type("deviceSearch", "4090");
+        for (const char* name : {"snapshot-v1.json", "device-query.txt", "snapshot-v1.json", "device-query.txt"}) {
+            user.dropFiles({dataFile(name)});
+        }
+        QVERIFY(user.rows("deviceTree").filter("H200").isEmpty());
+        user.type("deviceSearch", "");
+        QCOMPARE(user.rows("deviceTree").filter("snapshot-v1.json").size(), 1);
+        QCOMPARE(user.rows("deviceTree").filter("device-query.txt").size(), 1);
+    }
+
     void devicesCompareSideBySide() {
         const Folder folder;
         WindowDriver user;

@@ -77,7 +77,7 @@ private slots:
         QCOMPARE(histogram->count(1), 1);
         QTest::mouseClick(histogram, Qt::LeftButton, {}, histogram->barSlot(1).center());
         QCOMPARE(names(user), QStringList{"hungry"});
-        QTest::keyClick(histogram, Qt::Key_Escape);
+        user.press("Esc");
         user.typeAndEnter("kernels_threads", "512");
         user.click("filterCannotLaunch");
         QCOMPARE(names(user), QStringList{"hungry"});

@@ -9,8 +9,15 @@
 namespace warpfit::ui {
 
 SearchProxy::SearchProxy(QAbstractItemModel* source, QObject* parent) : QSortFilterProxyModel(parent) {
-    setRecursiveFilteringEnabled(true);
+    // Not Qt's recursive filtering, which loses track of rows that are added under a hidden parent, and then crashes.
     QSortFilterProxyModel::setSourceModel(source);
+    const auto searchAgain = [this] {
+        if (isSearching()) {
+            invalidateFilter();
+        }
+    };
+    connect(source, &QAbstractItemModel::rowsInserted, this, searchAgain);
+    connect(source, &QAbstractItemModel::rowsRemoved, this, searchAgain);
 }
 
 QLineEdit* SearchProxy::createSearchBox(const QString& objectName, const QString& placeholder) {
@@ -34,6 +41,14 @@ void SearchProxy::setFilter(const QStringList& words, bool showsAll) {
 
 bool SearchProxy::filterAcceptsRow(int sourceRow, const QModelIndex& sourceParent) const {
     const QModelIndex index = sourceModel()->index(sourceRow, 0, sourceParent);
+    bool isShown = matches(index);
+    for (int row = 0; !isShown && row < sourceModel()->rowCount(index); ++row) {
+        isShown = filterAcceptsRow(row, index);
+    }
+    return isShown;
+}
+
+bool SearchProxy::matches(const QModelIndex& index) const {
     if (!isSearching()) {
         return m_showsAll || !index.data(HiddenByDefaultRole).toBool();
     }

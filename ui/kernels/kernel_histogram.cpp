@@ -25,7 +25,7 @@ KernelHistogram::KernelHistogram(QWidget* parent) : QWidget(parent) {
     setObjectName("kernelHistogram");
     setAccessibleName(tr("Kernels by occupancy"));
     setFixedHeight(inLines(this, 5.6));
-    setFocusPolicy(Qt::TabFocus);
+    setFocusPolicy(Qt::StrongFocus);
     setCursor(Qt::PointingHandCursor);
 }
 

@@ -10,6 +10,7 @@ PanelStack::PanelStack(QWidget* parent) : QStackedWidget(parent), m_actions(new 
 
 QAction* PanelStack::addPanel(QWidget* panel, const QString& name, const QString& text, const QString& toolTip) {
     addWidget(panel);
+    panel->setAccessibleName(text);
     QAction* action = m_actions->addAction(text);
     action->setObjectName(name);
     action->setCheckable(true);

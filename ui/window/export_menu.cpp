@@ -29,7 +29,7 @@ ExportMenu::ExportMenu(Workbench& workbench, Exporter& exporter, ChartGrid& char
     addAction(tr("Copy Result as &Markdown"), tr("Ctrl+Shift+M"), this, [&exporter, &workbench] {
         exporter.copyText(occupancyReport(workbench.device(), workbench.launch(), Format::Markdown));
     });
-    addAction(tr("Copy as C&ommand"), tr("Ctrl+Shift+L"), this,
+    addAction(tr("Cop&y as Command"), tr("Ctrl+Shift+L"), this,
               [&exporter, &workbench] { exporter.copyText(occupancyCommand(workbench.device(), workbench.launch())); });
     m_copyActions = actions().mid(firstCopyAction);
 

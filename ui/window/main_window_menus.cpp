@@ -12,6 +12,7 @@
 #include "ui/window/file_intake.hpp"
 #include "ui/window/live_gpu_source.hpp"
 #include "ui/window/main_window.hpp"
+#include "ui/window/manual_window.hpp"
 #include "warpfit/formats/snapshot.hpp"
 
 #include <QActionGroup>
@@ -110,6 +111,7 @@ void MainWindow::createMenus() {
     addThemeMenu(view);
 
     QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Manual"), Qt::Key_F1, this, [this] { (new ManualWindow(this))->show(); });
     help->addAction(tr("&About Warpfit"), this, [this] { showAbout(this); });
 }
 
@@ -122,7 +124,7 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
     file->addActions(m_kernelsPage->fileActions());
     file->addSeparator();
     file->addAction(tr("&Save Scenarios…"), QKeySequence::Save, this, [this] {
-        m_exporter->save(tr("Save Scenarios"), QStringLiteral("scenarios"),
+        m_exporter->save(tr("Save Scenarios"), QStringLiteral("warpfit.scenarios"),
                          {{tr("Warpfit scenarios"), QStringLiteral("json"),
                            [this] { return writeScenarioFile(m_workbench->scenarioSet()); }}});
     });
@@ -154,7 +156,7 @@ void MainWindow::saveSnapshot() {
                                "warpfit-cli snapshot -o node.json"));
         return;
     }
-    m_exporter->save(tr("Save Snapshot of %1").arg(qs(host->label())), QStringLiteral("snapshot"),
+    m_exporter->save(tr("Save Snapshot of %1").arg(qs(host->label())), QStringLiteral("gpus.snapshot"),
                      {{tr("Snapshot"), QStringLiteral("json"), [saved = *host] { return writeSnapshot(saved); }},
                       {tr("Anonymous snapshot"), QStringLiteral("json"),
                        [saved = host->anonymous()] { return writeSnapshot(saved); }}});

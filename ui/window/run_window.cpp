@@ -16,6 +16,7 @@ void describeApplication() {
     QApplication::setOrganizationName(QStringLiteral("Warpfit"));
     QApplication::setApplicationName(QStringLiteral("Warpfit"));
     QApplication::setApplicationVersion(QStringLiteral(WARPFIT_VERSION));
+    QApplication::setDesktopFileName(QStringLiteral("org.warpfit.Warpfit"));
     QApplication::setWindowIcon(QIcon(QStringLiteral(":/warpfit.svg")));
     // The window's words and numbers are English, whatever the system's locale.
     QLocale::setDefault(QLocale::c());

@@ -40,7 +40,7 @@ private slots:
     }
 
     void measurementsSurviveAndFeedTheClusterModel() {
-        Device device = openFile(dataFile("h200-measured.json")).devices.at(0);
+        Device device = openFile(dataFile("h100-measured.json")).devices.at(0);
         const Measurements measured = Measurements::of(device);
         QCOMPARE(measured.bandwidthByWarps.size(), 3U);
         QVERIFY(bandwidthAt(measured.bandwidthByWarps.at(4), 64) > 5 * bandwidthAt(measured.bandwidthByWarps.at(4), 4));
@@ -56,9 +56,9 @@ private slots:
         const auto errorWith = [this](const QString& before, const QString& after) {
             return errorOf([&] { pasted(QString(m_snapshot).replace(before, after)); });
         };
-        VERIFY_CONTAINS(errorWith("\"format_version\": 1", "\"format_version\": 2"), "newer Warpfit");
+        VERIFY_CONTAINS(errorWith("\"format_version\": 1", "\"format_version\": 2"), "update Warpfit");
         VERIFY_CONTAINS(errorWith("\"multiprocessors\": 132", "\"multiprocessors\": \"x\""),
-                        "device 0: 'multiprocessors' is no whole number");
+                        "device 0: \"multiprocessors\" is no whole number");
         VERIFY_CONTAINS(errorOf([this] { pasted(m_snapshot.left(3000)); }), "paste: ");
     }
 
@@ -103,7 +103,7 @@ private slots:
             pasted(QByteArray(
                 "cudaGetDeviceCount returned 803\n-> system has unsupported display driver\nResult = FAIL\n"));
         });
-        VERIFY_CONTAINS(error, "error 803: 'system has unsupported display driver'");
+        VERIFY_CONTAINS(error, "error 803: \"system has unsupported display driver\"");
         VERIFY_CONTAINS(error, gpuProblem(GpuProblemCause::VersionMismatch).remedy);
     }
 
@@ -154,7 +154,7 @@ private slots:
         QCOMPARE(groups.size(), 2U);
         COMPARE_TEXT(groups[0].label(), "78 GPUs on 39 hosts");
         VERIFY_CONTAINS(groups[1].label(), "n17");
-        COMPARE_TEXT(describeDifference(groups[1], groups[0]), "ECC enabled: No");
+        COMPARE_TEXT(describeDifference(groups[1], groups[0]), "ECC: No");
     }
 };
 

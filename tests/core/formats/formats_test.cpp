@@ -85,8 +85,8 @@ private slots:
         QTest::newRow("\"registers\": -4 is not between") << "72" << "-4";
         QTest::newRow("\"regs\": no such input") << "registers" << "regs";
         QTest::newRow("unknown device") << "sm_86" << "sm_99";
-        QTest::newRow("\"multiprocessors\" is missing, or is no whole number") << "108" << "\"many\"";
-        QTest::newRow("nested deeper") << "108" << QString(5000, '[');
+        QTest::newRow("\"multiprocessors\" is no whole number") << "108" << "\"many\"";
+        QTest::newRow("32 levels of nested JSON") << "108" << QString(5000, '[');
     }
     void refusesBadScenarioFiles() {
         QFETCH(const QString, from);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QTextBrowser>
+
+namespace warpfit::ui {
+
+/// Shows the pages of docs/, which are compiled into the program.
+class ManualWindow : public QTextBrowser {
+    Q_OBJECT
+
+public:
+    explicit ManualWindow(QWidget* parent);
+
+    QVariant loadResource(int type, const QUrl& name) override;
+};
+
+} // namespace warpfit::ui
