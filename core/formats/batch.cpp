@@ -110,9 +110,10 @@ Batch readBatch(std::string_view text, const Launch& defaults) {
     if (contains(text, "\uFFFD")) {
         batch.warnings.emplace_back("Some characters are not UTF-8 and were replaced; save the file as UTF-8.");
     }
-    // Joined files repeat their header, and notes are often typed between rows.
+    // Joined files repeat their header, notes are often typed between rows, and a paste may end in a Markdown fence.
     std::erase_if(batch.table.rows, [&header](const CsvRow& row) {
-        return row.cells == header.cells || (row.cells.size() == 1 && row.cells.front().starts_with('#'));
+        return row.cells == header.cells ||
+               (row.cells.size() == 1 && (row.cells.front().starts_with('#') || row.cells.front() == "```"));
     });
     for (CsvRow& row : batch.table.rows) {
         fitToHeader(row, header.cells.size());

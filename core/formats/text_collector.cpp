@@ -49,6 +49,10 @@ bool TextCollector::read(const std::string& name, std::string_view text) {
     if (trimmed(text).starts_with('{') && readJson(name, text)) {
         return true;
     }
+    if (name == m_chosenName && contains(text, "\"warpfit-scenarios\"")) {
+        addScenarios(readScenarioFile(text));
+        return true;
+    }
     if (isSnapshot(text)) {
         m_snapshots.emplace_back(name, text);
         if (m_snapshots.size() >= mostQueuedSnapshots) {
@@ -117,8 +121,6 @@ bool TextCollector::readJson(const std::string& name, std::string_view text) {
     if (isTritonMetadata(text)) {
         m_sawTritonMetadata = true;
         m_code.addTritonLaunch(cubinBeside(name), readTritonMetadata(text));
-    } else if (name == m_chosenName && contains(text, "\"warpfit-scenarios\"")) {
-        addScenarios(readScenarioFile(text));
     } else if (name == m_chosenName && contains(text, "\"reg_per_thread\"")) {
         addScenarios({.current = readNcuOcc(text, m_result.warnings)});
     } else {

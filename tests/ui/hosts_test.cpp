@@ -134,6 +134,9 @@ private slots:
         QCOMPARE(user.find<ui::LineChart>("utilizationChart")->contents().lines.at(0).points.back(), QPointF(0, 50));
         VERIFY_CONTAINS(user.find<ui::LineChart>("powerChart")->contents().placeholder, "Not supported");
         QCOMPARE(user.rows("processList"), QStringList{"4242|1 GiB|compute|<b>train</b>.py"});
+        auto* chart = user.find<ui::LineChart>("clockChart");
+        user.drag(chart, {chart->rect().bottomRight()});
+        user.drag(chart, {chart->rect().topLeft()});
         user.clickButton("Pause");
         QCOMPARE(readingsInAWhile(), 0);
         user.clickButton("Export CSV…");

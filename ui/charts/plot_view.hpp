@@ -44,6 +44,8 @@ protected:
 
     void drawBackground(QPainter* painter, const QRectF& exposed) override;
     void drawForeground(QPainter* painter, const QRectF& exposed) override;
+    // Empty, since QChartView's crashes in Qt 6.4 on a click at the edge, where there is no item.
+    void mousePressEvent(QMouseEvent* /*event*/) override {}
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;

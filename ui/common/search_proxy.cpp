@@ -11,13 +11,10 @@ namespace warpfit::ui {
 SearchProxy::SearchProxy(QAbstractItemModel* source, QObject* parent) : QSortFilterProxyModel(parent) {
     // Not Qt's recursive filtering, which loses track of rows that are added under a hidden parent, and then crashes.
     QSortFilterProxyModel::setSourceModel(source);
-    const auto searchAgain = [this] {
-        if (isSearching()) {
-            invalidateFilter();
-        }
-    };
-    connect(source, &QAbstractItemModel::rowsInserted, this, searchAgain);
-    connect(source, &QAbstractItemModel::rowsRemoved, this, searchAgain);
+    // A changed row can show or hide its parent.
+    connect(source, &QAbstractItemModel::rowsInserted, this, &SearchProxy::invalidateRowsFilter);
+    connect(source, &QAbstractItemModel::rowsRemoved, this, &SearchProxy::invalidateRowsFilter);
+    connect(source, &QAbstractItemModel::dataChanged, this, &SearchProxy::invalidateRowsFilter);
 }
 
 QLineEdit* SearchProxy::createSearchBox(const QString& objectName, const QString& placeholder) {

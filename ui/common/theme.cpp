@@ -23,6 +23,7 @@ QPalette paletteOf(const QColor& window, const QColor& base, const QColor& butto
     palette.setColor(QPalette::AlternateBase, blend(base, text, 0.035));
     palette.setColor(QPalette::PlaceholderText, blend(text, base, 0.45));
     palette.setColor(QPalette::Highlight, QColor(0x2F6FD0));
+    palette.setColor(QPalette::Link, blend(palette.color(QPalette::Highlight), text, 0.35));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     return palette;
 }

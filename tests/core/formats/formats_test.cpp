@@ -28,6 +28,7 @@ private slots:
         QTest::newRow("semicolons") << "sep=;\n" + QString(plain).replace(',', ';').toUtf8();
         QTest::newRow("tabs") << QString(plain).replace(',', '\t').toUtf8();
         QTest::newRow("title") << "\"Launches, by threads\"\n\n" + plain.toUtf8() + ",,\n";
+        QTest::newRow("fenced") << "```csv\n" + plain.toUtf8() + "```\n";
         QTest::newRow("typed") << QByteArray(
             "Threads, Registers, Dynamic Shared\n32 x 8, 72.0, \"49,152\"\n# next\n128");
     }
