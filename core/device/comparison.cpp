@@ -72,7 +72,8 @@ bool isAmount(Unit unit) {
 void setCell(ComparisonRow& row, std::size_t column, const Property& property, const Value& value) {
     row.values[column] = value;
     row.texts[column] = singleLine(readableText(property, value));
-    const auto* base = row.values.front() ? std::get_if<std::int64_t>(&*row.values.front()) : nullptr;
+    const auto& first = row.values.front();
+    const auto* base = first ? std::get_if<std::int64_t>(&*first) : nullptr;
     const auto* own = std::get_if<std::int64_t>(&value);
     if (isAmount(property.unit) && base != nullptr && own != nullptr && *base > 0) {
         row.ratios[column] = static_cast<double>(*own) / static_cast<double>(*base);

@@ -96,7 +96,7 @@ std::string textMember(const JsonValue& object, const std::string& key) {
 std::optional<std::int64_t> asInteger(const JsonValue& json) {
     const bool fits =
         json.is_number_integer() &&
-        !(json.is_number_unsigned() && json.get<std::uint64_t>() > std::numeric_limits<std::int64_t>::max());
+        (!json.is_number_unsigned() || json.get<std::uint64_t>() <= std::numeric_limits<std::int64_t>::max());
     return fits ? std::optional(json.get<std::int64_t>()) : std::nullopt;
 }
 

@@ -103,7 +103,7 @@ BlockCounter::Count BlockCounter::run(const Compiled& kernel, const Launch& laun
     std::vector<std::uint32_t> words(countWords + config.gridDimX);
     WARPFIT_CU(m_context, cuMemcpyDtoH)(words.data(), m_memory, words.size() * sizeof(std::uint32_t));
     Count result{.smIdByBlock = {words.begin() + countWords, words.end()},
-                 .wasInterrupted = words[offsetof(CounterHeader, wasInterrupted) / sizeof(std::uint32_t)] != 0};
+                 .wasInterrupted = words[offsetof(CounterHeader, ranUnbroken) / sizeof(std::uint32_t)] == 0};
     for (int id = 0; id < mostSmIds; ++id) {
         if (const std::uint32_t blocks = words[headerWords + id]; blocks > 0) {
             result.blocksBySmId[id] = static_cast<int>(blocks);

@@ -12,7 +12,7 @@ using namespace fmt::literals;
 // The oldest target with a global timer; a driver compiles it for any later GPU.
 constexpr std::string_view preamble = ".version 6.0\n.target sm_30\n.address_size 64\n";
 
-// A warp that does not run for this long was preempted by another program.
+// If every warp has a pause this long, another program preempted them. One alone may just be starved by the others.
 constexpr int longestPauseNs = 100'000;
 // Ends the wait even if the timer stands still.
 constexpr int mostPolls = 2'000'000;
@@ -20,7 +20,7 @@ constexpr int mostPolls = 2'000'000;
 constexpr std::string_view counterText = R"(
 .visible .entry count(.param .u64 memory, .param .u32 hold, .param .u32 zero) .maxnreg {registers}
 {{
-    .reg .pred %p;
+    .reg .pred %p, %unbroken;
     .reg .u32 %a, %b, %v<{values}>;
     .reg .u64 %base, %at, %now, %end, %before;
     {sharedDeclaration}
@@ -59,20 +59,23 @@ COUNT:
     setp.lt.u64 %p, %now, %end;
     @%p red.global.add.u32 [%at+{countsAt}], 1;
 STAY:
+    ld.param.u32 %a, [hold];
+    shr.u32 %a, %a, 1;
+    cvt.u64.u32 %before, %a;
+    add.u64 %before, %before, %now;
+    setp.lt.u64 %unbroken, %before, %end;
     mov.u32 %a, 0;
 POLL:
     setp.ge.u64 %p, %now, %end;
     @%p bra LEAVE;
     add.u64 %before, %now, {longestPause};
-    // Waiting for this load lets the other warps run; a bare spin starves some on a full SM.
-    ld.volatile.global.u64 %end, [%base];
     mov.u64 %now, %globaltimer;
-    setp.gt.u64 %p, %now, %before;
-    @%p st.global.u32 [%base+8], 1;
+    setp.le.and.u64 %unbroken, %now, %before, %unbroken;
     add.u32 %a, %a, 1;
     setp.lt.u32 %p, %a, {mostPolls};
     @%p bra POLL;
 LEAVE:
+    @%unbroken st.global.u32 [%base+8], 1;
     ret;
 }}
 )";

@@ -19,7 +19,7 @@ struct CounterKernel {
 /// each block along x.
 struct CounterHeader {
     std::uint64_t deadlineNs;
-    std::uint32_t wasInterrupted;
+    std::uint32_t ranUnbroken; ///< Some warp ran without a pause for the second half of the wait.
     std::uint32_t padding;
 };
 inline constexpr int mostSmIds = 1024;

@@ -73,7 +73,7 @@ std::optional<std::filesystem::path> findToolkitProgram(const std::string& name)
     const std::string folders =
         fmt::format("{}:{}/bin", environmentValue("PATH"), home.empty() ? "/usr/local/cuda" : home);
     for (const std::string_view folder : split(folders, ":")) {
-        const auto path = std::filesystem::path(folder) / name;
+        auto path = std::filesystem::path(folder) / name;
         std::error_code ignored;
         if (access(path.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(path, ignored)) {
             return path;

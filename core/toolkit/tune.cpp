@@ -62,6 +62,7 @@ public:
             return {m_symbol, std::move(m_ptx)};
         }
         std::vector<std::string> names;
+        names.reserve(m_matches.size());
         for (const auto& [symbol, name] : m_matches) {
             names.push_back(name);
         }

@@ -202,6 +202,7 @@ void MainWindow::showEvent(QShowEvent* /*event*/) {
         if (!std::exchange(m_started, true)) {
             m_gpus->refresh();
             std::vector<FileSource> sources;
+            sources.reserve(m_request.files.size());
             for (const auto& path : m_request.files) {
                 sources.push_back({path});
             }
