@@ -10,6 +10,8 @@ option(WARPFIT_BUILD_FUZZER "Build the libFuzzer targets, which need Clang" OFF)
 option(WARPFIT_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# So that installed programs find a Qt outside the system's folders.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/CompileOptions.cmake)
 include(cmake/Dependencies.cmake)

@@ -41,8 +41,11 @@ std::string synopsis(const std::string& words, const Command& command) {
 
 std::string footer(const Command& command) {
     std::string text = ".PP\n";
+    bool followsExample = false;
     for (const std::string_view line : split(command.footer, "\n")) {
-        text += escaped(line) + (line.starts_with(' ') ? "\n.br\n" : "\n");
+        const bool isExample = line.starts_with(' ');
+        text += fmt::format("{}{}\n", isExample ? ".br\n" : followsExample ? ".PP\n" : "", escaped(line));
+        followsExample = isExample;
     }
     return text;
 }

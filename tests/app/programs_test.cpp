@@ -85,7 +85,7 @@ private slots:
         QCOMPARE(devices[1]["source"], "live");
         QCOMPARE(cliJson("occupancy")["source"], "live");
         const Run none = cli("devices --format json", {"TEST_DRIVER_INIT_ERROR=803", "TEST_NVML_INIT_ERROR=18"});
-        QCOMPARE(jsonOf(none.output)["devices"], QJsonArray());
+        QCOMPARE(jsonOf(none.output).value("devices"), QJsonValue(QJsonArray()));
         VERIFY_CONTAINS(none.errors, "different versions");
     }
 

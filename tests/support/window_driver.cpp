@@ -82,7 +82,8 @@ void WindowDriver::click(const QString& name) const {
 void WindowDriver::clickButton(const QString& text) const {
     QCoreApplication::processEvents();
     for (auto* button : m_window.findChildren<QAbstractButton*>()) {
-        if (button->isVisible() && button->text().remove('&') == text) {
+        // Newer Qt leaves the dots off a tool button.
+        if (button->isVisible() && button->text().remove('&').remove("…") == QString(text).remove("…")) {
             QTest::mouseClick(button, Qt::LeftButton, {}, QPoint(8, button->height() / 2));
             QCoreApplication::processEvents();
             return;

@@ -12,9 +12,9 @@ SearchProxy::SearchProxy(QAbstractItemModel* source, QObject* parent) : QSortFil
     // Not Qt's recursive filtering, which loses track of rows that are added under a hidden parent, and then crashes.
     QSortFilterProxyModel::setSourceModel(source);
     // A changed row can show or hide its parent.
-    connect(source, &QAbstractItemModel::rowsInserted, this, &SearchProxy::invalidateRowsFilter);
-    connect(source, &QAbstractItemModel::rowsRemoved, this, &SearchProxy::invalidateRowsFilter);
-    connect(source, &QAbstractItemModel::dataChanged, this, &SearchProxy::invalidateRowsFilter);
+    connect(source, &QAbstractItemModel::rowsInserted, this, &SearchProxy::filterAgain);
+    connect(source, &QAbstractItemModel::rowsRemoved, this, &SearchProxy::filterAgain);
+    connect(source, &QAbstractItemModel::dataChanged, this, &SearchProxy::filterAgain);
 }
 
 QLineEdit* SearchProxy::createSearchBox(const QString& objectName, const QString& placeholder) {
@@ -32,8 +32,17 @@ void SearchProxy::setFilter(const QStringList& words, bool showsAll) {
     emit filterAboutToChange();
     m_words = words;
     m_showsAll = showsAll;
-    invalidateFilter();
+    filterAgain();
     emit filterChanged();
+}
+
+void SearchProxy::filterAgain() {
+#if QT_VERSION >= QT_VERSION_CHECK(6, 10, 0)
+    beginFilterChange();
+    endFilterChange(Direction::Rows);
+#else
+    invalidateRowsFilter();
+#endif
 }
 
 bool SearchProxy::filterAcceptsRow(int sourceRow, const QModelIndex& sourceParent) const {

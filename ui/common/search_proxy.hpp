@@ -31,6 +31,7 @@ protected:
     [[nodiscard]] bool filterAcceptsRow(int sourceRow, const QModelIndex& sourceParent) const override;
 
 private:
+    void filterAgain();
     [[nodiscard]] bool matches(const QModelIndex& index) const;
     void setFilter(const QStringList& words, bool showsAll);
 
