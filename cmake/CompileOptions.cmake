@@ -9,5 +9,7 @@ function(warpfit_compile_options target)
         -Wno-sign-conversion
         # Designated initialisers leave members at their defaults on purpose.
         -Wno-missing-field-initializers
+        # Clang 19 reports one inside GCC 12's std::stable_sort.
+        $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
         $<$<BOOL:${WARPFIT_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
