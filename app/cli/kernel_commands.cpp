@@ -49,8 +49,11 @@ public:
                 }
                 build.openedAny = true;
                 build.status = file.errors.empty() ? build.status : BadInput;
-                build.kernels.insert(build.kernels.end(), std::make_move_iterator(file.kernels.begin()),
-                                     std::make_move_iterator(file.kernels.end()));
+                if (build.kernels.empty()) {
+                    build.kernels = std::move(file.kernels);
+                } else {
+                    std::ranges::move(file.kernels, std::back_inserter(build.kernels));
+                }
             } catch (const Error& error) {
                 printMessage(error.what());
                 build.status = dynamic_cast<const UnavailableError*>(&error) != nullptr ? Unavailable : BadInput;

@@ -125,6 +125,8 @@ void CodeCollector::unpackQueued() {
         input_limits::check(kernelCount += cubins[index].kernels.size(), input_limits::kernels, "kernels");
         m_onProgress(static_cast<double>(++done) / static_cast<double>(jobs.size()));
     });
+    // A large library is one batch, and growing by steps would copy its kernels many times.
+    m_fromFatbins.reserve(kernelCount);
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         if (!errors[index].empty()) {
             m_onError(jobs[index].file, errors[index]);

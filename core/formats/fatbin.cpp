@@ -122,9 +122,12 @@ std::string_view Unpacker::unpack(const FatbinEntry& entry) {
         throw InputError("it is corrupt: its unpacked size cannot be right");
     }
     if (entry.unpackedBytes > m_capacity) {
+        // With room to spare: untouched pages cost nothing, and each new buffer's must be faulted in again.
+        constexpr std::uint64_t spareBytes = 32 * mebibyte;
+        m_capacity = 0;
         m_unpacked.reset();
-        m_unpacked = std::make_unique_for_overwrite<char[]>(entry.unpackedBytes);
-        m_capacity = entry.unpackedBytes;
+        m_unpacked = std::make_unique_for_overwrite<char[]>(entry.unpackedBytes + spareBytes);
+        m_capacity = entry.unpackedBytes + spareBytes;
     }
     const std::size_t size =
         isLz4 ? static_cast<std::size_t>(LZ4_decompress_safe(packed.data(), m_unpacked.get(),

@@ -4,6 +4,7 @@
 #include "warpfit/formats/json.hpp"
 #include "warpfit/support/csv.hpp"
 #include "warpfit/support/numbers.hpp"
+#include "warpfit/support/parallel.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -54,6 +55,24 @@ JsonValue kernelJson(const Kernel& kernel, const KernelFit& fit) {
     add("uses_tensor_memory", kernel.usesTensorMemory);
     add("file", kernel.file);
     return json;
+}
+
+/// Formats on every core, a batch at a time so that the whole text is never in memory.
+void writeRows(std::ostream& out, std::size_t count, const std::function<std::string(std::size_t)>& rowText) {
+    constexpr std::size_t rowsPerPart = 128;
+    std::vector<std::string> parts(32);
+    for (std::size_t first = 0; first < count; first += rowsPerPart * parts.size()) {
+        forEachInParallel(parts.size(), [&](std::size_t part, std::size_t /*worker*/) {
+            const std::size_t start = first + (part * rowsPerPart);
+            parts[part].clear();
+            for (std::size_t row = start; row < std::min(count, start + rowsPerPart); ++row) {
+                parts[part] += rowText(row);
+            }
+        });
+        for (const std::string& part : parts) {
+            out << part;
+        }
+    }
 }
 
 JsonValue deviceName(const Device* device) {
@@ -162,15 +181,15 @@ std::string changeText(const KernelChange& change) {
 void writeKernelReport(std::ostream& out, const BuildView& build, const Device* device, Format format) {
     if (format == Format::Json) {
         out << "{\"device\": " << compactText(deviceName(device)) << ", \"kernels\": [";
-        for (std::size_t i = 0; i < build.kernels.size(); ++i) {
-            out << (i == 0 ? "\n" : ",\n") << compactText(kernelJson(build.kernels[i], build.fits[i]));
-        }
+        writeRows(out, build.kernels.size(), [&build](std::size_t i) {
+            return (i == 0 ? "\n" : ",\n") + compactText(kernelJson(build.kernels[i], build.fits[i]));
+        });
         out << "\n]}\n";
     } else if (format == Format::Csv) {
         out << formatCsvRow(memberNames(kernelJson({}, {})));
-        for (std::size_t i = 0; i < build.kernels.size(); ++i) {
-            out << formatCsvRow(memberCells(kernelJson(build.kernels[i], build.fits[i])));
-        }
+        writeRows(out, build.kernels.size(), [&build](std::size_t i) {
+            return formatCsvRow(memberCells(kernelJson(build.kernels[i], build.fits[i])));
+        });
     } else if (!build.kernels.empty()) {
         const std::string title =
             fmt::format("{}, {}", formatCount(std::ssize(build.kernels), "kernel"), subject(device));

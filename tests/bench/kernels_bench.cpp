@@ -15,7 +15,7 @@ namespace {
 
 double medianRunMilliseconds(const QString& program, const QStringList& arguments) {
     std::vector<double> times;
-    for (int run = 0; run < 3; ++run) {
+    for (int run = 0; run < 5; ++run) {
         QProcess process;
         process.setStandardOutputFile(QProcess::nullDevice());
         times.push_back(bench::millisecondsFor([&] {
@@ -30,7 +30,7 @@ void measureReading(bench::Figures& figures, const QString& library) {
     const double ours = medianRunMilliseconds(BIN_DIR "/warpfit-cli", {"kernels", library, "--format", "json"});
     rusage children{};
     getrusage(RUSAGE_CHILDREN, &children);
-    bench::Figures::note("All of libcublasLt.so to JSON, median of 3", ours, "ms");
+    bench::Figures::note("All of libcublasLt.so to JSON, median of 5", ours, "ms");
     figures.atMost("  peak resident memory", static_cast<double>(children.ru_maxrss) * 1024 / 1e6, 400, "MB");
     bench::Figures::note("  only an RTX 4090's code",
                          medianRunMilliseconds(BIN_DIR "/warpfit-cli", {"kernels", library, "--device", "4090"}), "ms");
