@@ -10,32 +10,28 @@ namespace warpfit {
 namespace {
 
 struct Wording {
-    std::string_view key;
     std::string_view message;
     std::string_view remedy;
 };
 
 // In the order of GpuProblemCause.
 constexpr auto wordings = std::to_array<Wording>({
-    {"built_without_toolkit", "Live GPUs are off, because this build was made without the CUDA Toolkit",
+    {"Live GPUs are off, because this build was made without the CUDA Toolkit",
      "Install cuda-toolkit from NVIDIA's repository, or Debian's nvidia-cuda-toolkit, and build again."},
-    {"no_library", "The NVIDIA driver's library was not found",
+    {"The NVIDIA driver's library was not found",
      "If this computer has an NVIDIA GPU, install its driver; start a container with --gpus all."},
-    {"stub_library", "The Toolkit's stub libcuda was loaded in place of the driver's",
+    {"The Toolkit's stub libcuda was loaded in place of the driver's",
      "Take the stubs folder out of LD_LIBRARY_PATH and the linker cache."},
-    {"no_device", "The NVIDIA driver is installed but finds no GPU",
+    {"The NVIDIA driver is installed but finds no GPU",
      "Check that nvidia-smi lists one, and that the nvidia kernel module is loaded."},
-    {"hidden_devices", "CUDA_VISIBLE_DEVICES leaves no GPU visible",
-     "Unset it, or set it to an index that nvidia-smi -L lists."},
-    {"version_mismatch", "The NVIDIA kernel driver and its library are of different versions",
+    {"CUDA_VISIBLE_DEVICES leaves no GPU visible", "Unset it, or set it to an index that nvidia-smi -L lists."},
+    {"The NVIDIA kernel driver and its library are of different versions",
      "Reboot after a driver update; in a container, remove a cuda-compat library that the host does not match."},
-    {"driver_too_old", "The NVIDIA driver is missing, or older than the CUDA runtime that the program was built with",
+    {"The NVIDIA driver is missing, or older than the CUDA runtime that the program was built with",
      "Update the driver, or build with an older Toolkit; start a container with --gpus all."},
-    {"no_permission", "This user may not open the GPU",
-     "Join the group that owns /dev/nvidia* (usually video), and log in again."},
-    {"system_not_ready", "The NVIDIA driver is not ready",
-     "On a system with NVSwitch, start the nvidia-fabricmanager service."},
-    {"driver_error", "The NVIDIA driver failed",
+    {"This user may not open the GPU", "Join the group that owns /dev/nvidia* (usually video), and log in again."},
+    {"The NVIDIA driver is not ready", "On a system with NVSwitch, start the nvidia-fabricmanager service."},
+    {"The NVIDIA driver failed",
      "See what nvidia-smi and dmesg say; after a suspend, reloading the nvidia_uvm module often helps."},
 });
 
@@ -47,10 +43,6 @@ GpuProblem gpuProblem(GpuProblemCause cause, std::string_view detail) {
             detail.empty() ? fmt::format("{}.", wording.message)
                            : fmt::format("{} ({}).", wording.message, singleLine(detail)),
             std::string(wording.remedy)};
-}
-
-std::string_view causeKey(GpuProblemCause cause) {
-    return wordings.at(static_cast<std::size_t>(cause)).key;
 }
 
 // Numbers, not cuda.h's names, so that this also builds without a Toolkit.

@@ -33,9 +33,6 @@ struct GpuProblem {
 /// The wording for a cause. `detail` is what the system said, and follows the message in brackets.
 GpuProblem gpuProblem(GpuProblemCause cause, std::string_view detail = {});
 
-/// "no_library", for JSON.
-std::string_view causeKey(GpuProblemCause cause);
-
 /// The cause behind a CUresult or cudaError_t from initialisation.
 GpuProblemCause causeOfError(int code);
 

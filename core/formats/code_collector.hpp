@@ -25,8 +25,6 @@ public:
     void addKernels(const std::string& file, std::vector<Kernel> kernels);
     void addTritonLaunch(const std::string& cubinFile, const TritonLaunch& launch);
 
-    [[nodiscard]] bool sawCode() const { return m_sawCode; }
-
     /// Fills in the kernels, and warnings that follow `name`.
     void finish(const std::string& name, OpenedFile& result);
 

@@ -1,6 +1,9 @@
 #include "ui/common/theme.hpp"
 
 #include <QApplication>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 #include <algorithm>
 #include <array>
@@ -28,7 +31,28 @@ QPalette paletteOf(const QColor& window, const QColor& base, const QColor& butto
     return palette;
 }
 
+class OutliningStyle : public QProxyStyle {
+public:
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        const bool isPressedButton = element == PE_PanelButtonTool && option->state.testFlag(State_On);
+        if (isDark(option->palette) && (isPressedButton || element == PE_IndicatorCheckBox)) {
+            painter->save();
+            painter->setRenderHint(QPainter::Antialiasing);
+            painter->setPen(isPressedButton ? option->palette.color(QPalette::Link) : mutedText(option->palette));
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRoundedRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5), 2, 2);
+            painter->restore();
+        }
+    }
+};
+
 } // namespace
+
+void outlineDarkControls() {
+    QApplication::setStyle(new OutliningStyle);
+}
 
 void applyTheme(Theme theme) {
     switch (theme) {

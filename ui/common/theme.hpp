@@ -13,6 +13,9 @@ enum class Theme : std::uint8_t { System, Light, Dark };
 
 void applyTheme(Theme theme);
 
+/// Qt's own style draws check boxes and pressed buttons almost invisibly on a dark palette.
+void outlineDarkControls();
+
 /// `share` of the way from one colour to the other.
 QColor blend(const QColor& from, const QColor& to, double share);
 

@@ -24,7 +24,6 @@ public:
     void reload();
 
     [[nodiscard]] Task& task() const { return *m_task; }
-    [[nodiscard]] bool isOpen() const { return m_state.build != nullptr; }
     /// Empty unless the user chose an earlier build.
     [[nodiscard]] const std::vector<FileSource>& comparedSources() const { return m_state.compared; }
 

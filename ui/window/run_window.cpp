@@ -12,12 +12,13 @@
 namespace warpfit::ui {
 namespace {
 
-void describeApplication() {
+void setUpApplication() {
     QApplication::setOrganizationName(QStringLiteral("Warpfit"));
     QApplication::setApplicationName(QStringLiteral("Warpfit"));
     QApplication::setApplicationVersion(QStringLiteral(WARPFIT_VERSION));
     QApplication::setDesktopFileName(QStringLiteral("org.warpfit.Warpfit"));
     QApplication::setWindowIcon(QIcon(QStringLiteral(":/warpfit.svg")));
+    outlineDarkControls();
     // The window's words and numbers are English, whatever the system's locale.
     QLocale::setDefault(QLocale::c());
 }
@@ -31,7 +32,7 @@ int runWindow(WindowRequest request, char* programName) {
     }
     int argumentCount = 1;
     const QApplication application(argumentCount, &programName);
-    describeApplication();
+    setUpApplication();
     auto window = std::make_unique<MainWindow>(std::move(request));
     window->show();
     const int status = QApplication::exec();
@@ -55,7 +56,7 @@ void saveScreenshot(WindowRequest request, const std::filesystem::path& path, ch
     });
     int argumentCount = 1;
     const QApplication application(argumentCount, &programName);
-    describeApplication();
+    setUpApplication();
     request.usesSettings = false;
     MainWindow window(std::move(request));
     QObject::connect(&window, &MainWindow::settled, &application, [] { QApplication::exit(); }, Qt::QueuedConnection);
