@@ -112,8 +112,9 @@ int compareBuilds(const Arguments& arguments) {
     const auto hasResults = [](const Build& build) {
         return std::ranges::any_of(build.fits, [](const KernelFit& fit) { return fit.occupancy.has_value(); });
     };
-    if (!failOn.empty() && (before.kernels.empty() || after.kernels.empty())) {
-        throw InputError("--fail-on has nothing to check, because one build has no kernels");
+    const auto removed = std::ranges::count_if(changes, [](const KernelChange& change) { return !change.after; });
+    if (!failOn.empty() && removed == std::ssize(before.kernels)) {
+        throw InputError("--fail-on has nothing to check, because no kernel is in both builds");
     }
     if (wants("occupancy") > 0 && !(hasResults(before) && hasResults(after))) {
         throw InputError("--fail-on has no occupancy to check; name a modelled device with --device");
@@ -123,12 +124,15 @@ int compareBuilds(const Arguments& arguments) {
 
 int tune(const Arguments& arguments) {
     const Format format = formatOf(arguments);
+    const std::string deviceName = arguments.text("--device").value_or("0");
     const TuneRequest request{arguments.text("FILE").value_or(""),
                               arguments.text("--kernel").value_or(""),
-                              namedDevice(arguments.text("--device").value_or("0")),
+                              namedDevice(deviceName),
                               {arguments.launch(), arguments.givenInputs()},
                               arguments.list("--"),
-                              arguments.has("--without-bounds")};
+                              arguments.has("--without-bounds"),
+                              false,
+                              Target::parse(deviceName).value_or(Target{}).variant};
     try {
         std::cout << tuningReport(request.device, tuneKernel(request), format);
     } catch (const CompilerError& error) {

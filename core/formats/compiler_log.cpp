@@ -83,6 +83,7 @@ struct Job {
     std::deque<std::string> linked;
     std::string dumpedFunction;
     std::optional<Target> dumpedTarget;
+    std::optional<std::size_t> lastCompiled; ///< Into the log's kernels.
 };
 
 class LogReader {
@@ -149,11 +150,13 @@ private:
         } else if (const auto recursive = after(line, "Stack size for entry function ")) {
             m_unboundedStacks.insert(symbolAt(*recursive));
         } else if (contains(line, "ptxas info") || contains(line, "nvlink info")) {
-            job();
+            // Each run of ptxas starts with its global memory.
+            auto& last = job().lastCompiled;
+            last = contains(line, " bytes gmem") ? std::nullopt : last;
         }
     }
 
-    static void readFrame(Job& job, int frameBytes, std::optional<int> spillBytes) {
+    void readFrame(Job& job, int frameBytes, std::optional<int> spillBytes) {
         const auto function = job.functions.empty() ? std::nullopt : std::optional(dequeue(job.functions));
         // A device function's frame matches no entry.
         const auto entry = std::ranges::find_if(job.entries, [&function](const Kernel& kernel) {
@@ -162,6 +165,12 @@ private:
         if (entry != job.entries.end()) {
             entry->stackBytes = frameBytes;
             entry->spillStoreBytes = spillBytes;
+        } else if (job.lastCompiled && job.entries.empty()) {
+            // ptxas lists a kernel's functions after it. They spill to its stack, so one without a stack has none.
+            Kernel& caller = m_log.kernels[*job.lastCompiled];
+            const int room =
+                std::numeric_limits<int>::max() - caller.allSpillBytes().value_or(caller.calleeSpillStoreBytes);
+            caller.calleeSpillStoreBytes += caller.stackBytes > 0 ? std::min(spillBytes.value_or(0), room) : 0;
         }
     }
 
@@ -185,6 +194,7 @@ private:
             kernel.stackBytes = stack;
         }
         validate(kernel);
+        job.lastCompiled = m_log.kernels.size();
         m_awaitingLink[kernel.symbol].push_back(m_log.kernels.size());
         m_log.kernels.push_back(std::move(kernel));
     }

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <set>
 #include <utility>
 
 namespace warpfit {
@@ -55,6 +56,29 @@ std::string withLineBreaks(std::string_view text) {
     return result.append(text);
 }
 
+/// Joins the lines that a terminal cut at its width, even within a number.
+std::string unwrapped(std::string_view text) {
+    constexpr std::size_t fewestCutLines = 3;
+    const auto lines = split(text, "\r\n");
+    const auto width = lines.empty() ? 0 : std::ranges::max(lines, {}, &std::string_view::size).size();
+    const auto isCut = [&](std::size_t i) {
+        return lines[i].size() == width && i + 1 < lines.size() && !lines[i + 1].starts_with("  ") &&
+               !lines[i + 1].starts_with("Device ") && !contains(lines[i + 1], "Peer access") &&
+               !findLabel(lowerCase(lines[i + 1]));
+    };
+    std::set<std::string_view> cutLines;
+    std::string result;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        result += lines[i];
+        if (isCut(i)) {
+            cutLines.insert(lines[i]);
+        } else if (i + 1 < lines.size() || !text.ends_with(lines[i])) {
+            result += '\n';
+        }
+    }
+    return cutLines.size() >= fewestCutLines ? result : std::string(text);
+}
+
 class ReportReader {
 public:
     DeviceQueryReport read(std::string_view text) {
@@ -79,11 +103,13 @@ private:
             return;
         }
         auto labelled = findLabel(lower);
-        if (labelled && labelled->value.empty()) {
+        // A wrapped line, or the compute mode.
+        const std::string continued = m_valueSoFar + ' ' + lower;
+        if (!labelled && awaited != nullptr && (m_valueSoFar.empty() || !contains(lower, ":"))) {
+            labelled = {awaited, continued};
+        } else if (labelled && valuesOf(*labelled).empty()) {
             m_awaitedLabel = labelled->label;
-        } else if (!labelled && awaited != nullptr) {
-            // A wrapped line, or the compute mode.
-            labelled = {awaited, lower};
+            m_valueSoFar = labelled->value;
         }
         for (const auto& [key, value] : labelled ? valuesOf(*labelled) : Values()) {
             take(key, value);
@@ -209,6 +235,7 @@ private:
     DeviceQueryReport m_report;
     std::optional<Device> m_device;
     const Label* m_awaitedLabel = nullptr;
+    std::string m_valueSoFar;
     std::optional<int> m_failureCode;
     std::string_view m_lastKey;
     std::int64_t m_announced = 0;
@@ -222,7 +249,7 @@ DeviceQueryReport readDeviceQuery(std::string_view text) {
     const bool mayBeReport = std::ranges::any_of(
         std::array{"capability", "revision", "query", "cudagetdevicecount", "cuinit", "driver api", "result = "},
         [&lower](const char* word) { return contains(lower, word); });
-    return mayBeReport ? ReportReader().read(withLineBreaks(text)) : DeviceQueryReport();
+    return mayBeReport ? ReportReader().read(unwrapped(withLineBreaks(text))) : DeviceQueryReport();
 }
 
 } // namespace warpfit

@@ -191,7 +191,8 @@ Values valuesOf(const LabelledLine& line) {
     } else if (const auto value = singleValue(line.label->form, line.value)) {
         values.emplace_back(keys.front(), *value);
     }
-    if (const auto engines = scaled(amountBefore(line.value, " copy engine"), 1)) {
+    if (const auto engines = scaled(amountBefore(line.value, " copy"), 1);
+        engines && line.label->form == Form::CopyEngines) {
         values.emplace_back("async_engines", *engines);
     }
     return values;

@@ -14,7 +14,7 @@ JsonValue stepJson(const Tuning& tuning, const TuningStep& step) {
     const auto attributes = tuning.attributesFor(step);
     return {{"register_cap", orNull(step.registerCap)},
             {"registers", step.kernel.registers},
-            {"spill_store_bytes", orNull(step.kernel.spillStoreBytes)},
+            {"spill_store_bytes", orNull(step.kernel.allSpillBytes())},
             {"stack_bytes", orNull(step.kernel.stackBytes)},
             {"blocks_per_sm", step.occupancy.blocksPerSm},
             {"occupancy", step.occupancy.fraction()},
@@ -29,7 +29,7 @@ Table tuningTable(const Tuning& tuning) {
     Table table{{"Cap", "Registers", "Spill bytes", "Blocks", "Occupancy", ""}};
     const auto add = [&](const TuningStep& step) {
         table.rows.push_back({numberCell(step.registerCap, "as written"), numberCell(step.kernel.registers),
-                              numberCell(step.kernel.spillStoreBytes, "-"), numberCell(step.occupancy.blocksPerSm),
+                              numberCell(step.kernel.allSpillBytes(), "-"), numberCell(step.occupancy.blocksPerSm),
                               formatPercent(step.occupancy.fraction()), tuning.best() == &step ? "best" : ""});
     };
     add(tuning.asWritten);

@@ -113,6 +113,15 @@ Table mismatchTable(const VerificationRun& run) {
     return table;
 }
 
+int readCount(const JsonValue& json) {
+    constexpr std::int64_t most = 1 << 20;
+    const std::int64_t count = asInteger(json).value_or(-1);
+    if (count < 0 || count > most) {
+        throw InputError(fmt::format("the report is damaged: {} is no count", inQuotes(compactText(json))));
+    }
+    return static_cast<int>(count);
+}
+
 } // namespace
 
 Table tallyTable(const Verification& result) {
@@ -176,15 +185,19 @@ VerificationRun readVerificationReport(std::string_view json) {
         for (const JsonValue& each : document.at("results")) {
             const auto tally = [&each](const std::string& unit) {
                 const auto number = [&](const std::string& key) {
-                    return hasMember(each, key) ? std::optional(each[key].get<int>()) : std::nullopt;
+                    return hasMember(each, key) ? std::optional(readCount(each[key])) : std::nullopt;
                 };
                 return Tally{number("predicted_" + unit), number("driver_" + unit),
                              number("measured_" + unit).value_or(0)};
             };
             const Launch launch = readSavedLaunch(requiredMember(each, "launch", JsonValue::value_t::object));
-            run.results.push_back({launch, tally("blocks_per_sm"),
+            run.results.push_back({launch,
+                                   tally("blocks_per_sm"),
                                    launch.cluster ? std::optional(tally("clusters")) : std::nullopt,
-                                   each.at("blocks_by_sm").get<std::vector<int>>(), readNotes(each)});
+                                   {},
+                                   readNotes(each)});
+            std::ranges::transform(requiredMember(each, "blocks_by_sm", JsonValue::value_t::array),
+                                   std::back_inserter(run.results.back().blocksBySm), readCount);
         }
         return run;
     } catch (const JsonValue::exception& error) {

@@ -22,7 +22,7 @@ Figures figuresOf(const BuildView& build, std::size_t index) {
             kernel.dynamicSharedBytes,
             kernel.barriers,
             kernel.stackBytes,
-            kernel.spillStoreBytes,
+            kernel.allSpillBytes(),
             build.fits[index].threads,
             kernel.launchBoundThreads,
             kernel.cluster ? std::optional(kernel.cluster->count()) : std::nullopt};
@@ -30,7 +30,7 @@ Figures figuresOf(const BuildView& build, std::size_t index) {
 
 bool spillsMore(const Kernel& before, const Kernel& after) {
     if (before.spillStoreBytes && after.spillStoreBytes) {
-        return *after.spillStoreBytes > *before.spillStoreBytes;
+        return after.allSpillBytes() > before.allSpillBytes();
     }
     return before.stackBytes && after.stackBytes && *after.stackBytes > *before.stackBytes;
 }
@@ -81,9 +81,10 @@ void dropEqualPairs(const BuildView& before, Indexes& oldIndexes, const BuildVie
 
 std::vector<KernelChange> diffBuilds(const BuildView& before, const BuildView& after, bool forOneDevice) {
     // By name, since the symbol of a kernel in an anonymous namespace changes with its file.
-    std::map<std::pair<std::string_view, std::optional<Target>>, std::pair<Indexes, Indexes>> groups;
+    std::map<std::pair<std::string_view, std::optional<ComputeCapability>>, std::pair<Indexes, Indexes>> groups;
     const auto groupOf = [&](const Kernel& kernel) -> auto& {
-        return groups[{kernel.name, forOneDevice ? std::nullopt : kernel.target}];
+        return groups[{kernel.name,
+                       forOneDevice || !kernel.target ? std::nullopt : std::optional(kernel.target->capability)}];
     };
     for (std::size_t i = 0; i < before.kernels.size(); ++i) {
         groupOf(before.kernels[i]).first.push_back(i);

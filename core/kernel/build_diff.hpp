@@ -25,7 +25,7 @@ struct KernelChange {
     bool spillsMore = false; ///< By spill bytes if both builds record them, and else by stack.
 };
 
-/// Pairs kernels by name, and by target too unless both builds were read for one device. Regressions come first.
+/// Pairs kernels by name, and by capability too unless both builds were read for one device. Regressions come first.
 std::vector<KernelChange> diffBuilds(const BuildView& before, const BuildView& after, bool forOneDevice);
 
 } // namespace warpfit

@@ -21,6 +21,7 @@ struct Kernel {
     std::optional<int> barriers;
     std::optional<int> stackBytes;
     std::optional<int> spillStoreBytes; ///< Only logs have it.
+    int calleeSpillStoreBytes = 0;      ///< Likewise: those of the functions that it calls.
     std::optional<int> launchBoundThreads;
     std::optional<Extent> requiredThreads;
     std::optional<Extent> cluster;
@@ -35,8 +36,13 @@ struct Kernel {
     bool sharedIsRounded = false;
     bool barriersAreInferred = false;
 
+    /// Its own and its callees'.
+    [[nodiscard]] std::optional<int> allSpillBytes() const {
+        return spillStoreBytes ? std::optional(*spillStoreBytes + calleeSpillStoreBytes) : std::nullopt;
+    }
+
     /// By its spill bytes where they are known, and else by its stack.
-    [[nodiscard]] bool maySpill() const { return spillStoreBytes.value_or(stackBytes.value_or(0)) > 0; }
+    [[nodiscard]] bool maySpill() const { return allSpillBytes().value_or(stackBytes.value_or(0)) > 0; }
 
     bool operator==(const Kernel&) const = default;
 };

@@ -91,6 +91,9 @@ std::vector<std::string> remarksOn(const Kernel& kernel) {
     if (kernel.usesTensorMemory) {
         remarks.emplace_back("Tensor memory is used; it is not modelled, and can allow fewer blocks.");
     }
+    if (kernel.calleeSpillStoreBytes > 0) {
+        remarks.emplace_back("Functions that it calls spill; their bytes are not in its own figure.");
+    }
     if (kernel.sharedIsRounded) {
         remarks.emplace_back("Shared memory was rounded by the profiler; --print-units base gives exact bytes.");
     }

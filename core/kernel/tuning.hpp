@@ -14,7 +14,7 @@ struct TuningStep {
     Kernel kernel;
     Occupancy occupancy;
 
-    [[nodiscard]] int spillBytes() const { return kernel.spillStoreBytes.value_or(0); }
+    [[nodiscard]] int spillBytes() const { return kernel.allSpillBytes().value_or(0); }
 };
 
 /// What each register cap costs a kernel, on one device and for one launch.

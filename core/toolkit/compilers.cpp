@@ -23,19 +23,43 @@ std::filesystem::path makeScratchFolder() {
     return name;
 }
 
-std::vector<std::string> ptxasFlagsIn(const std::vector<std::string>& nvccFlags) {
-    std::vector<std::string> flags;
-    for (std::size_t i = 0; i < nvccFlags.size(); ++i) {
-        const auto equals = nvccFlags[i].find('=');
-        const std::string name = nvccFlags[i].substr(0, equals);
-        if ((name == "-Xptxas" || name == "--ptxas-options") &&
-            (equals != std::string::npos || i + 1 < nvccFlags.size())) {
-            const std::string list = equals != std::string::npos ? nvccFlags[i].substr(equals + 1) : nvccFlags[++i];
-            for (const std::string_view flag : split(list, ", ")) {
-                flags.emplace_back(flag);
-            }
+/// Takes an option out of the flags, in either spelling and with or without "=", and returns its values.
+std::vector<std::string> takeOption(std::vector<std::string>& flags, std::string_view shortName,
+                                    std::string_view longName) {
+    std::vector<std::string> values;
+    std::vector<std::string> others;
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+        const auto equals = flags[i].find('=');
+        const std::string name = flags[i].substr(0, equals);
+        if ((name == shortName || name == longName) && (equals != std::string::npos || i + 1 < flags.size())) {
+            values.push_back(equals != std::string::npos ? flags[i].substr(equals + 1) : flags[++i]);
+        } else {
+            others.push_back(flags[i]);
         }
     }
+    flags = std::move(others);
+    return values;
+}
+
+std::vector<std::string> ptxasFlagsIn(std::vector<std::string> nvccFlags) {
+    std::vector<std::string> flags;
+    for (const std::string& list : takeOption(nvccFlags, "-Xptxas", "--ptxas-options")) {
+        for (const std::string_view flag : split(list, ", ")) {
+            flags.emplace_back(flag);
+        }
+    }
+    for (const std::string& cap : takeOption(nvccFlags, "-maxrregcount", "--maxrregcount")) {
+        flags.push_back("--maxrregcount=" + cap);
+    }
+    return flags;
+}
+
+/// Flags that were copied from a build name its output, where ours is wanted.
+std::vector<std::string> withoutOutput(std::vector<std::string> flags) {
+    takeOption(flags, "-o", "--output-file");
+    std::erase_if(flags, [](const std::string& flag) {
+        return flag == "-c" || flag == "--compile" || flag == "-cubin" || flag == "-fatbin";
+    });
     return flags;
 }
 
@@ -50,7 +74,7 @@ Kernel kernelIn(const std::vector<Kernel>& kernels, const std::string& symbol) {
 } // namespace
 
 Compilers::Compilers(std::vector<std::string> nvccFlags, std::stop_token stop)
-    : m_flags(std::move(nvccFlags)), m_stop(std::move(stop)), m_folder(makeScratchFolder()) {}
+    : m_flags(withoutOutput(std::move(nvccFlags))), m_stop(std::move(stop)), m_folder(makeScratchFolder()) {}
 
 Compilers::~Compilers() {
     std::error_code ignored;
@@ -72,7 +96,7 @@ std::string Compilers::run(const std::string& name, const std::vector<std::strin
     return result.errors + result.output;
 }
 
-std::string Compilers::compileToPtx(const std::filesystem::path& source, ComputeCapability device) const {
+std::string Compilers::compileToPtx(const std::filesystem::path& source, const Target& target) const {
     const auto output = m_folder / "source.ptx";
     // nvcc hands file names to a shell, which would expand these.
     const std::string path = std::filesystem::absolute(source).string();
@@ -86,7 +110,7 @@ std::string Compilers::compileToPtx(const std::filesystem::path& source, Compute
             return flag.starts_with("-arch") || flag.starts_with("--gpu-arch") || flag.starts_with("-gencode") ||
                    flag.starts_with("--generate-code");
         })) {
-        arguments.push_back("-arch=" + device.targetName());
+        arguments.push_back("-arch=" + target.toString());
     }
     std::ignore = run("nvcc", arguments);
     return readFile(output, input_limits::textBytes);
@@ -107,7 +131,9 @@ Kernel Compilers::assemble(const std::string& symbol, const Target& target, std:
     const std::string log = run("ptxas", arguments);
     // Only the cubin has the launch bounds, and only the log has the spills.
     Kernel kernel = kernelIn(readCubin(readFile(output, input_limits::cubinBytes)).kernels, symbol);
-    kernel.spillStoreBytes = kernelIn(readCompilerLog(log).kernels, symbol).spillStoreBytes;
+    const Kernel logged = kernelIn(readCompilerLog(log).kernels, symbol);
+    kernel.spillStoreBytes = logged.spillStoreBytes;
+    kernel.calleeSpillStoreBytes = logged.calleeSpillStoreBytes;
     kernel.name = demangled(symbol);
     return kernel;
 }

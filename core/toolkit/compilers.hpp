@@ -25,13 +25,13 @@ private:
 /// compiler is not installed, and Cancelled.
 class Compilers {
 public:
-    /// Of `nvccFlags`, those of -Xptxas reach ptxas too.
+    /// Of `nvccFlags`, -maxrregcount and those of -Xptxas reach ptxas too.
     Compilers(std::vector<std::string> nvccFlags, std::stop_token stop);
     ~Compilers();
     Compilers(const Compilers&) = delete;
     Compilers& operator=(const Compilers&) = delete;
 
-    [[nodiscard]] std::string compileToPtx(const std::filesystem::path& source, ComputeCapability device) const;
+    [[nodiscard]] std::string compileToPtx(const std::filesystem::path& source, const Target& target) const;
 
     /// Sets what assemble() works on.
     void setPtx(std::string_view ptx) const;

@@ -52,7 +52,11 @@ public:
     }
 
     /// The symbol and its module. Throws InputError unless exactly one kernel fits.
-    std::pair<std::string, std::string> take(const std::string& file) {
+    std::pair<std::string, std::string> take(const std::filesystem::path& path) {
+        const std::string file = displayName(path);
+        if (m_names.empty() && isCudaSource(path) && !m_sawOtherTarget) {
+            throw InputError(file + " has no __global__ function; a template needs to be instantiated");
+        }
         if (m_names.empty()) {
             throw InputError(
                 fmt::format("{} holds no kernel as PTX{}; machine code cannot be recompiled, so name its .cu file",
@@ -91,19 +95,20 @@ std::pair<std::string, std::string> findKernel(const TuneRequest& request, Compu
                                                const Compilers& compilers, const std::stop_token& stop) {
     KernelFinder finder(std::string(trimmed(request.kernelName)), device);
     std::filesystem::path file = request.file;
-    // Triton keeps the PTX beside the cubin.
+    // Triton keeps the PTX beside the cubin and its JSON. Elsewhere such a file could be stale.
     std::error_code ignored;
     if (const auto beside = std::filesystem::path(file).replace_extension(".ptx");
-        file.extension() == ".cubin" && exists(beside, ignored)) {
+        file.extension() == ".cubin" && exists(beside, ignored) &&
+        exists(std::filesystem::path(file).replace_extension(".json"), ignored)) {
         file = beside;
     }
     if (isCudaSource(file)) {
         Bytes::open(file, 0);
-        finder.look(compilers.compileToPtx(file, device));
+        finder.look(compilers.compileToPtx(file, {device, request.variant}));
     } else {
         openFile(file, {.stop = stop, .onPtx = [&finder](std::string_view ptx) { finder.look(ptx); }});
     }
-    return finder.take(displayName(request.file));
+    return finder.take(request.file);
 }
 
 /// The directives as text. With `drop`, they are blanked out of the PTX.
@@ -137,7 +142,7 @@ void addNotes(Tuning& tuning, const std::vector<std::string>& bounds, bool dropp
 } // namespace
 
 bool isCudaSource(const std::filesystem::path& file) {
-    return file.extension() == ".cu" || file.extension() == ".cuh" || file.extension() == ".cpp";
+    return std::ranges::count(std::array{".cu", ".cuh", ".cpp", ".cc", ".cxx"}, file.extension()) > 0;
 }
 
 Tuning tuneKernel(const TuneRequest& request, const std::stop_token& stop,
@@ -169,6 +174,10 @@ Tuning tuneKernel(const TuneRequest& request, const std::stop_token& stop,
         compilers.setPtx(ptx);
         uncapped.registers = compilers.assemble(symbol, target, std::nullopt).registers;
         uncapped.launchBoundThreads.reset();
+    }
+    if (asWritten.maySpill()) {
+        // A cap among the flags may be the cause, so the steps above it are wanted too.
+        uncapped.registers = compilers.assemble(symbol, target, limits->maxRegistersPerThread).registers;
     }
     const std::vector<int> caps = registerCaps(*limits, uncapped);
     tuning.steps.resize(caps.size());

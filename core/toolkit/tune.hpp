@@ -16,6 +16,7 @@ struct TuneRequest {
     std::vector<std::string> nvccFlags;
     bool dropsOwnBounds = false;       ///< Compiles as if the kernel had no __launch_bounds__ or __maxnreg__.
     bool prefersChosenThreads = false; ///< Over the kernel's launch bound, where that allows them.
+    Target::Variant variant = Target::Variant::Plain; ///< What source is compiled for, unless the flags say.
 };
 
 bool isCudaSource(const std::filesystem::path& file);

@@ -78,6 +78,15 @@ private slots:
         VERIFY_CONTAINS(user.text("windowBanner"), gpuProblem(GpuProblemCause::NoDevice).remedy);
     }
 
+    void aPasteIsNotTakenForTheCommandLinesFile() {
+        ui::WindowRequest request = offline();
+        request.files = {dataFile("zoo.cu")};
+        request.device = catalogDevice("A100");
+        WindowDriver user(request);
+        user.dropFiles({dataFile("device-query.txt")});
+        QCOMPARE(user.workbench().device().source(), DeviceSource::File);
+    }
+
     void filesOpenWhileASearchHidesThem() {
         WindowDriver user;
         user.type("deviceSearch", "4090");

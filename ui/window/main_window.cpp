@@ -18,6 +18,7 @@
 #include "ui/window/session.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/toolkit/tune.hpp"
 
 #include <QCoreApplication>
 #include <QSplitter>
@@ -206,6 +207,8 @@ void MainWindow::showEvent(QShowEvent* /*event*/) {
             for (const auto& path : m_request.files) {
                 sources.push_back({path});
             }
+            // These go to the Tune panel, and never reach takeFiles().
+            std::erase_if(m_request.files, isCudaSource);
             m_intake->open(sources);
         }
     });

@@ -85,6 +85,10 @@ private slots:
         QTest::newRow("logged") << lineEnds("\n2026-01-02T03:04:05Z [node 7] INFO: ");
         QTest::newRow("coloured") << lineEnds("\x1b[0m\n\x1b[32m");
         QTest::newRow("web page") << lineEnds("<br>").replace("\"", "&quot;");
+        for (const char* options : {"-w50", "-w51", "-w64", "-w70", "-sw72"}) {
+            const Run run = runProgram("fold", {options}, {}, m_report.toUtf8());
+            QTest::addRow("wrapped by fold %s", options) << QByteArray::fromStdString(run.output);
+        }
         QTest::newRow("no-break spaces") << QString(m_report).replace(' ', QChar(0xA0)).toUtf8();
     }
     void pastesReadLikeTheCleanReport() {

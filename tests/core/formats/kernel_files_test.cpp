@@ -229,6 +229,12 @@ private slots:
         QCOMPARE(status(before, spilling, "occupancy"), 0);
         QCOMPARE(status(before, spilling, "spills"), 1);
         QCOMPARE(status(before, slower, "speed"), 2);
+        const auto logFor = [&folder](const std::string& target, const std::string& registers) {
+            return quotedPath(folder.write(target, "ptxas info : Compiling entry function 'k' for '" + target +
+                                                       "'\nptxas info : Used " + registers + " registers\n"));
+        };
+        QCOMPARE(cli("diff --fail-on occupancy " + logFor("sm_90", "32") + ' ' + logFor("sm_90a", "99")).status, 1);
+        QCOMPARE(cli("diff --fail-on occupancy " + logFor("sm_90", "32") + ' ' + logFor("sm_80", "99")).status, 2);
         QCOMPARE(cli("diff " + before + ' ' + slower + " --device A100 --fail-on occupancy").status, 2);
         const QJsonObject json = cliJson("diff " + before + ' ' + slower);
         QCOMPARE(json["added"][0]["name"], "new");

@@ -5,6 +5,8 @@
 #include "warpfit/gpu/probe_kernels.hpp"
 #include "warpfit/occupancy/occupancy.hpp"
 
+#include <QRegularExpression>
+
 using namespace warpfit;
 using namespace warpfit::test;
 
@@ -61,6 +63,14 @@ private slots:
         QVERIFY((Verification{{.carveoutPercent = 0}, {3, 3, 4}}.agrees()));
         QVERIFY((!Verification{{.carveoutPercent = 0}, {3, 3, 2}}.agrees()));
         QVERIFY((!Verification{{.cluster = 2}, {3, {}, 3}, Tally{198, 198, 197}}.agrees()));
+    }
+
+    void aDamagedCountIsRefused() {
+        for (const char* key : {"\"measured_blocks_per_sm\": ", "\"blocks_by_sm\": ["}) {
+            QString text = asQString(contentsOf(dataFile("verification-v1.json")));
+            text.replace(QRegularExpression(QRegularExpression::escape(key) + "\\s*3"), key + QString("9e38"));
+            VERIFY_CONTAINS(errorOf([&] { readVerificationReport(text.toStdString()); }), "is no count");
+        }
     }
 
     void aSavedReportReadsWhole() {

@@ -66,6 +66,36 @@ private slots:
         QCOMPARE(tuned(file, "-- -DVALUE=3").value("name"), "k(int*)");
     }
 
+    void aBuildsOwnFlagsCount() {
+        const QJsonObject result = tuned(m_source, "--kernel hungry -- -O3 -c -o x.o -maxrregcount 40");
+        QCOMPARE(result["as_written"]["registers"], 40);
+        QCOMPARE(result["steps"][0]["spill_store_bytes"], 0);
+        QCOMPARE(result["steps"][0]["best"], true);
+        const auto hopper = m_folder.write("a.cc", "__global__ void k() { asm(\"wgmma.fence.sync.aligned;\"); }\n");
+        QCOMPARE(tune(asQString(hopper.string()), "--device sm_90a").status, 0);
+    }
+
+    void spillsOfCalledFunctionsCount() {
+        const QString file = asQString(m_folder
+                                           .write("calls.cu", R"(
+            __device__ __noinline__ void mix(volatile float* x) {
+                float v[80];
+                for (int i = 0; i < 80; ++i) v[i] = x[i];
+                for (int i = 0; i < 80; ++i) x[i] = v[79 - i];
+            }
+            __global__ void caller(float* x) { mix(x); })")
+                                           .string());
+        const QJsonObject result = tuned(file, "");
+        QVERIFY(result["steps"].toArray().last().toObject().value("spill_store_bytes").toInt() > 0);
+        QCOMPARE(result["as_written"]["best"], true);
+        const auto logAt = [&](const QString& cap) {
+            return quotedPath(m_folder.write(cap.toStdString() + ".log",
+                                             runTool("nvcc", {"-cubin", "-arch=sm_90", "-Xptxas", "-v", "-maxrregcount",
+                                                              cap, file, "-o", m_output})));
+        };
+        QCOMPARE(cli("diff --fail-on spills " + logAt("255") + ' ' + logAt("32")).status, 1);
+    }
+
     void whatIsMissingIsNamed() {
         VERIFY_CONTAINS(tune(m_ptx, "--kernel hungy").errors, "hungry");
         VERIFY_CONTAINS(tune(m_ptx, "--kernel staged").errors, "2 kernels that could be meant");
