@@ -66,7 +66,7 @@ private slots:
     }
 
     void aDamagedCountIsRefused() {
-        for (const char* key : {"\"measured_blocks_per_sm\": ", "\"blocks_by_sm\": ["}) {
+        for (const char* key : {"\"measured_blocks_per_sm\":", "\"blocks_by_sm\":["}) {
             QString text = asQString(contentsOf(dataFile("verification-v1.json")));
             text.replace(QRegularExpression(QRegularExpression::escape(key) + "\\s*3"), key + QString("9e38"));
             VERIFY_CONTAINS(errorOf([&] { readVerificationReport(text.toStdString()); }), "is no count");
