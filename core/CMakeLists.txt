@@ -88,6 +88,8 @@ add_library(warpfit_core STATIC
 )
 add_library(warpfit::core ALIAS warpfit_core)
 warpfit_compile_options(warpfit_core)
+# The headers need C++20 in .cu files too, and CMake 3.25.1 does not know cuda_std_20 for nvcc.
+target_compile_options(warpfit_core INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
 set_target_properties(warpfit_core PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME core)
 target_link_libraries(warpfit_core PRIVATE ${fmt_library} ${format_libraries} Threads::Threads ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

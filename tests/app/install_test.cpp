@@ -1,5 +1,6 @@
 #include "tests/support/manual.hpp"
 #include "tests/support/programs.hpp"
+#include "warpfit/gpu/enumerate.hpp"
 
 #include <QDirIterator>
 #include <QStandardPaths>
@@ -21,6 +22,14 @@ class InstallTest : public QObject {
 
     [[nodiscard]] QString path(const std::string& name) const { return asQString(m_folder.path(name).string()); }
 
+    void build(const std::string& project, const QString& cmakeText) {
+        std::ignore = m_folder.write(project + "/CMakeLists.txt", cmakeText.toStdString());
+        VERIFY_RUNS(CMAKE_COMMAND, {"-S", path(project), "-B", path(project + "/build"), "-GNinja",
+                                    "-DCMAKE_CXX_COMPILER=" CXX_COMPILER, "-DCMAKE_CXX_FLAGS=" CXX_FLAGS,
+                                    "-DCMAKE_CUDA_COMPILER=" NVCC, "-DCMAKE_PREFIX_PATH=" + path("prefix")});
+        VERIFY_RUNS(CMAKE_COMMAND, {"--build", path(project + "/build")});
+    }
+
     /// Builds the example of docs/library.md with one of its two CMake files, and runs it.
     void buildTheExample(const std::string& project, const QString& cmakeText) {
         const QString page = "docs/library.md";
@@ -31,11 +40,7 @@ class InstallTest : public QObject {
                 "#include <" + QDir(path("prefix/include")).relativeFilePath(each.next()).toStdString() + ">\n";
         }
         std::ignore = m_folder.write(project + "/main.cpp", codeBlocks(page, "cpp").at(0).toStdString() + everyHeader);
-        std::ignore = m_folder.write(project + "/CMakeLists.txt", cmakeText.toStdString());
-        VERIFY_RUNS(CMAKE_COMMAND, {"-S", path(project), "-B", path(project + "/build"), "-GNinja",
-                                    "-DCMAKE_CXX_COMPILER=" CXX_COMPILER, "-DCMAKE_CXX_FLAGS=" CXX_FLAGS,
-                                    "-DCMAKE_PREFIX_PATH=" + path("prefix")});
-        VERIFY_RUNS(CMAKE_COMMAND, {"--build", path(project + "/build")});
+        build(project, cmakeText);
         COMPARE_TEXT(runProgram(path(project + "/build/example"), {asQString(dataFile("triton").string())}).output,
                      codeBlocks(page, "text").at(0));
     }
@@ -79,6 +84,21 @@ private slots:
     }
 
     void findPackageGivesTheLibrary() { buildTheExample("found", codeBlocks("docs/library.md", "cmake").at(0)); }
+
+    void aCudaProgramUsesTheLibrary() {
+        REQUIRE_OUTSIDE_CI(QFile::exists(NVCC), "the CUDA Toolkit")
+        const QString page = "docs/library.md";
+        std::ignore = m_folder.write("cuda/main.cu", codeBlocks(page, "cuda").at(0).toStdString());
+        // Linked as C++, so that a sanitizer build's flags apply.
+        build("cuda", QString(codeBlocks(page, "cmake").at(0)).replace("CXX", "CXX CUDA").replace(".cpp", ".cu") +
+                          "set_target_properties(example PROPERTIES LINKER_LANGUAGE CXX)\n");
+        const Run run = runProgram(path("cuda/build/example"), {});
+        if (enumerateGpus().devices.empty()) {
+            VERIFY_CONTAINS(run.errors, "warpfit::UnavailableError");
+        } else {
+            COMPARE_TEXT(run.output, "100 %\n");
+        }
+    }
 
     void fetchContentGivesTheLibrary() {
         if (qEnvironmentVariableIsEmpty("WARPFIT_SLOW_TESTS")) {
