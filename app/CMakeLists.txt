@@ -9,6 +9,7 @@ add_executable(warpfit-cli
     cli/device_commands.cpp
     cli/hardware_commands.cpp
     cli/host_commands.cpp
+    cli/interrupt.cpp
     cli/kernel_commands.cpp
     cli/main.cpp
     cli/occupancy_commands.cpp

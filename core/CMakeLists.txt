@@ -1,4 +1,7 @@
 add_library(warpfit_core STATIC
+    build/build.cpp
+    build/build_diff.cpp
+    build/gate.cpp
     device/api_names.cpp
     device/architecture.cpp
     device/catalog.cpp
@@ -12,51 +15,20 @@ add_library(warpfit_core STATIC
     device/property.cpp
     device/property_table.cpp
     device/reading.cpp
-    formats/analysis_json.cpp
-    formats/archive.cpp
-    formats/batch.cpp
-    formats/chart_data.cpp
-    formats/code_collector.cpp
-    formats/comparison_report.cpp
-    formats/compiler_log.cpp
-    formats/cubin.cpp
-    formats/device_json.cpp
-    formats/device_name.cpp
-    formats/device_query.cpp
-    formats/device_query_lines.cpp
-    formats/device_report.cpp
-    formats/elf_file.cpp
-    formats/fatbin.cpp
-    formats/host_binary.cpp
-    formats/input_limits.cpp
-    formats/json.cpp
-    formats/kernel_report.cpp
-    formats/launch_json.cpp
-    formats/locale_numbers.cpp
-    formats/measurement_report.cpp
-    formats/ncu_occ.cpp
-    formats/nsight_csv.cpp
-    formats/occupancy_report.cpp
-    formats/open_file.cpp
-    formats/ptx.cpp
-    formats/readings_csv.cpp
-    formats/results_report.cpp
-    formats/scenario_file.cpp
-    formats/snapshot.cpp
-    formats/table.cpp
-    formats/text_collector.cpp
-    formats/text_lines.cpp
-    formats/triton_metadata.cpp
-    formats/tuning_report.cpp
-    formats/verification_report.cpp
+    documents/device_json.cpp
+    documents/launch_json.cpp
+    documents/scenario_file.cpp
+    documents/snapshot.cpp
+    documents/verification_file.cpp
     gpu/live_gpus.cpp
     gpu/monitor.cpp
     gpu/nvml.cpp
     gpu/nvml_facts.cpp
     gpu/probe_kernels.cpp
     gpu/shared_library.cpp
-    kernel/build_diff.cpp
+    kernel/code_choice.cpp
     kernel/kernel.cpp
+    kernel/kernel_fields.cpp
     kernel/kernel_fit.cpp
     kernel/target.cpp
     kernel/tuning.cpp
@@ -75,11 +47,57 @@ add_library(warpfit_core STATIC
     occupancy/sweep.cpp
     occupancy/verification.cpp
     occupancy/waves.cpp
+    profile/recorded_launch.cpp
+    read/batch.cpp
+    read/binaries/archive.cpp
+    read/binaries/cubin.cpp
+    read/binaries/elf_file.cpp
+    read/binaries/fatbin.cpp
+    read/binaries/fatbin_layout.cpp
+    read/binaries/host_binary.cpp
+    read/binaries/ptx.cpp
+    read/binaries/triton_metadata.cpp
+    read/device_name.cpp
+    read/devices/device_query.cpp
+    read/devices/device_query_lines.cpp
+    read/devices/ncu_occ.cpp
+    read/devices/own_documents.cpp
+    read/input_file.cpp
+    read/logs/compiler_log.cpp
+    read/logs/tool_messages.cpp
+    read/open_file.cpp
+    read/profiles/locale_numbers.cpp
+    read/profiles/nsight_csv.cpp
+    read/profiles/nsight_metrics.cpp
+    read/profiles/nsight_report.cpp
+    read/registry.cpp
+    read/sink.cpp
+    report/analysis_json.cpp
+    report/chart_data.cpp
+    report/comparison_report.cpp
+    report/device_report.cpp
+    report/kernel_report.cpp
+    report/markdown_renderer.cpp
+    report/measurement_report.cpp
+    report/occupancy_report.cpp
+    report/readings_csv.cpp
+    report/report.cpp
+    report/results_report.cpp
+    report/text_renderer.cpp
+    report/tuning_report.cpp
+    report/verification_report.cpp
     support/bytes.cpp
     support/csv.cpp
+    support/csv_reader.cpp
     support/files.cpp
+    support/folders.cpp
+    support/input_limits.cpp
+    support/json.cpp
+    support/json_reader.cpp
+    support/lines.cpp
     support/numbers.cpp
     support/parallel.cpp
+    support/stream.cpp
     support/text.cpp
     toolkit/compilers.cpp
     toolkit/ncu.cpp
@@ -112,12 +130,22 @@ set_property(TARGET warpfit_core PROPERTY WARPFIT_PUBLIC_HEADERS
     occupancy/waves.hpp
     support/bytes.hpp support/csv.hpp support/error.hpp
     toolkit/compilers.hpp toolkit/ncu.hpp toolkit/tune.hpp
+    # What the released names above lead to.
+    build/build.hpp build/build_diff.hpp build/gate.hpp
+    documents/scenario_file.hpp documents/snapshot.hpp documents/verification_file.hpp
+    kernel/kernel_fields.hpp read/batch.hpp read/device_name.hpp read/open_file.hpp
+    report/comparison_report.hpp report/device_report.hpp report/kernel_report.hpp report/measurement_report.hpp
+    report/occupancy_report.hpp report/results_report.hpp report/table.hpp report/tuning_report.hpp
+    report/verification_report.hpp
 )
 
 # Headers are included as "warpfit/...", here as in programs that use the library.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/warpfit SYMBOLIC)
 target_include_directories(warpfit_core PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+
+# Loops over every byte of a large file, which GCC 12 vectorises only when asked to.
+set_source_files_properties(support/text.cpp PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
 
 foreach(name gpus recordings)
     set(csv ${PROJECT_SOURCE_DIR}/resources/catalog/${name}.csv)

@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 
-#include "warpfit/formats/device_name.hpp"
 #include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/read/device_name.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/ncu.hpp"
@@ -46,6 +46,16 @@ OpenedFile openAndReport(const std::string& path, std::optional<ComputeCapabilit
     printMessages(file.warnings);
     printMessages(file.errors);
     return file;
+}
+
+ExitStatus gateStatus(bool isPassed, std::span<const std::string> unchecked) {
+    for (const std::string& part : unchecked) {
+        printMessage("not checked: " + part);
+    }
+    if (!isPassed) {
+        return CheckFailed;
+    }
+    return unchecked.empty() ? Answered : BadInput;
 }
 
 void printMessage(std::string_view message) {

@@ -2,8 +2,8 @@
 
 #include "app/options/command_line.hpp"
 #include "warpfit/device/device.hpp"
-#include "warpfit/formats/open_file.hpp"
-#include "warpfit/formats/table.hpp"
+#include "warpfit/read/open_file.hpp"
+#include "warpfit/report/table.hpp"
 
 #include <span>
 #include <string>
@@ -30,6 +30,9 @@ Device namedDevice(const std::string& name);
 
 /// Opens a file, and prints its warnings and the errors of its members.
 OpenedFile openAndReport(const std::string& path, std::optional<ComputeCapability> device = std::nullopt);
+
+/// A failure counts first. Otherwise a gate passes only if nothing is `unchecked`, which this prints.
+ExitStatus gateStatus(bool isPassed, std::span<const std::string> unchecked);
 
 void printMessage(std::string_view message);
 void printMessages(std::span<const std::string> messages);

@@ -1,14 +1,17 @@
 #include "app/cli/commands.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/formats/device_report.hpp"
-#include "warpfit/formats/open_file.hpp"
 #include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/kernel/target.hpp"
+#include "warpfit/read/device_name.hpp"
+#include "warpfit/read/open_file.hpp"
+#include "warpfit/report/device_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 
 namespace warpfit::app {
@@ -18,6 +21,7 @@ using Kind = Parameter::Kind;
 
 int listDevices(const Arguments& arguments) {
     const Format format = formatOf(arguments);
+    int status = Answered;
     std::vector<Device> devices;
     const auto add = [&devices](std::span<const Device> more) {
         devices.insert(devices.end(), more.begin(), more.end());
@@ -28,6 +32,9 @@ int listDevices(const Arguments& arguments) {
             throw InputError(fmt::format("{} holds no devices", singleLine(path)));
         }
         add(file.devices);
+        if (!file.errors.empty()) {
+            status = BadInput;
+        }
     }
     if (arguments.has("--catalog")) {
         add(catalogGpus());
@@ -41,7 +48,7 @@ int listDevices(const Arguments& arguments) {
         }
     }
     std::cout << deviceListReport(devices, format);
-    return Answered;
+    return status;
 }
 
 int showDevice(const Arguments& arguments) {
@@ -72,9 +79,12 @@ int getValue(const Arguments& arguments) {
 int requireCapability(const Arguments& arguments) {
     const Format format = formatOf(arguments);
     const std::string required = arguments.text("CAPABILITY").value_or("");
-    const Device device = namedDevice(arguments.text("DEVICE").value_or(""));
-    std::cout << requirementReport(device, required, format);
-    return device.hasCapability(required) ? Answered : CheckFailed;
+    const std::string name = arguments.text("DEVICE").value_or("");
+    std::vector<std::string> unchecked;
+    const auto devices = liveOrdinal(name) ? std::vector{namedDevice(name)} : storedDevices(name, unchecked);
+    std::cout << requirementsReport(devices, required, format);
+    return gateStatus(
+        std::ranges::all_of(devices, [&](const Device& each) { return meetsRequirement(each, required); }), unchecked);
 }
 
 } // namespace
@@ -104,10 +114,11 @@ std::vector<Command> deviceCommands() {
                         formatParameter()},
          .run = getValue},
         {.name = "require",
-         .description = "Exit 0 if a device has at least a compute capability, else 1",
+         .description = "Exit 0 if a device, or every GPU of a file, has at least a compute capability, else 1",
          .footer = helpFooter({"require 0 8.6"}),
          .parameters = {{"DEVICE", "", "The device", Kind::Required},
-                        {"CAPABILITY", "", "Such as 8.6 or sm_86", Kind::Required},
+                        {"CAPABILITY", "", "Such as 8.6 or sm_86; code for sm_90a or sm_100f must also run on it",
+                         Kind::Required},
                         formatParameter()},
          .run = requireCapability},
     };

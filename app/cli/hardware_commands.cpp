@@ -1,13 +1,14 @@
 #include "app/cli/commands.hpp"
 #include "warpfit/device/catalog.hpp"
-#include "warpfit/formats/device_name.hpp"
-#include "warpfit/formats/measurement_report.hpp"
-#include "warpfit/formats/snapshot.hpp"
-#include "warpfit/formats/verification_report.hpp"
+#include "warpfit/documents/snapshot.hpp"
 #include "warpfit/gpu/measure.hpp"
 #include "warpfit/gpu/verify.hpp"
+#include "warpfit/read/device_name.hpp"
+#include "warpfit/report/measurement_report.hpp"
+#include "warpfit/report/verification_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <algorithm>
@@ -16,8 +17,6 @@
 
 namespace warpfit::app {
 namespace {
-
-constexpr int mostRandomLaunches = 100'000;
 
 int ordinalOf(const Arguments& arguments) {
     const std::string name = arguments.text("--device").value_or("0");
@@ -34,10 +33,33 @@ GpuLimits limitsToExplore(const Device& device) {
     return own ? *own : limitsOf(catalogArchitectures().back()).value_or(GpuLimits{});
 }
 
+ExitStatus statusOf(const VerificationRun& run) {
+    return gateStatus(std::ranges::all_of(run.results, &Verification::agrees),
+                      run.results.empty() ? std::vector<std::string>{"it has no launches"}
+                                          : std::vector<std::string>());
+}
+
+int showSavedVerification(const Arguments& arguments, const std::string& path) {
+    if (!arguments.givenInputs().empty() ||
+        std::ranges::any_of(std::array{"--device", "--random", "--seed", "-o,--output"},
+                            [&](const char* name) { return arguments.has(name); })) {
+        throw InputError("a saved REPORT is only shown, so it takes no option but --format");
+    }
+    const OpenedFile file = openAndReport(path);
+    if (!file.verification) {
+        throw InputError(displayName(path) + " is no verification report");
+    }
+    std::cout << verificationReport(*file.verification, formatOf(arguments));
+    return statusOf(*file.verification);
+}
+
 int verify(const Arguments& arguments) {
+    if (const auto path = arguments.text("REPORT")) {
+        return showSavedVerification(arguments, *path);
+    }
     const Format format = formatOf(arguments);
     const Launch launch = arguments.launch();
-    const auto count = arguments.number("--random", 1, mostRandomLaunches);
+    const auto count = arguments.number("--random", 1, input_limits::verifiedLaunches);
     const int seed = arguments.number("--seed", 0, std::numeric_limits<int>::max()).value_or(1);
     if (count && !arguments.givenInputs().empty()) {
         throw InputError("--random chooses its own launches, so it takes no launch options");
@@ -55,7 +77,7 @@ int verify(const Arguments& arguments) {
         writeFile(*path, verificationReport(run, Format::Json));
         printMessage("wrote " + *path + ", which holds no host name, serial number or UUID");
     }
-    return std::ranges::all_of(run.results, &Verification::agrees) ? Answered : CheckFailed;
+    return statusOf(run);
 }
 
 int measure(const Arguments& arguments) {
@@ -87,8 +109,9 @@ std::vector<Command> hardwareCommands() {
          .description =
              "Run a kernel with a launch's resources, and count the blocks on every SM; exit 1 on a mismatch",
          .footer = "Examples:\n  warpfit-cli verify --threads 256 --registers 72 --static-shared 20K\n"
-                   "  warpfit-cli verify --random 2000",
-         .parameters = {device,
+                   "  warpfit-cli verify --random 2000\n  warpfit-cli verify warpfit-verify.json",
+         .parameters = {{"REPORT", "", "Show a saved report instead, with no GPU"},
+                        device,
                         {"--random", "COUNT", "Check this many random launches"},
                         {"--seed", "N", "Chooses the random launches (default: 1)"},
                         {"-o,--output", "FILE",

@@ -1,9 +1,9 @@
 #include "app/cli/commands.hpp"
 #include "warpfit/device/catalog.hpp"
-#include "warpfit/formats/comparison_report.hpp"
-#include "warpfit/formats/device_name.hpp"
-#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/documents/snapshot.hpp"
 #include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/read/device_name.hpp"
+#include "warpfit/report/comparison_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
@@ -61,7 +61,9 @@ int compare(const Arguments& arguments) {
             if (file.hosts.empty()) {
                 throw InputError(singleLine(name) + " holds no snapshots or device reports");
             }
-            status = file.errors.empty() ? status : BadInput;
+            if (!file.errors.empty()) {
+                status = BadInput;
+            }
             std::ranges::move(file.hosts, std::back_inserter(hosts));
         } else {
             hosts.push_back({.name = name.substr(0, name.rfind('#')), .devices = {namedDevice(name)}});
@@ -69,8 +71,10 @@ int compare(const Arguments& arguments) {
     }
     for (const Host& host : hosts) {
         for (const Device& device : host.devices) {
-            const bool needsHostName = device.source() == DeviceSource::File;
-            columns.push_back({device, std::vector(needsHostName ? 1 : 0, DeviceGroup::Member{host.label(), device})});
+            DeviceGroup& column = columns.emplace_back(DeviceGroup{device});
+            if (device.source() == DeviceSource::File) {
+                column.members = {{host.label(), device}};
+            }
         }
     }
     if (columns.size() < 2 && !arguments.has("--all")) {

@@ -1,8 +1,10 @@
 #include "app/cli/commands.hpp"
-#include "warpfit/formats/kernel_report.hpp"
-#include "warpfit/formats/tuning_report.hpp"
+#include "app/cli/interrupt.hpp"
+#include "warpfit/build/gate.hpp"
+#include "warpfit/report/kernel_report.hpp"
+#include "warpfit/report/tuning_report.hpp"
 #include "warpfit/support/error.hpp"
-#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/tune.hpp"
 
@@ -16,16 +18,7 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-struct Build {
-    std::vector<Kernel> kernels;
-    std::vector<KernelFit> fits;
-    int status = Answered; ///< BadInput or Unavailable if some of it could not be read.
-    bool openedAny = false;
-
-    [[nodiscard]] BuildView view() const { return {kernels, fits}; }
-};
-
-/// The device, if one is named, with the launch options.
+/// Reads builds for the device, if one is named, and fits them with the launch options.
 class BuildReader {
 public:
     explicit BuildReader(const Arguments& arguments) : m_choice{arguments.launch(), arguments.givenInputs()} {
@@ -38,93 +31,88 @@ public:
     }
 
     [[nodiscard]] const Device* device() const { return m_device ? &*m_device : nullptr; }
+    /// BadInput or Unavailable if something could not be read.
+    [[nodiscard]] int status() const { return m_status; }
+    [[nodiscard]] FittedBuild fit(const Build& build) const { return {build, device(), m_choice}; }
 
-    [[nodiscard]] Build read(const std::vector<std::string>& paths) const {
+    /// It has no roots if none of the paths opened.
+    Build read(const std::vector<std::string>& paths) {
         Build build;
         for (const std::string& path : paths) {
             try {
                 OpenedFile file = openAndReport(path, m_device ? m_device->capability() : std::nullopt);
                 if (!file.holdsCode) {
-                    throw InputError(fmt::format("{} holds no kernels", singleLine(path)));
+                    throw InputError(displayName(path) + " holds no kernels");
                 }
-                build.openedAny = true;
-                build.status = file.errors.empty() ? build.status : BadInput;
-                if (build.kernels.empty()) {
-                    build.kernels = std::move(file.kernels);
-                } else {
-                    std::ranges::move(file.kernels, std::back_inserter(build.kernels));
-                }
+                m_status = std::max(m_status, file.errors.empty() ? Answered : BadInput);
+                moveIntoBuild(file, build);
             } catch (const Error& error) {
                 printMessage(error.what());
-                build.status = dynamic_cast<const UnavailableError*>(&error) != nullptr ? Unavailable : BadInput;
+                m_status = std::max(m_status,
+                                    dynamic_cast<const UnavailableError*>(&error) != nullptr ? Unavailable : BadInput);
             }
         }
-        build.fits = fitKernels(build.kernels, device(), m_choice);
         return build;
     }
 
 private:
     LaunchChoice m_choice;
     std::optional<Device> m_device;
+    ExitStatus m_status = Answered;
 };
 
 int listKernels(const Arguments& arguments) {
     const Format format = formatOf(arguments);
-    const BuildReader reader(arguments);
+    BuildReader reader(arguments);
     const Build build = reader.read(arguments.list("PATH"));
-    if (build.openedAny) {
-        writeKernelReport(std::cout, build.view(), reader.device(), format);
+    if (!build.roots.empty()) {
+        const FittedBuild fitted = reader.fit(build);
+        writeKernelReport(std::cout, fitted.view(), reader.device(), format);
+        printMessages(fitted.remarks());
     }
-    std::map<std::string, std::int64_t> remarks;
-    for (const Kernel& kernel : build.kernels) {
-        for (const std::string& remark : remarksOn(kernel)) {
-            ++remarks[remark];
-        }
+    return reader.status();
+}
+
+std::vector<BuildCheck> chosenChecks(const Arguments& arguments) {
+    std::vector<std::string> keys;
+    for (const BuildCheck& check : buildChecks()) {
+        keys.emplace_back(check.key);
     }
-    for (const auto& [remark, count] : remarks) {
-        printMessage(fmt::format("{} ({})", remark.substr(0, remark.size() - 1), formatCount(count, "kernel")));
-    }
-    return build.status;
+    keys = arguments.choices("--fail-on", keys);
+    std::vector<BuildCheck> checks;
+    std::ranges::copy_if(buildChecks(), std::back_inserter(checks),
+                         [&keys](const BuildCheck& check) { return std::ranges::count(keys, check.key) > 0; });
+    return checks;
 }
 
 int compareBuilds(const Arguments& arguments) {
     const Format format = formatOf(arguments);
-    const std::string checks = lowerCase(arguments.text("--fail-on").value_or(""));
-    const auto failOn = split(checks, ", ");
-    const auto wants = [&failOn](std::string_view check) { return std::ranges::count(failOn, check); };
-    if (wants("occupancy") + wants("spills") != std::ssize(failOn) || (arguments.has("--fail-on") && failOn.empty())) {
-        throw InputError(fmt::format("--fail-on: {} is not occupancy, spills or occupancy,spills", inQuotes(checks)));
+    const std::vector<BuildCheck> checks = chosenChecks(arguments);
+    if (const auto names = arguments.list("--device");
+        !checks.empty() && std::ranges::adjacent_find(names, std::not_equal_to()) != names.end()) {
+        throw InputError("--fail-on checks one --device at a time; run diff for each");
     }
-    const BuildReader reader(arguments);
-    const Build before = reader.read(arguments.list("OLD"));
-    const Build after = reader.read(arguments.list("NEW"));
-    if (!before.openedAny || !after.openedAny) {
-        return std::max(before.status, after.status);
+    BuildReader reader(arguments);
+    const Build olds = reader.read(arguments.list("OLD"));
+    const Build news = reader.read(arguments.list("NEW"));
+    if (olds.roots.empty() || news.roots.empty()) {
+        return reader.status();
     }
-    const auto changes = diffBuilds(before.view(), after.view(), reader.device() != nullptr);
-    std::cout << diffReport(before.view(), after.view(), changes, reader.device(), format);
-    if (std::ranges::any_of(changes, [&](const KernelChange& change) {
-            return (change.losesOccupancy && wants("occupancy") > 0) || (change.spillsMore && wants("spills") > 0);
-        })) {
-        return CheckFailed;
-    }
-    // A check that saw nothing must not pass.
-    const auto hasResults = [](const Build& build) {
-        return std::ranges::any_of(build.fits, [](const KernelFit& fit) { return fit.occupancy.has_value(); });
-    };
-    const auto removed = std::ranges::count_if(changes, [](const KernelChange& change) { return !change.after; });
-    if (!failOn.empty() && removed == std::ssize(before.kernels)) {
-        throw InputError("--fail-on has nothing to check, because no kernel is in both builds");
-    }
-    if (wants("occupancy") > 0 && !(hasResults(before) && hasResults(after))) {
-        throw InputError("--fail-on has no occupancy to check; name a modelled device with --device");
-    }
-    return std::max(before.status, after.status);
+    const FittedBuild before = reader.fit(olds);
+    const FittedBuild after = reader.fit(news);
+    const auto changes = diffBuilds(before.view(), after.view(), after.isForOneDevice);
+    const auto unchecked = checks.empty() ? std::vector<std::string>() : uncheckedParts(before, after, checks);
+    writeDiffReport(std::cout, before.view(), after.view(), changes, unchecked, reader.device(), format);
+    const bool isPassed = std::ranges::none_of(
+        checks, [&changes](const BuildCheck& check) { return std::ranges::any_of(changes, check.regressed); });
+    const int status = gateStatus(isPassed, unchecked);
+    return status == Answered ? reader.status() : status;
 }
 
 int tune(const Arguments& arguments) {
     const Format format = formatOf(arguments);
     const std::string deviceName = arguments.text("--device").value_or("0");
+    const Interrupt interrupt;
     const TuneRequest request{arguments.text("FILE").value_or(""),
                               arguments.text("--kernel").value_or(""),
                               namedDevice(deviceName),
@@ -134,7 +122,7 @@ int tune(const Arguments& arguments) {
                               false,
                               Target::parse(deviceName).value_or(Target{}).variant};
     try {
-        std::cout << tuningReport(request.device, tuneKernel(request), format);
+        std::cout << tuningReport(request.device, tuneKernel(request, interrupt.token()), format);
     } catch (const CompilerError& error) {
         std::cerr << error.output();
         throw;
@@ -163,13 +151,13 @@ std::vector<Command> kernelCommands() {
          .description = "Compare the kernels of two builds",
          .footer =
              helpFooter({"diff old/libx.so new/libx.so --device H100 --fail-on occupancy,spills --format markdown"}),
-         .parameters =
-             {{"OLD", "", "The earlier build: a file or folder", Kind::Required},
-              {"NEW", "", "The later build", Kind::Required},
-              device,
-              {"--fail-on", "CHECKS",
-               "occupancy, spills or both: exit 1 if a kernel got worse. In binaries, a grown stack counts as spills"},
-              formatParameter()},
+         .parameters = {{"OLD", "", "The earlier build: a file or folder", Kind::Required},
+                        {"NEW", "", "The later build", Kind::Required},
+                        device,
+                        {"--fail-on", "CHECKS",
+                         "occupancy, spills or both: exit 1 if a kernel got worse, and 2 if something could not be "
+                         "checked.\nIn binaries, a grown stack counts as spills"},
+                        formatParameter()},
          .takesLaunch = true,
          .run = compareBuilds},
         {.name = "tune",

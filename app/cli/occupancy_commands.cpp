@@ -1,6 +1,6 @@
 #include "app/cli/commands.hpp"
-#include "warpfit/formats/occupancy_report.hpp"
-#include "warpfit/formats/results_report.hpp"
+#include "warpfit/report/occupancy_report.hpp"
+#include "warpfit/report/results_report.hpp"
 #include "warpfit/support/error.hpp"
 
 #include <iostream>

@@ -1,14 +1,12 @@
 // Linked only into the self-contained warpfit-cli. Debian 12's static libraries call a few functions that are newer
-// than glibc 2.34, and ICU's asks for 30 MB of tables; these stand in for them.
+// than glibc 2.34; these stand in for them.
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/random.h>
-#include <unicode/utypes.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <span>
@@ -59,9 +57,6 @@ std::uint32_t arc4random() noexcept {
     arc4random_buf(&value, sizeof value);
     return value;
 }
-
-/// An empty set of tables: the Unicode encodings, which are all that is decoded, need none.
-alignas(16) extern const std::array<char, 64> U_ICUDATA_ENTRY_POINT{};
 }
 
 // NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

@@ -33,7 +33,8 @@ CLI::Option* addParameter(CLI::App& app, const Parameter& parameter) {
     if (parameter.isList()) {
         option->expected(1, -1)->allow_extra_args()->take_all();
     } else if (parameter.name.starts_with('-')) {
-        option->take_last();
+        // Every value is kept: lists take them all, and other options the last.
+        option->expected(1)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
     return option;
 }
@@ -44,8 +45,10 @@ Options configure(CLI::App& app, const Command& command) {
     for (const Parameter& parameter : command.parameters) {
         options.emplace_back(parameter.name, addParameter(app, parameter));
     }
-    for (const Parameter& parameter : command.takesLaunch ? launchParameters() : std::vector<Parameter>()) {
-        options.emplace_back(parameter.name, addParameter(app, parameter)->group("Launch (48K is 49152 bytes)"));
+    if (command.takesLaunch) {
+        for (const Parameter& parameter : launchParameters()) {
+            options.emplace_back(parameter.name, addParameter(app, parameter)->group("Launch (48K is 49152 bytes)"));
+        }
     }
     return options;
 }
@@ -125,6 +128,21 @@ std::vector<Parameter> launchParameters() {
 
 std::vector<std::string> Arguments::list(const std::string& name) const {
     return has(name) ? m_values.at(name) : std::vector<std::string>();
+}
+
+std::vector<std::string> Arguments::choices(const std::string& name, std::span<const std::string> known) const {
+    std::vector<std::string> chosen;
+    for (const std::string& value : list(name)) {
+        const std::string lower = lowerCase(value);
+        const auto words = split(lower, ", ");
+        if (words.empty() ||
+            !std::ranges::all_of(words, [known](auto word) { return std::ranges::count(known, word) > 0; })) {
+            throw InputError(
+                fmt::format("{}: {} is not {}, or a list of them", name, inQuotes(value), listInWords(known, "or")));
+        }
+        chosen.insert(chosen.end(), words.begin(), words.end());
+    }
+    return chosen;
 }
 
 std::optional<std::string> Arguments::text(const std::string& name) const {

@@ -33,6 +33,9 @@ public:
 
     [[nodiscard]] bool has(const std::string& name) const { return m_values.contains(name); }
     [[nodiscard]] std::vector<std::string> list(const std::string& name) const;
+    /// The words of a list option, which may be given several times. Throws InputError for one that is not `known`.
+    [[nodiscard]] std::vector<std::string> choices(const std::string& name, std::span<const std::string> known) const;
+    /// The last that was given.
     [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
     /// Throws InputError, which names the option.
     [[nodiscard]] std::optional<int> number(const std::string& name, int least, int most) const;

@@ -1,23 +1,4 @@
 #pragma once
 
-#include "warpfit/formats/table.hpp"
-#include "warpfit/occupancy/analysis.hpp"
-
-#include <optional>
-#include <string>
-
-namespace warpfit {
-
-struct OccupancyReportOptions {
-    std::optional<int> targetBlocksPerSm; ///< Adds the budgets for that many.
-    bool explain = false;                 ///< Adds the arithmetic.
-};
-
-/// One launch on one device, with advice. CSV holds the result alone.
-std::string occupancyReport(const Device& device, const Launch& launch, Format format,
-                            const OccupancyReportOptions& options = {});
-
-/// The `warpfit-cli occupancy` command for the launch, quoted for a POSIX shell.
-std::string occupancyCommand(const Device& device, const Launch& launch);
-
-} // namespace warpfit
+// Released under this name.
+#include "warpfit/report/occupancy_report.hpp"

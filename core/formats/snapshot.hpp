@@ -1,17 +1,4 @@
 #pragma once
 
-#include "warpfit/device/host.hpp"
-
-#include <string>
-#include <string_view>
-
-namespace warpfit {
-
-std::string writeSnapshot(const Host& host);
-
-bool isSnapshot(std::string_view text);
-
-/// Lines before the JSON, such as an ssh banner, are passed over. Throws InputError, also for a newer version.
-Host readSnapshot(std::string_view text);
-
-} // namespace warpfit
+// Released under this name.
+#include "warpfit/documents/snapshot.hpp"

@@ -1,13 +1,4 @@
 #pragma once
 
-#include "warpfit/formats/table.hpp"
-#include "warpfit/kernel/tuning.hpp"
-
-namespace warpfit {
-
-std::string tuningReport(const Device& device, const Tuning& tuning, Format format);
-
-/// For reading: the kernel as written, and then each step.
-Table tuningTable(const Tuning& tuning);
-
-} // namespace warpfit
+// Released under this name.
+#include "warpfit/report/tuning_report.hpp"

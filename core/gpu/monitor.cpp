@@ -38,7 +38,9 @@ Sensed<std::vector<GpuProcess>> readProcesses(const Library& library, Handle han
         std::vector<ProcessInfo> listed(mostProcesses);
         unsigned count = mostProcesses;
         const Status status = call(handle, &count, listed.data());
-        best = best == success || status == notSupported ? best : status;
+        if (best != success && status != notSupported) {
+            best = status;
+        }
         listed.resize(status == success ? std::min(count, mostProcesses) : 0);
         for (const ProcessInfo& info : listed) {
             const auto same = std::ranges::find(processes, info.id, &GpuProcess::id);
@@ -98,8 +100,9 @@ Reading GpuMonitor::read() const {
     // As nvidia-smi shows it: the first version counts the driver's reserve as used.
     MemoryV2 memory{};
     status = library.memoryV2(own, &memory);
-    if (Memory old{};
-        status != success && (status = library.memory(own, &old)) == success) { // NOLINT(*assignment-in-if*)
+    if (status != success) {
+        Memory old{};
+        status = library.memory(own, &old);
         memory = {.total = old.total, .used = old.used};
     }
     put(Sensor::MemoryUsed, status, memory.used, mebibyte);
@@ -114,7 +117,9 @@ Reading GpuMonitor::read() const {
 
     unsigned long long mask = 0;
     status = library.clockEvents(gpu, &mask);
-    status = status == functionNotFound ? library.throttleReasons(gpu, &mask) : status;
+    if (status == functionNotFound) {
+        status = library.throttleReasons(gpu, &mask);
+    }
     reading.throttleMask = sensed<std::uint64_t>(status, mask);
     reading.processes = readProcesses(library, own);
     return reading;

@@ -9,7 +9,6 @@
 
 #include <cstdlib>
 #include <memory>
-#include <unordered_map>
 
 namespace warpfit {
 
@@ -21,17 +20,6 @@ std::string demangled(const std::string& symbol) {
     const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
                                                       std::free);
     return name ? name.get() : symbol;
-}
-
-void keepCodeFor(ComputeCapability device, std::vector<Kernel>& kernels) {
-    std::unordered_map<std::string, std::optional<Target>> picked;
-    for (const Kernel& kernel : kernels) {
-        if (kernel.target && kernel.target->runsOn(device)) {
-            picked[kernel.symbol] = std::max(picked[kernel.symbol], kernel.target);
-        }
-    }
-    std::erase_if(kernels,
-                  [&picked](const Kernel& kernel) { return kernel.target && kernel.target != picked[kernel.symbol]; });
 }
 
 void validate(const Kernel& kernel) {

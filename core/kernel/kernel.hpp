@@ -9,7 +9,7 @@
 
 namespace warpfit {
 
-/// One compiled kernel, or one recorded launch of it. What its source does not say is absent.
+/// What a compiler made of one __global__ function. What its source does not say is absent.
 struct Kernel {
     std::string symbol;
     std::string name; ///< Demangled.
@@ -27,7 +27,7 @@ struct Kernel {
     std::optional<Extent> cluster;
     bool usesTensorMemory = false;
 
-    // From a recorded launch.
+    // The launch, where the file says: Triton's metadata, or a RecordedLaunch that is listed as a kernel.
     std::optional<Extent> threads;
     std::optional<int> dynamicSharedBytes;
     std::optional<Extent> grid;

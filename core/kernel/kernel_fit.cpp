@@ -44,8 +44,12 @@ Launch launchOf(const Kernel& kernel, const LaunchChoice& choice) {
     launch.staticSharedBytes = kernel.staticSharedBytes;
     launch.dynamicSharedBytes = kernel.dynamicSharedBytes.value_or(launch.dynamicSharedBytes);
     launch.barriers = kernel.barriers.value_or(launch.barriers);
-    launch.cluster = kernel.cluster ? kernel.cluster : launch.cluster;
-    launch.grid = kernel.grid ? kernel.grid : launch.grid;
+    if (kernel.cluster) {
+        launch.cluster = kernel.cluster;
+    }
+    if (kernel.grid) {
+        launch.grid = kernel.grid;
+    }
     launch.launchBoundThreads = kernel.launchBoundThreads;
     if (kernel.requiredThreads) {
         launch.threads = *kernel.requiredThreads;
@@ -92,7 +96,7 @@ std::vector<std::string> remarksOn(const Kernel& kernel) {
         remarks.emplace_back("Tensor memory is used; it is not modelled, and can allow fewer blocks.");
     }
     if (kernel.calleeSpillStoreBytes > 0) {
-        remarks.emplace_back("Functions that it calls spill; their bytes are not in its own figure.");
+        remarks.emplace_back("Functions that it calls spill, and Spills includes their bytes.");
     }
     if (kernel.sharedIsRounded) {
         remarks.emplace_back("Shared memory was rounded by the profiler; --print-units base gives exact bytes.");

@@ -1,6 +1,7 @@
 #include "warpfit/kernel/target.hpp"
 
 #include "warpfit/device/architecture.hpp"
+#include "warpfit/support/text.hpp"
 
 namespace warpfit {
 namespace {
@@ -17,10 +18,11 @@ std::optional<Target> Target::parse(std::string_view text) {
     if (!capability) {
         return std::nullopt;
     }
-    if (text.ends_with('a')) {
+    const std::string lower = lowerCase(trimmed(text));
+    if (lower.ends_with('a')) {
         return Target{*capability, Variant::Exact};
     }
-    return Target{*capability, text.ends_with('f') ? Variant::Family : Variant::Plain};
+    return Target{*capability, lower.ends_with('f') ? Variant::Family : Variant::Plain};
 }
 
 Target Target::fromNumber(int number, Variant variant) {
@@ -39,6 +41,14 @@ bool Target::runsOn(ComputeCapability device) const {
     const ComputeCapability code = currentName(capability);
     device = currentName(device);
     return variant == Variant::Exact ? code == device : code.major == device.major && code.minor <= device.minor;
+}
+
+bool meetsRequirement(const Device& device, std::string_view required) {
+    const auto target = Target::parse(required);
+    if (!target || target->variant == Target::Variant::Plain) {
+        return device.hasCapability(required);
+    }
+    return target->runsOn(device.capability().value_or(ComputeCapability{}));
 }
 
 int withoutReservedShared(int linkedBytes, const Target& target) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpfit/device/compute_capability.hpp"
+#include "warpfit/device/device.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -34,6 +34,10 @@ struct Target {
 
     auto operator<=>(const Target&) const = default;
 };
+
+/// Whether the device has at least the capability "8.6" or "sm_86". A target such as "sm_90a" or "sm_100f" must also
+/// run on it. Throws InputError for other text.
+bool meetsRequirement(const Device& device, std::string_view required);
 
 /// The static shared memory that a kernel declares, from the size in a linked cubin or from cuobjdump.
 int withoutReservedShared(int linkedBytes, const Target& target);

@@ -10,7 +10,7 @@ namespace warpfit {
 
 std::optional<ClusterFit> clusterFit(const GpuLimits& limits, const Launch& launch) {
     const auto multiprocessors = limits.multiprocessorsFor(launch);
-    if (!launch.cluster || !multiprocessors) {
+    if (!launch.cluster || launch.cluster->count() < 1 || !multiprocessors || *multiprocessors < 1) {
         return std::nullopt;
     }
     const Occupancy occupancy = evaluate(limits, launch);

@@ -1,5 +1,6 @@
 #include "warpfit/occupancy/limiter.hpp"
 
+#include "warpfit/occupancy/limiter_table.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <algorithm>
@@ -8,19 +9,9 @@
 namespace warpfit {
 namespace {
 
-struct Names {
-    std::string_view key;
-    std::string_view words;
-};
-
-constexpr std::array<Names, allLimiters.size()> names{{
-    {"warps", "warps"},
-    {"blocks", "block limit"},
-    {"registers", "registers"},
-    {"shared_memory", "shared memory"},
-    {"barriers", "barriers"},
-    {"cluster", "cluster"},
-}};
+const limiter_rules::Row& rowOf(Limiter limiter) {
+    return limiter_rules::table.at(static_cast<std::size_t>(limiter));
+}
 
 std::vector<std::string> namesOf(LimiterSet limiters, std::string_view (*nameOf)(Limiter)) {
     std::vector<std::string> result;
@@ -39,7 +30,7 @@ std::vector<Limiter> LimiterSet::list() const {
 }
 
 std::string_view limiterKey(Limiter limiter) {
-    return names.at(static_cast<std::size_t>(limiter)).key;
+    return rowOf(limiter).key;
 }
 
 std::vector<std::string> limiterKeys(LimiterSet limiters) {
@@ -47,7 +38,11 @@ std::vector<std::string> limiterKeys(LimiterSet limiters) {
 }
 
 std::string_view limiterName(Limiter limiter) {
-    return names.at(static_cast<std::size_t>(limiter)).words;
+    return rowOf(limiter).words;
+}
+
+std::uint32_t limiterRgb(Limiter limiter) {
+    return rowOf(limiter).rgb;
 }
 
 std::string limiterNames(LimiterSet limiters) {

@@ -39,6 +39,9 @@ std::vector<std::string> limiterKeys(LimiterSet limiters);
 /// "shared memory", for sentences.
 std::string_view limiterName(Limiter limiter);
 
+/// Its one colour everywhere, as 0xRRGGBB.
+std::uint32_t limiterRgb(Limiter limiter);
+
 /// "registers and shared memory"
 std::string limiterNames(LimiterSet limiters);
 

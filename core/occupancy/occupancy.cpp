@@ -1,5 +1,6 @@
 #include "warpfit/occupancy/occupancy.hpp"
 
+#include "warpfit/occupancy/limiter_table.hpp"
 #include "warpfit/support/numbers.hpp"
 
 #include <algorithm>
@@ -7,54 +8,11 @@
 namespace warpfit {
 namespace {
 
-constexpr int unlimited = Occupancy::unlimited;
+using limiter_rules::unlimited;
+using limiter_rules::warpsInRegisterFile;
 
 int allocatedRegistersPerWarp(const GpuLimits& limits, int registersPerThread) {
     return roundUp(registersPerThread * threadsPerWarp, limits.registerAllocationUnit);
-}
-
-/// A warp's registers all come from one partition, so each partition's remainder is lost.
-int warpsInRegisterFile(const GpuLimits& limits, int registersPerWarp) {
-    return limits.registersPerSm / (limits.partitionsPerSm * registersPerWarp) * limits.partitionsPerSm;
-}
-
-int warpLimit(const GpuLimits& limits, const Launch& launch, const Occupancy& result) {
-    const Extent& threads = launch.threads;
-    const bool fits = threads.count() <= limits.maxThreadsPerBlock && threads.x <= limits.maxBlockDims.x &&
-                      threads.y <= limits.maxBlockDims.y && threads.z <= limits.maxBlockDims.z;
-    const bool compiledFor = threads.count() <= launch.launchBoundThreads.value_or(unlimited) &&
-                             (!launch.requiredThreads || threads.count() == *launch.requiredThreads);
-    return fits && compiledFor ? limits.maxWarpsPerSm / result.warpsPerBlock : 0;
-}
-
-int registerLimit(const GpuLimits& limits, const Launch& launch, const Occupancy& result) {
-    if (launch.registers == 0) {
-        return unlimited;
-    }
-    if (launch.registers > limits.maxRegistersPerThread ||
-        checkedRegistersPerBlock(limits, result) > limits.maxRegistersPerBlock) {
-        return 0;
-    }
-    return warpsInRegisterFile(limits, result.registersPerWarp) / result.warpsPerBlock;
-}
-
-int sharedLimit(const GpuLimits& limits, const Occupancy& result) {
-    if (result.sharedPerBlockBytes > limits.maxSharedPerBlockBytes + limits.sharedReservedPerBlockBytes) {
-        return 0;
-    }
-    const auto blockBytes = static_cast<int>(result.sharedPerBlockBytes);
-    return blockBytes == 0 ? unlimited : result.carveoutBytes / blockBytes;
-}
-
-int barrierLimit(const GpuLimits& limits, const Launch& launch) {
-    return limits.barriersPerSm == 0 || launch.barriers == 0 ? unlimited : limits.barriersPerSm / launch.barriers;
-}
-
-int clusterLimit(const GpuLimits& limits, const Launch& launch) {
-    if (!launch.cluster) {
-        return unlimited;
-    }
-    return launch.cluster->count() > largestCluster(limits, launch) ? 0 : limits.maxClusteredBlocksPerSm;
 }
 
 } // namespace
@@ -77,7 +35,8 @@ LimiterSet Occupancy::limiters() const {
 Occupancy evaluate(const GpuLimits& limits, const Launch& launch) {
     Occupancy result;
     result.maxWarpsPerSm = limits.maxWarpsPerSm;
-    result.warpsPerBlock = divideRoundingUp(static_cast<int>(launch.threads.count()), threadsPerWarp);
+    result.warpsPerBlock = divideRoundingUp(
+        static_cast<int>(std::clamp<std::int64_t>(launch.threads.count(), 1, unlimited / 2)), threadsPerWarp);
     result.registersPerWarp = allocatedRegistersPerWarp(limits, launch.registers);
     result.sharedPerBlockBytes = roundUp<std::int64_t>(launch.sharedBytes() + limits.sharedReservedPerBlockBytes,
                                                        limits.sharedAllocationUnitBytes);
@@ -85,9 +44,9 @@ Occupancy evaluate(const GpuLimits& limits, const Launch& launch) {
     result.carveoutBytes = carveoutHolding(
         limits, std::max<std::int64_t>(preferredCarveoutBytes(limits, launch), result.sharedPerBlockBytes));
 
-    result.blockLimits = {warpLimit(limits, launch, result),     limits.maxBlocksPerSm,
-                          registerLimit(limits, launch, result), sharedLimit(limits, result),
-                          barrierLimit(limits, launch),          clusterLimit(limits, launch)};
+    result.blockLimits = [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+        return std::array{std::get<Index>(limiter_rules::table).rule(limits, launch, result)...};
+    }(std::make_index_sequence<allLimiters.size()>());
     result.blocksPerSm = std::ranges::min(result.blockLimits);
     return result;
 }

@@ -35,6 +35,7 @@ struct Occupancy {
 };
 
 /// The occupancy model. It allocates nothing, so sweeps can call it freely.
+/// An empty block or cluster cannot run.
 Occupancy evaluate(const GpuLimits& limits, const Launch& launch);
 
 /// The warps that the register file has room for, not capped at the SM's warp limit.

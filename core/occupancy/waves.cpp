@@ -16,6 +16,9 @@ constexpr std::array<std::pair<char, std::int64_t Extent::*>, 3> axes{
 
 /// A grid given as one number stands for its block count, whatever the cluster's shape.
 Extent gridUnit(const Extent& grid, const Launch& launch) {
+    if (launch.cluster && launch.cluster->count() < 1) {
+        return 1;
+    }
     const Extent cluster = launch.cluster.value_or(1);
     return grid.isFlat() ? Extent(cluster.count()) : cluster;
 }

@@ -2,12 +2,15 @@
 
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/support/numbers.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <utility>
 
 namespace warpfit {
 namespace {
@@ -48,7 +51,30 @@ Bytes Bytes::open(const std::filesystem::path& path, std::int64_t streamLimitByt
         }
     }
     // This also words the error for a file that cannot be opened.
-    return Bytes(readFile(path, streamLimitBytes));
+    return collect(fileStream(path, streamLimitBytes));
+}
+
+Bytes Bytes::collect(const std::function<std::string_view()>& nextPiece) {
+    constexpr std::size_t mostMemoryBytes = 32 * mebibyte;
+    Bytes bytes;
+    Store& store = *bytes.m_store;
+    for (std::string_view piece = nextPiece(); !piece.empty(); piece = nextPiece()) {
+        bytes.m_size += piece.size();
+        if (bytes.m_size <= mostMemoryBytes) {
+            store.memory += piece;
+            continue;
+        }
+        if (bytes.isInMemory()) {
+            std::error_code ignored;
+            std::string name = std::filesystem::temp_directory_path(ignored) / "warpfit-XXXXXX";
+            store.descriptor = mkostemp(name.data(), O_CLOEXEC);
+            unlink(name.c_str());
+        }
+        if (!writeAll(store.descriptor, std::exchange(store.memory, {})) || !writeAll(store.descriptor, piece)) {
+            throw InputError("it is too large for memory, and the temporary folder does not take it; set TMPDIR");
+        }
+    }
+    return bytes;
 }
 
 int Bytes::descriptor() const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,8 @@ public:
 
     /// A pipe, or standard input for "-", is read whole, up to `streamLimitBytes`. Throws InputError.
     static Bytes open(const std::filesystem::path& path, std::int64_t streamLimitBytes);
+    /// Joins pieces until an empty one comes. Past 32 MiB they go to a temporary file that has no name.
+    static Bytes collect(const std::function<std::string_view()>& nextPiece);
 
     [[nodiscard]] std::uint64_t size() const { return m_size; }
     [[nodiscard]] bool isInMemory() const { return descriptor() < 0; }

@@ -1,13 +1,13 @@
 #include "warpfit/support/files.hpp"
 
 #include "warpfit/support/error.hpp"
+#include "warpfit/support/folders.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -32,9 +32,22 @@ using File = std::unique_ptr<std::FILE, FileCloser>;
     throw InputError(fmt::format("cannot {} {}: {}", action, displayName(path), std::generic_category().message(code)));
 }
 
-bool writeAll(const File& file, std::string_view bytes) {
-    return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-           std::fflush(file.get()) == 0;
+bool writeTo(const File& file, std::string_view bytes) {
+    return file && writeAll(fileno(file.get()), bytes);
+}
+
+/// Follows links, but stops at one that stands for an open descriptor.
+fs::path endOfLinks(fs::path path) {
+    constexpr int mostLinks = 40;
+    std::error_code ignored;
+    for (int link = 0; link < mostLinks && fs::is_symlink(path, ignored); ++link) {
+        const fs::path folder = fs::canonical(fs::absolute(path).parent_path(), ignored);
+        if (folder == fs::canonical("/proc/self/fd", ignored)) {
+            return "/dev/fd" / path.filename();
+        }
+        path = folder / fs::read_symlink(path, ignored);
+    }
+    return path;
 }
 
 } // namespace
@@ -43,32 +56,51 @@ std::string displayName(const fs::path& path) {
     return path == "-" ? "standard input" : singleLine(path.string());
 }
 
-std::string readFile(const fs::path& path, std::int64_t limitBytes) {
-    const File file(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"));
+Stream fileStream(const fs::path& path, std::int64_t limitBytes) {
+    const std::shared_ptr<std::FILE> file = File(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"));
     if (!file) {
         throwSystemError("read", path, errno);
     }
-    std::string bytes;
-    std::array<char, 64 * kibibyte> chunk{};
-    while (std::feof(file.get()) == 0) {
-        bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
+    return [=, chunk = std::string(64 * kibibyte, '\0'), total = std::int64_t{0}]() mutable {
+        const std::string_view piece(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
         if (std::ferror(file.get()) != 0) {
             throwSystemError("read", path, errno);
         }
-        if (std::ssize(bytes) > limitBytes) {
+        total += std::ssize(piece);
+        if (total > limitBytes) {
             throw InputError(
                 fmt::format("{} is larger than the limit of {}", displayName(path), formatBytes(limitBytes)));
         }
+        return piece;
+    };
+}
+
+bool writeAll(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) {
+            return false;
+        }
+        bytes.remove_prefix(std::max<ssize_t>(count, 0));
     }
-    return bytes;
+    return true;
 }
 
 void writeFile(const fs::path& path, std::string_view bytes) {
+    const fs::path target = endOfLinks(path);
+    if (const auto descriptor = toInteger(target.filename().string());
+        descriptor && target.parent_path() == "/dev/fd") {
+        // The shell may have opened it to append, and what was printed before comes first.
+        if (std::fflush(stdout) != 0 || !writeAll(static_cast<int>(*descriptor), bytes)) {
+            throwSystemError("write", path, errno);
+        }
+        return;
+    }
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
     if (fs::exists(status) && !fs::is_regular_file(status)) {
         // A pipe or device must not be replaced by a file.
-        if (!writeAll(File(std::fopen(path.c_str(), "wbe")), bytes)) {
+        if (!writeTo(File(std::fopen(path.c_str(), "wbe")), bytes)) {
             throwSystemError("write", path, errno);
         }
         return;
@@ -76,7 +108,6 @@ void writeFile(const fs::path& path, std::string_view bytes) {
     if (fs::exists(status) && access(path.c_str(), W_OK) != 0) {
         throwSystemError("write", path, errno);
     }
-    const fs::path target = fs::exists(status) ? fs::canonical(path, ignored) : path;
     const fs::path temporary = target.parent_path() / fmt::format(".warpfit-{:x}", std::random_device()());
     const File file(std::fopen(temporary.c_str(), "wbxe"));
     if (!file) {
@@ -85,7 +116,7 @@ void writeFile(const fs::path& path, std::string_view bytes) {
     if (fs::exists(status)) {
         fs::permissions(temporary, status.permissions(), ignored);
     }
-    if (!writeAll(file, bytes) || fsync(fileno(file.get())) != 0 ||
+    if (!writeTo(file, bytes) || fsync(fileno(file.get())) != 0 ||
         std::rename(temporary.c_str(), target.c_str()) != 0) {
         const int code = errno;
         fs::remove(temporary, ignored);
@@ -94,17 +125,20 @@ void writeFile(const fs::path& path, std::string_view bytes) {
 }
 
 std::size_t changeStamp(const std::filesystem::path& path, const std::stop_token& stop) {
-    namespace fs = std::filesystem;
     const auto stampOf = [](const fs::path& each) {
         std::error_code ignored;
         return std::hash<std::string>()(fmt::format("{} {} {}", each.string(), fs::file_size(each, ignored),
                                                     fs::last_write_time(each, ignored).time_since_epoch().count()));
     };
     std::size_t stamp = stampOf(path);
-    std::error_code error;
-    for (fs::recursive_directory_iterator each(path, fs::directory_options::skip_permission_denied, error);
-         !error && each != fs::recursive_directory_iterator() && !stop.stop_requested(); each.increment(error)) {
-        stamp += stampOf(each->path());
+    try {
+        for (const fs::path& file : listFolder(path, stop).files) {
+            if (stop.stop_requested()) {
+                throw Cancelled();
+            }
+            stamp += stampOf(file);
+        }
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): reading the folder says what is wrong with it
     }
     return stamp;
 }

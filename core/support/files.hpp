@@ -1,5 +1,7 @@
 #pragma once
 
+#include "warpfit/support/stream.hpp"
+
 #include <cstdint>
 #include <filesystem>
 #include <stop_token>
@@ -12,12 +14,21 @@ namespace warpfit {
 std::string displayName(const std::filesystem::path& path);
 
 /// The bytes of a file, or of standard input for "-". Throws InputError, also past `limitBytes`.
-std::string readFile(const std::filesystem::path& path, std::int64_t limitBytes);
+Stream fileStream(const std::filesystem::path& path, std::int64_t limitBytes);
 
-/// Replaces the file whole or not at all. Throws InputError.
+inline std::string readFile(const std::filesystem::path& path, std::int64_t limitBytes) {
+    return readAll(fileStream(path, limitBytes));
+}
+
+/// False if it failed; errno then says why.
+bool writeAll(int descriptor, std::string_view bytes);
+
+/// Replaces the file whole or not at all. Pipes, devices and open descriptors such as /dev/stdout are written to.
+/// Throws InputError.
 void writeFile(const std::filesystem::path& path, std::string_view bytes);
 
 /// A number that changes when the file, or anything under the folder, is written, added or removed.
+/// Throws Cancelled.
 std::size_t changeStamp(const std::filesystem::path& path, const std::stop_token& stop = {});
 
 } // namespace warpfit

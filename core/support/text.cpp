@@ -1,11 +1,12 @@
 #include "warpfit/support/text.hpp"
 
+#include "warpfit/support/stream.hpp"
+
 #include <fmt/format.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 
 namespace warpfit {
@@ -39,32 +40,21 @@ std::string lettersAndDigits(std::string_view text) {
 
 } // namespace
 
-std::string decodeText(std::string_view bytes) {
-    const auto size = static_cast<std::int32_t>(bytes.size());
-    std::int32_t markBytes = 0;
-    UErrorCode status = U_ZERO_ERROR;
-    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it
-    const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &markBytes, &status);
-    std::string text;
-    return icu::UnicodeString(bytes.data() + markBytes, size - markBytes, encoding).toUTF8String(text);
-}
-
 std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r\n";
-    const auto first = text.find_first_not_of(blanks);
-    if (first == std::string_view::npos) {
-        return {};
+    const auto isBlank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+    while (!text.empty() && isBlank(text.front())) {
+        text.remove_prefix(1);
     }
-    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+    while (!text.empty() && isBlank(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
 }
 
 std::string lowerCase(std::string_view text) {
     std::string result(text);
-    for (char& c : result) {
-        if (c >= 'A' && c <= 'Z') {
-            c = static_cast<char>(c - 'A' + 'a');
-        }
-    }
+    std::ranges::transform(result, result.begin(),
+                           [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; });
     return result;
 }
 
@@ -77,7 +67,31 @@ std::string capitalized(std::string_view text) {
 }
 
 bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
+    return findIn(text, part) != std::string_view::npos;
+}
+
+std::size_t findIn(std::string_view text, std::string_view part, std::size_t from) {
+    // memmem() first builds a table, which pays only in a long text.
+    constexpr std::size_t longTextBytes = 1024;
+    if (text.size() < from + longTextBytes || part.empty()) {
+        return text.find(part, from);
+    }
+    const void* found =
+        memmem(text.data() + from, text.size() - from, part.data(), part.size()); // NOLINT(*-data-usage)
+    return found != nullptr ? static_cast<const char*>(found) - text.data() : std::string_view::npos;
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
+}
+
+bool isAscii(std::string_view text) {
+    return (std::reduce(text.begin(), text.end(), char{}, std::bit_or<char>()) & 0x80) == 0;
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -102,9 +116,21 @@ std::string listInWords(std::span<const std::string> items, std::string_view con
     return fmt::format("{} {} {}", joined(items.first(items.size() - 1), ", "), conjunction, items.back());
 }
 
-std::string singleLine(std::string_view text) {
+std::string printable(std::string_view text, std::string_view kept) {
     std::string result(text);
-    std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+    if (!isAscii(text)) {
+        // The space keeps the first bytes from passing for a byte-order mark.
+        result = replaced(replaced(decodeText(' ' + result).substr(1), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
+        for (char second = '\x80'; second != '\xA0'; ++second) {
+            result = replaced(result, std::string{'\xC2', second}, " ");
+        }
+    }
+    std::ranges::replace_if(
+        result,
+        [kept](char c) {
+            return (static_cast<unsigned char>(c) < ' ' || c == 0x7F) && kept.find(c) == std::string_view::npos;
+        },
+        ' ');
     return result;
 }
 
@@ -125,11 +151,7 @@ std::string shellWord(std::string_view word) {
     if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) {
         return std::string(word);
     }
-    std::string quoted = "'";
-    for (const char c : word) {
-        quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    }
-    return quoted + '\'';
+    return fmt::format("'{}'", replaced(word, "'", R"('\'')"));
 }
 
 std::size_t characterCount(std::string_view utf8) {

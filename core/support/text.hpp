@@ -8,14 +8,14 @@
 
 namespace warpfit {
 
-/// UTF-8 text from a file's bytes, which are UTF-8 unless a byte-order mark says otherwise.
-/// Invalid bytes become U+FFFD.
-std::string decodeText(std::string_view bytes);
-
 std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
 std::string capitalized(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
+/// As find(), but several times as fast in a long text.
+std::size_t findIn(std::string_view text, std::string_view part, std::size_t from = 0);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+bool isAscii(std::string_view text);
 
 /// The non-empty pieces between any of `separators`.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = " ");
@@ -25,8 +25,13 @@ std::string joined(std::span<const std::string> items, std::string_view separato
 /// "a", "a and b", "a, b and c".
 std::string listInWords(std::span<const std::string> items, std::string_view conjunction = "and");
 
-/// Control characters become spaces, so that a user's text cannot break a line or drive a terminal.
-std::string singleLine(std::string_view text);
+/// Control characters other than `kept` become spaces, and what is no character U+FFFD, so that a user's text cannot
+/// drive a terminal or break a document.
+std::string printable(std::string_view text, std::string_view kept);
+
+inline std::string singleLine(std::string_view text) {
+    return printable(text, "");
+}
 
 /// Cut between characters to at most `mostBytes`, and then ended with an ellipsis.
 std::string shortened(std::string_view text, std::size_t mostBytes);

@@ -1,9 +1,9 @@
 #include "warpfit/toolkit/compilers.hpp"
 
-#include "warpfit/formats/compiler_log.hpp"
-#include "warpfit/formats/cubin.hpp"
-#include "warpfit/formats/input_limits.hpp"
+#include "warpfit/read/binaries/cubin.hpp"
+#include "warpfit/read/open_file.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/process.hpp"
 
@@ -15,8 +15,17 @@
 namespace warpfit {
 namespace {
 
-std::filesystem::path makeScratchFolder() {
-    std::string name = (std::filesystem::temp_directory_path() / "warpfit-XXXXXX").string();
+namespace fs = std::filesystem;
+
+/// nvcc builds shell commands, and puts what it is given into them between double quotes, or with none.
+bool isSafeInShell(std::string_view word) {
+    return word.find_first_of("$`\\\n;&|") == std::string_view::npos;
+}
+
+fs::path makeScratchFolder() {
+    std::error_code ignored;
+    const std::string parent = fs::canonical(fs::temp_directory_path(), ignored).string();
+    std::string name = fs::path(isSafeInShell(parent) && !contains(parent, "\"") ? parent : "/tmp") / "warpfit-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) {
         throw InputError(fmt::format("cannot create {}: {}", singleLine(name), std::generic_category().message(errno)));
     }
@@ -63,6 +72,54 @@ std::vector<std::string> withoutOutput(std::vector<std::string> flags) {
     return flags;
 }
 
+/// A source that only includes `file`, under a name of ours. nvcc resolves links, so one would not hide the user's.
+fs::path writeIncluder(const fs::path& includer, const fs::path& file) {
+    const std::string path = fs::absolute(file).string();
+    if (path.find_first_of("\"\r\n") != std::string::npos) {
+        throw InputError(displayName(file) + ": C++ cannot include a path with a quote or line break; rename it");
+    }
+    writeFile(includer, fmt::format("#include \"{}\"\n", path));
+    return includer;
+}
+
+/// With stand-ins in `scratch` for the files and folders that the flags name. Throws InputError for any other flag
+/// that the shell would act on.
+std::vector<std::string> withoutUsersNames(std::vector<std::string> flags, const fs::path& scratch) {
+    std::vector<std::string> safe;
+    const auto nextName = [&] { return scratch / fmt::format("include{}", safe.size()); };
+    for (std::string& flag : flags) {
+        if (flag.starts_with("-I") && flag.size() > 2 && flag[2] != '=') {
+            flag.insert(2, "=");
+        }
+    }
+    for (const auto& [shortName, longName] :
+         {std::pair{"-I", "--include-path"}, std::pair{"-isystem", "--system-include"}}) {
+        for (const std::string& list : takeOption(flags, shortName, longName)) {
+            for (const std::string_view folder : split(list, ",")) {
+                fs::remove(nextName());
+                fs::create_directory_symlink(fs::absolute(folder), nextName());
+                safe.insert(safe.end(), {shortName, nextName().string()});
+            }
+        }
+    }
+    for (const std::string& file : takeOption(flags, "-include", "--pre-include")) {
+        // A bare name may be meant for the include path, and is then left to the check below.
+        if (fs::exists(file)) {
+            safe.insert(safe.end(), {"-include", writeIncluder(nextName() += ".h", file).string()});
+        } else {
+            flags.insert(flags.end(), {"-include", file});
+        }
+    }
+    for (const std::string& flag : flags) {
+        if (!isSafeInShell(flag) || flag.ends_with(".cu")) {
+            throw InputError(fmt::format("nvcc would hand the flag {} to a shell; leave it out, or put it in a header",
+                                         inQuotes(flag)));
+        }
+        safe.push_back(flag);
+    }
+    return safe;
+}
+
 Kernel kernelIn(const std::vector<Kernel>& kernels, const std::string& symbol) {
     const auto found = std::ranges::find(kernels, symbol, &Kernel::symbol);
     if (found == kernels.end()) {
@@ -89,7 +146,7 @@ std::string Compilers::run(const std::string& name, const std::vector<std::strin
                         "bin folder on PATH or set CUDA_HOME.",
                         name));
     }
-    const ProcessResult result = runProcess(*program, arguments, m_stop);
+    const ProcessResult result = runProcess(*program, arguments, m_stop, m_folder);
     if (!result.succeeded) {
         throw CompilerError(name + " failed", result.errors + result.output);
     }
@@ -98,14 +155,9 @@ std::string Compilers::run(const std::string& name, const std::vector<std::strin
 
 std::string Compilers::compileToPtx(const std::filesystem::path& source, const Target& target) const {
     const auto output = m_folder / "source.ptx";
-    // nvcc hands file names to a shell, which would expand these.
-    const std::string path = std::filesystem::absolute(source).string();
-    if (path.find_first_of("`$\"\\\n") != std::string::npos) {
-        throw InputError(fmt::format("{}: nvcc cannot safely take a path with a quote, $ or backslash; rename it",
-                                     displayName(source)));
-    }
-    std::vector<std::string> arguments{"-ptx", "-x", "cu", path, "-o", output.string()};
-    arguments.insert(arguments.end(), m_flags.begin(), m_flags.end());
+    std::vector<std::string> arguments = withoutUsersNames(m_flags, m_folder);
+    arguments.insert(arguments.begin(),
+                     {"-ptx", writeIncluder(m_folder / "source.cu", source).string(), "-o", output.string()});
     if (std::ranges::none_of(m_flags, [](const std::string& flag) {
             return flag.starts_with("-arch") || flag.starts_with("--gpu-arch") || flag.starts_with("-gencode") ||
                    flag.starts_with("--generate-code");
@@ -113,7 +165,7 @@ std::string Compilers::compileToPtx(const std::filesystem::path& source, const T
         arguments.push_back("-arch=" + target.toString());
     }
     std::ignore = run("nvcc", arguments);
-    return readFile(output, input_limits::textBytes);
+    return readFile(output, input_limits::ptxBytes);
 }
 
 void Compilers::setPtx(std::string_view ptx) const {
@@ -131,7 +183,7 @@ Kernel Compilers::assemble(const std::string& symbol, const Target& target, std:
     const std::string log = run("ptxas", arguments);
     // Only the cubin has the launch bounds, and only the log has the spills.
     Kernel kernel = kernelIn(readCubin(readFile(output, input_limits::cubinBytes)).kernels, symbol);
-    const Kernel logged = kernelIn(readCompilerLog(log).kernels, symbol);
+    const Kernel logged = kernelIn(openFile(FileSource{"ptxas", Bytes(log)}).kernels, symbol);
     kernel.spillStoreBytes = logged.spillStoreBytes;
     kernel.calleeSpillStoreBytes = logged.calleeSpillStoreBytes;
     kernel.name = demangled(symbol);

@@ -1,6 +1,6 @@
 #include "warpfit/toolkit/ncu.hpp"
 
-#include "warpfit/formats/open_file.hpp"
+#include "warpfit/read/open_file.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"

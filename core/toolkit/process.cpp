@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 
@@ -40,13 +41,27 @@ std::string environmentValue(const char* name) {
     return value != nullptr ? value : "";
 }
 
-pid_t spawn(std::vector<std::string> words, const Capture& output, const Capture& errors, bool inOwnGroup) {
-    std::vector<char*> argv;
-    argv.reserve(words.size() + 1);
-    for (std::string& word : words) {
-        argv.push_back(word.data());
+std::vector<char*> pointersTo(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    return pointers;
+}
+
+std::vector<std::string> environmentWith(const std::filesystem::path& temporaryFolder) {
+    std::vector<std::string> entries;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (temporaryFolder.empty() || !std::string_view(*entry).starts_with("TMPDIR=")) {
+            entries.emplace_back(*entry);
+        }
     }
-    argv.push_back(nullptr);
+    if (!temporaryFolder.empty()) {
+        entries.push_back("TMPDIR=" + temporaryFolder.string());
+    }
+    return entries;
+}
+
+pid_t spawn(std::vector<std::string> words, std::vector<std::string> environment, const Capture& output,
+            const Capture& errors, bool inOwnGroup) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -54,9 +69,14 @@ pid_t spawn(std::vector<std::string> words, const Capture& output, const Capture
     posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, inOwnGroup ? POSIX_SPAWN_SETPGROUP : 0);
+    // The caller may block signals to wait for them, and the child must not.
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (inOwnGroup ? POSIX_SPAWN_SETPGROUP : 0));
     pid_t child = 0;
-    const int failure = posix_spawn(&child, argv.front(), &actions, &attributes, argv.data(), environ);
+    const int failure = posix_spawn(&child, words.front().c_str(), &actions, &attributes, pointersTo(words).data(),
+                                    pointersTo(environment).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) {
@@ -83,13 +103,13 @@ std::optional<std::filesystem::path> findToolkitProgram(const std::string& name)
 }
 
 ProcessResult runProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments,
-                         const std::stop_token& stop) {
+                         const std::stop_token& stop, const std::filesystem::path& temporaryFolder) {
     std::vector<std::string> words{program.string()};
     words.insert(words.end(), arguments.begin(), arguments.end());
     const Capture output;
     const Capture errors;
     // Without a way to stop it, the child stays in this group, where Ctrl+C reaches it.
-    const pid_t child = spawn(std::move(words), output, errors, stop.stop_possible());
+    const pid_t child = spawn(std::move(words), environmentWith(temporaryFolder), output, errors, stop.stop_possible());
     siginfo_t end{};
     {
         const std::stop_callback killer(stop, [child] { kill(-child, SIGKILL); });

@@ -18,8 +18,8 @@ struct ProcessResult {
 std::optional<std::filesystem::path> findToolkitProgram(const std::string& name);
 
 /// Runs a program from an argument list, with no shell and no input. Throws UnavailableError if it cannot start,
-/// and Cancelled, after killing it and its children, on a stop request.
+/// and Cancelled, after killing it and its children, on a stop request. A `temporaryFolder` becomes its TMPDIR.
 ProcessResult runProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments,
-                         const std::stop_token& stop = {});
+                         const std::stop_token& stop = {}, const std::filesystem::path& temporaryFolder = {});
 
 } // namespace warpfit

@@ -1,7 +1,7 @@
 #include "warpfit/toolkit/tune.hpp"
 
-#include "warpfit/formats/open_file.hpp"
-#include "warpfit/formats/ptx.hpp"
+#include "warpfit/read/binaries/ptx.hpp"
+#include "warpfit/read/open_file.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/parallel.hpp"
 #include "warpfit/support/text.hpp"
@@ -33,9 +33,11 @@ public:
 
     void look(std::string_view ptx) {
         const Target target = ptxTarget(ptx).value_or(Target{});
-        const bool compiles = target.compilesFor(m_device);
-        m_sawOtherTarget = m_sawOtherTarget || !compiles;
-        for (const PtxEntry& entry : compiles ? ptxEntries(ptx) : std::vector<PtxEntry>()) {
+        if (!target.compilesFor(m_device)) {
+            m_sawOtherTarget = true;
+            return;
+        }
+        for (const PtxEntry& entry : ptxEntries(ptx)) {
             const std::string name = demangled(entry.symbol);
             const bool isExact = entry.symbol == m_wanted || name == m_wanted;
             m_names.push_back(name);
@@ -70,7 +72,9 @@ public:
         for (const auto& [symbol, name] : m_matches) {
             names.push_back(name);
         }
-        names = !names.empty() ? names : m_names.size() <= mostListedNames ? m_names : nearestNames(m_wanted, m_names);
+        if (names.empty()) {
+            names = m_names.size() <= mostListedNames ? m_names : nearestNames(m_wanted, m_names);
+        }
         names.resize(std::min(names.size(), mostListedNames));
         std::ranges::transform(names, names.begin(), inQuotes);
         throw InputError(fmt::format("{} has {}{}{}", file,
@@ -115,9 +119,14 @@ std::pair<std::string, std::string> findKernel(const TuneRequest& request, Compu
 std::vector<std::string> ownBounds(std::string& ptx, const std::string& symbol, bool drop) {
     std::vector<std::string> texts;
     for (const PtxEntry& entry : ptxEntries(ptx)) {
-        for (const std::string_view bound : entry.symbol == symbol ? entry.bounds : std::vector<std::string_view>()) {
+        if (entry.symbol != symbol) {
+            continue;
+        }
+        for (const std::string_view bound : entry.bounds) {
             texts.emplace_back(bound);
-            std::fill_n(ptx.begin() + (bound.data() - ptx.data()), drop ? bound.size() : 0, ' ');
+            if (drop) {
+                std::fill_n(ptx.begin() + (bound.data() - ptx.data()), bound.size(), ' ');
+            }
         }
     }
     return texts;

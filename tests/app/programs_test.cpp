@@ -1,6 +1,6 @@
 #include "tests/support/programs.hpp"
 #include "warpfit/device/catalog.hpp"
-#include "warpfit/formats/occupancy_report.hpp"
+#include "warpfit/report/occupancy_report.hpp"
 
 #include <QImage>
 

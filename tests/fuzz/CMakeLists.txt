@@ -1,4 +1,4 @@
-add_executable(warpfit_fuzzer fuzzer.cpp readers.cpp)
+add_executable(warpfit_fuzzer fuzzer.cpp targets.cpp)
 warpfit_compile_options(warpfit_fuzzer)
 target_include_directories(warpfit_fuzzer PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpfit_fuzzer PRIVATE warpfit::core)

@@ -1,5 +1,5 @@
 // The libFuzzer entry. WARPFIT_READER names the target; without it, the program lists each with its seeds.
-#include "tests/fuzz/readers.hpp"
+#include "tests/fuzz/targets.hpp"
 #include "warpfit/support/error.hpp"
 
 #include <algorithm>
@@ -9,13 +9,13 @@
 
 namespace {
 
-const warpfit::test::Reader* chosen = nullptr;
+const warpfit::test::FuzzTarget* chosen = nullptr;
 
 } // namespace
 
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
     const char* name = std::getenv("WARPFIT_READER");
-    for (const auto& reader : warpfit::test::readers()) {
+    for (const auto& reader : warpfit::test::fuzzTargets()) {
         if (name == nullptr) {
             std::cout << reader.name << ' ' << reader.seeds << '\n';
         } else if (reader.name == name) {

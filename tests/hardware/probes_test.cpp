@@ -1,7 +1,7 @@
 #include "tests/support/window_driver.hpp"
 #include "ui/export/picture.hpp"
 #include "ui/live/reading_feed.hpp"
-#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/documents/snapshot.hpp"
 #include "warpfit/gpu/measure.hpp"
 #include "warpfit/gpu/monitor.hpp"
 #include "warpfit/gpu/verify.hpp"

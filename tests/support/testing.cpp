@@ -26,6 +26,19 @@ std::string contentsOf(const std::filesystem::path& path) {
     return readFile(path, gibibyte);
 }
 
+OpenedFile openText(std::string bytes) {
+    return openFile(FileSource{"text", Bytes(std::move(bytes))});
+}
+
+std::string logOf(const std::string& name, int registers, int spillBytes, const std::string& target) {
+    return QString("ptxas info    : Compiling entry function '%1' for '%4'\n"
+                   "ptxas info    : Function properties for %1\n"
+                   "    %3 bytes stack frame, %3 bytes spill stores, %3 bytes spill loads\n"
+                   "ptxas info    : Used %2 registers, used 1 barriers\n")
+        .arg(asQString(name), QString::number(registers), QString::number(spillBytes), asQString(target))
+        .toStdString();
+}
+
 std::vector<Record> records(std::string_view csv) {
     const auto rows = parseCsv(csv);
     std::vector<Record> result;

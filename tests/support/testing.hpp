@@ -2,6 +2,7 @@
 
 #include "warpfit/kernel/kernel.hpp"
 #include "warpfit/occupancy/gpu_limits.hpp"
+#include "warpfit/read/open_file.hpp"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -42,6 +43,11 @@ std::filesystem::path dataFile(std::string_view name);
 /// A file of the ../shared folder, which may be absent.
 std::filesystem::path sharedFile(std::string_view name);
 std::string contentsOf(const std::filesystem::path& path);
+
+/// Opens bytes as a paste with the name "text".
+OpenedFile openText(std::string bytes);
+/// What ptxas -v prints for one kernel.
+std::string logOf(const std::string& name, int registers, int spillBytes = 0, const std::string& target = "sm_90");
 
 using Record = std::map<std::string, std::string>;
 /// The rows of CSV text, keyed by their headings.

@@ -2,9 +2,9 @@
 #include "tests/support/test_driver.hpp"
 #include "tests/support/toolkit.hpp"
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/formats/comparison_report.hpp"
-#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/documents/snapshot.hpp"
 #include "warpfit/gpu/monitor.hpp"
+#include "warpfit/report/comparison_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QRegularExpression>

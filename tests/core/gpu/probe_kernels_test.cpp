@@ -1,9 +1,9 @@
 #include "tests/support/programs.hpp"
 #include "tests/support/toolkit.hpp"
-#include "warpfit/formats/compiler_log.hpp"
-#include "warpfit/formats/verification_report.hpp"
+#include "warpfit/documents/verification_file.hpp"
 #include "warpfit/gpu/probe_kernels.hpp"
 #include "warpfit/occupancy/occupancy.hpp"
+#include "warpfit/report/verification_report.hpp"
 
 #include <QRegularExpression>
 
@@ -15,9 +15,9 @@ class ProbeKernelsTest : public QObject {
 
     static std::vector<Kernel> assembled(const std::string& ptx) {
         const Folder folder;
-        return readCompilerLog(runTool("ptxas", {"-v", "-arch", QTest::currentDataTag(),
-                                                 asQString(folder.write("probe.ptx", ptx).string()), "-o",
-                                                 asQString(folder.path("probe.cubin").string())}))
+        return openText(runTool("ptxas", {"-v", "-arch", QTest::currentDataTag(),
+                                          asQString(folder.write("probe.ptx", ptx).string()), "-o",
+                                          asQString(folder.path("probe.cubin").string())}))
             .kernels;
     }
 
@@ -75,7 +75,7 @@ private slots:
 
     void aSavedReportReadsWhole() {
         const std::string saved = contentsOf(dataFile("verification-v1.json"));
-        COMPARE_TEXT(verificationReport(readVerificationReport(saved), Format::Json), saved);
+        QCOMPARE(jsonOf(verificationReport(readVerificationReport(saved), Format::Json)), jsonOf(saved));
     }
 
     void withoutAUsableGpuTheCommandsSayWhy() {

@@ -1,8 +1,8 @@
 #include "tests/support/testing.hpp"
 #include "warpfit/device/catalog.hpp"
-#include "warpfit/formats/results_report.hpp"
 #include "warpfit/occupancy/advice.hpp"
 #include "warpfit/occupancy/budget.hpp"
+#include "warpfit/report/results_report.hpp"
 
 using namespace warpfit;
 using namespace warpfit::test;

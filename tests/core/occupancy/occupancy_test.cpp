@@ -1,10 +1,12 @@
 #include "tests/support/testing.hpp"
 #include "warpfit/device/catalog.hpp"
-#include "warpfit/formats/batch.hpp"
+#include "warpfit/occupancy/advice.hpp"
 #include "warpfit/occupancy/analysis.hpp"
+#include "warpfit/occupancy/budget.hpp"
 #include "warpfit/occupancy/explanation.hpp"
 #include "warpfit/occupancy/resource_use.hpp"
 #include "warpfit/occupancy/sweep.hpp"
+#include "warpfit/read/batch.hpp"
 #include "warpfit/support/text.hpp"
 
 using namespace warpfit;
@@ -26,6 +28,20 @@ class OccupancyTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void emptyLaunchesCannotRun() {
+        const GpuLimits limits = limitsFor("H200");
+        for (const Launch& launch : {Launch{.threads = 0}, Launch{.threads = -32}, Launch{.threads = Extent(32, 0)},
+                                     Launch{.cluster = 0, .grid = 8}}) {
+            QCOMPARE(evaluate(limits, launch).blocksPerSm, 0);
+            QVERIFY(!clusterFit(limits, launch) && !wavesOf(limits, launch) && !headroomOf(limits, launch));
+            QCOMPARE(resourceUse(limits, launch).front().used, 0);
+            QVERIFY(!explain(limits, launch).empty() && !sweep(limits, launch, Axis::Registers).empty());
+            notesFor(limits, launch);
+            adviceFor(limits, launch);
+            budgetFor(limits, launch, 2);
+        }
+    }
+
     void matchesTheRecordedDriver_data() {
         QTest::addColumn<QString>("path");
         QTest::newRow("sample") << asQString(dataFile("h200-residency-sample.csv").string());

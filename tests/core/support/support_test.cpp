@@ -1,6 +1,7 @@
 #include "tests/support/testing.hpp"
 #include "warpfit/support/csv.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/support/lines.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -59,6 +60,60 @@ private slots:
             COMPARE_TEXT(decodeText(bytes), "aé");
         }
         COMPARE_TEXT(decodeText(""), "");
+        COMPARE_TEXT(decodeText("a\xFFz\xC3"), "a\uFFFDz\uFFFD");
+    }
+
+    void linesDoNotDependOnWherePiecesEnd() {
+        const std::string text = "é\r\n\r€\n\nlast";
+        for (std::size_t size = 1; size <= text.size(); ++size) {
+            Lines lines(decoded([rest = std::string_view(text), size]() mutable {
+                return std::exchange(rest, rest.substr(std::min(size, rest.size()))).substr(0, size);
+            }));
+            QStringList seen;
+            while (const Line* line = lines.next()) {
+                seen << QString::number(line->number) + asQString(line->text);
+            }
+            QCOMPARE(seen, (QStringList{"1é", "2", "3€", "4", "5last"}));
+        }
+    }
+
+    void prefixesComeOff_data() {
+        QTest::addColumn<QString>("job");
+        QTest::newRow(" 12: ") << "12:";
+        QTest::newRow("[1,3]<stdout>:") << "[1,3]";
+        QTest::newRow("[rank3]: ") << "[rank3]:";
+        QTest::newRow("7>") << "7>";
+        QTest::newRow("#9 31.4 ") << "#9";
+        QTest::newRow("> > 2026-01-02T03:04:05.678Z 0: ") << "0:";
+        QTest::newRow("2026-01-02 03:04:05,678 ") << "";
+        QTest::newRow("\x1b[1;32m[03:04:05] ") << "";
+    }
+    void prefixesComeOff() {
+        const std::string text = QTest::currentDataTag() + std::string("12,\"a: b\"");
+        Lines lines(streamOf(text));
+        const Line& line = *lines.next();
+        COMPARE_TEXT(line.text, "12,\"a: b\"");
+        QTEST(asQString(line.job), "job");
+    }
+
+    void anOpenDescriptorIsWrittenToAndNotReplaced() {
+        const Folder folder;
+        const auto log = folder.write("log", "kept\n");
+        QFile file(asQString(log.string()));
+        QVERIFY(file.open(QIODevice::Append));
+        std::filesystem::create_symlink("/dev/fd/" + std::to_string(file.handle()), folder.path("stdout"));
+        writeFile(folder.path("stdout"), "added\n");
+        COMPARE_TEXT(contentsOf(log), "kept\nadded\n");
+    }
+
+    void aLongStreamLeavesMemory() {
+        const std::string piece = std::string(mebibyte - 1, 'a') + 'z';
+        int count = 0;
+        const Bytes bytes =
+            Bytes::collect([&]() -> std::string_view { return ++count <= 40 ? std::string_view(piece) : ""; });
+        QVERIFY(!bytes.isInMemory());
+        QCOMPARE(bytes.size(), std::uint64_t{40} * mebibyte);
+        COMPARE_TEXT(bytes.peek((33 * mebibyte) - 2, 3), "aza");
     }
 
     void csvKeepsTextThroughARoundTrip() {

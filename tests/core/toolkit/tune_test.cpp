@@ -1,6 +1,9 @@
 #include "tests/support/programs.hpp"
 #include "tests/support/toolkit.hpp"
-#include "warpfit/formats/compiler_log.hpp"
+
+#include <QDir>
+
+#include <csignal>
 
 using namespace warpfit;
 using namespace warpfit::test;
@@ -29,8 +32,7 @@ private slots:
             caps << step["register_cap"].toInt();
             const QString cap = QString::number(caps.back());
             const Kernel direct = kernelNamed(
-                readCompilerLog(runTool("ptxas", {"-v", "-arch=sm_90", "-maxrregcount", cap, m_ptx, "-o", m_output}))
-                    .kernels,
+                openText(runTool("ptxas", {"-v", "-arch=sm_90", "-maxrregcount", cap, m_ptx, "-o", m_output})).kernels,
                 "hungry");
             QCOMPARE(step["registers"], direct.registers);
             QCOMPARE(step["spill_store_bytes"], direct.spillStoreBytes.value());
@@ -94,6 +96,48 @@ private slots:
                                                               cap, file, "-o", m_output})));
         };
         QCOMPARE(cli("diff --fail-on spills " + logAt("255") + ' ' + logAt("32")).status, 1);
+    }
+
+    void usersNamesNeverReachAShell() {
+        namespace fs = std::filesystem;
+        const std::string name = "$(touch ran) `touch ran`;touch ran";
+        const auto source =
+            m_folder.write(name + '/' + name + ".cu",
+                           "#include \"near.h\"\n#include <far.h>\n__global__ void k(int* p) { *p = NEAR + FAR; }");
+        std::ignore = m_folder.write(name + "/near.h", "#define NEAR 1\n");
+        std::ignore = m_folder.write(name + "/far.h", "#define FAR 2\n");
+        fs::create_directory_symlink(source.parent_path(), m_folder.path("linked"));
+        fs::create_symlink(source, source.parent_path() / "link.cu");
+        const QString before = QDir::currentPath();
+        QDir::setCurrent(asQString(m_folder.path("").string()));
+        const QString folder = quotedPath(source.parent_path());
+        for (const QString& file : {asQString(source.string()), QString("linked/link.cu")}) {
+            QCOMPARE(
+                tuned(file, "-- -I" + folder + " -include " + quotedPath(source.parent_path() / "far.h")).value("name"),
+                "k(int*)");
+        }
+        VERIFY_CONTAINS(tune("linked/link.cu", "-- -DX=" + folder).errors, "to a shell");
+        QDir::setCurrent(before);
+        QVERIFY(!exists(m_folder.path("ran")));
+    }
+
+    void anInterruptLeavesNothingBehind() {
+        const Folder temporary;
+        const auto started = m_folder.path("started");
+        permissions(m_folder.write("slow/nvcc",
+                                   "#!/bin/sh\n: >$TMPDIR/own; : >" + started.string() + "; exec /bin/sleep 600\n"),
+                    std::filesystem::perms::owner_all);
+        QProcess process;
+        process.setEnvironment(
+            {"PATH=" + asQString(m_folder.path("slow").string()), "TMPDIR=" + asQString(temporary.path("").string())});
+        process.setChildProcessModifier([] { std::ignore = std::signal(SIGINT, SIG_DFL); });
+        process.start(BIN_DIR "/warpfit-cli", {"tune", m_source, "--device", "H200"});
+        QTRY_VERIFY_WITH_TIMEOUT(exists(started), 60'000);
+        QVERIFY(!is_empty(temporary.path("")));
+        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished(60'000));
+        QCOMPARE(process.exitStatus(), QProcess::CrashExit);
+        QVERIFY(is_empty(temporary.path("")));
     }
 
     void whatIsMissingIsNamed() {

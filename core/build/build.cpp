@@ -1,0 +1,36 @@
+#include "warpfit/build/build.hpp"
+
+#include "warpfit/support/numbers.hpp"
+
+#include <fmt/format.h>
+
+namespace warpfit {
+
+std::string_view Build::memberName(std::string_view file) const {
+    for (const std::string& root : roots) {
+        if (file.starts_with(root)) {
+            return file.substr(std::min(file.find_first_not_of('/', root.size()), file.size()));
+        }
+    }
+    return file;
+}
+
+std::vector<std::string> FittedBuild::remarks() const {
+    std::map<std::string, std::int64_t> counts;
+    for (std::size_t i = 0; i < fits.size(); ++i) {
+        for (const std::string& remark : remarksOn(build->kernels[i])) {
+            ++counts[remark];
+        }
+        if (!fits[i].occupancy && !isForOneDevice) {
+            ++counts["There is no occupancy where the architecture is unknown or not modelled; name a --device."];
+        }
+    }
+    std::vector<std::string> lines;
+    lines.reserve(counts.size());
+    for (const auto& [remark, count] : counts) {
+        lines.push_back(fmt::format("{} ({})", remark.substr(0, remark.size() - 1), formatCount(count, "kernel")));
+    }
+    return lines;
+}
+
+} // namespace warpfit

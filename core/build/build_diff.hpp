@@ -1,0 +1,33 @@
+#pragma once
+
+#include "warpfit/build/build.hpp"
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpfit {
+
+/// A kernel that was added, removed or changed. The indexes are into the two builds.
+struct KernelChange {
+    std::optional<std::size_t> before;
+    std::optional<std::size_t> after;
+    std::vector<std::string> differences; ///< "registers 64 → 72"
+    bool losesOccupancy = false;
+    bool spillsMore = false; ///< By spill bytes if both builds record them, and else by stack.
+};
+
+/// Visits every kernel, changed or not. It pairs them by name, and by capability too unless both builds were read for
+/// one device.
+void forEachPair(const BuildView& before, const BuildView& after, bool forOneDevice,
+                 const std::function<void(KernelChange&)>& visit);
+
+/// The pairs that differ. Regressions come first.
+std::vector<KernelChange> diffBuilds(const BuildView& before, const BuildView& after, bool forOneDevice);
+
+/// "added", "removed", or the differences.
+std::string changeText(const KernelChange& change);
+
+} // namespace warpfit

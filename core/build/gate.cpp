@@ -1,0 +1,109 @@
+#include "warpfit/build/gate.hpp"
+
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace warpfit {
+namespace {
+
+std::string_view occupancyObstacle(const Kernel& before, const KernelFit& oldFit, const Kernel& after,
+                                   const KernelFit& newFit) {
+    if (!oldFit.occupancy || !newFit.occupancy) {
+        return "the architecture is unknown or not modelled; name a modelled --device";
+    }
+    if (oldFit.cannotLaunch() && newFit.cannotLaunch()) {
+        return "the launch runs in neither build; check --threads and --dynamic-shared";
+    }
+    if (before.dynamicSharedBytes.value_or(0) > 0 && !after.dynamicSharedBytes) {
+        return "only the old build records dynamic shared memory";
+    }
+    return {};
+}
+
+std::string_view spillsObstacle(const Kernel& before, const KernelFit& /*oldFit*/, const Kernel& after,
+                                const KernelFit& /*newFit*/) {
+    const bool hasFigures =
+        (before.spillStoreBytes && after.spillStoreBytes) || (before.stackBytes && after.stackBytes);
+    return hasFigures ? "" : "the builds do not both record spill bytes or a stack size";
+}
+
+constexpr auto table = std::to_array<BuildCheck>({
+    {"occupancy", &KernelChange::losesOccupancy, occupancyObstacle},
+    {"spills", &KernelChange::spillsMore, spillsObstacle},
+});
+
+/// The files of `build` that gave less than in `other`, where that has kernels of theirs which `build` lacks.
+void addLostMembers(const Build& build, const Build& other, const std::set<std::string_view>& unpairedMembers,
+                    std::vector<std::string>& parts) {
+    std::map<std::string_view, std::int64_t> otherCounts;
+    for (const auto& [file, passedOver] : other.passedOver) {
+        otherCounts[other.memberName(file)] = passedOver.count;
+    }
+    for (const auto& [file, passedOver] : build.passedOver) {
+        const std::string_view member = build.memberName(file);
+        const std::string archivePrefix = fmt::format("{}(", member);
+        const auto inside = unpairedMembers.lower_bound(archivePrefix);
+        const bool hadKernels =
+            unpairedMembers.contains(member) || (inside != unpairedMembers.end() && inside->starts_with(archivePrefix));
+        if (hadKernels && passedOver.count > otherCounts[member]) {
+            parts.push_back(fmt::format("{}: {}", file, passedOver.reason));
+        }
+    }
+}
+
+} // namespace
+
+std::span<const BuildCheck> buildChecks() {
+    return table;
+}
+
+std::vector<std::string> uncheckedParts(const FittedBuild& before, const FittedBuild& after,
+                                        std::span<const BuildCheck> checks) {
+    const Build& olds = *before.build;
+    const Build& news = *after.build;
+    std::set<std::string_view> removedFrom;
+    std::set<std::string_view> addedTo;
+    // By check and obstacle: how many kernels, and the first of them.
+    std::map<std::pair<std::string_view, std::string_view>, std::pair<std::int64_t, std::string_view>> obstacles;
+    bool hasPair = false;
+    forEachPair(before.view(), after.view(), after.isForOneDevice, [&](const KernelChange& pair) {
+        if (pair.before && pair.after) {
+            hasPair = true;
+            const Kernel& kernel = news.kernels[*pair.after];
+            for (const BuildCheck& check : checks) {
+                const std::string_view obstacle = check.obstacle(olds.kernels[*pair.before], before.fits[*pair.before],
+                                                                 kernel, after.fits[*pair.after]);
+                if (!obstacle.empty()) {
+                    ++obstacles.try_emplace({check.key, obstacle}, 0, kernel.name).first->second.first;
+                }
+            }
+        } else if (pair.before) {
+            removedFrom.insert(olds.memberName(olds.kernels[*pair.before].file));
+        } else if (pair.after) {
+            addedTo.insert(news.memberName(news.kernels[*pair.after].file));
+        }
+    });
+
+    std::vector<std::string> parts;
+    for (const auto* messages : {&olds.errors, &olds.gaps, &news.errors, &news.gaps}) {
+        parts.insert(parts.end(), messages->begin(), messages->end());
+    }
+    addLostMembers(olds, news, addedTo, parts);
+    addLostMembers(news, olds, removedFrom, parts);
+    std::set<std::string> seen;
+    std::erase_if(parts, [&seen](const std::string& part) { return !seen.insert(part).second; });
+    for (const auto& [cause, kernels] : obstacles) {
+        parts.push_back(fmt::format("{} of {}, such as {}: {}", cause.first, formatCount(kernels.first, "kernel"),
+                                    inQuotes(kernels.second), cause.second));
+    }
+    if (!hasPair) {
+        parts.emplace_back("everything, because no kernel is in both builds");
+    }
+    return parts;
+}
+
+} // namespace warpfit

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "warpfit/kernel/kernel_fit.hpp"
+
+#include <variant>
+
+namespace warpfit {
+
+/// Null where the kernel's source does not say.
+using FieldValue = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string, std::vector<std::string>>;
+
+/// One thing that is known of a kernel. Tables, JSON, CSV and the comparison of builds all follow these rows.
+struct KernelField {
+    enum class Shown : std::uint8_t { Always, IfCompiled, IfProfiled, IfSeveralFiles };
+
+    std::string_view key;       ///< In JSON and CSV; empty if it is only a column.
+    std::string_view diffLabel; ///< Empty if builds are not compared by it.
+    std::string_view title;     ///< Empty if it is no column.
+    std::string_view meaning;
+    FieldValue (*value)(const Kernel&, const KernelFit&);
+    std::string (*ownText)(const Kernel&, const KernelFit&) = nullptr;
+    Shown shown = Shown::Always;
+    bool isNumber = true;
+
+    /// For reading; "-" if it is unknown.
+    [[nodiscard]] std::string text(const Kernel& kernel, const KernelFit& fit) const;
+    /// Whether the column says anything about these kernels.
+    [[nodiscard]] bool isShownFor(std::span<const Kernel> kernels) const;
+};
+
+/// In the order of the CSV columns, which is released: a new key goes last.
+std::span<const KernelField> kernelFields();
+
+std::string percentOrDash(std::optional<double> fraction);
+/// "37.5 %", "cannot launch", or "-" where it is not modelled.
+std::string occupancyText(const KernelFit& fit);
+/// Static plus dynamic bytes, after "≈" if a profiler rounded them.
+std::string sharedText(const Kernel& kernel);
+/// "256 (bound)"
+std::string threadsText(const KernelFit& fit);
+
+} // namespace warpfit

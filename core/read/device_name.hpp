@@ -1,0 +1,24 @@
+#pragma once
+
+#include "warpfit/device/device.hpp"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// DEVICE on the command line: a live ordinal, an architecture, a catalog name, or a file that holds devices.
+namespace warpfit {
+
+/// The ordinal, if `name` means a live GPU.
+std::optional<int> liveOrdinal(std::string_view name);
+
+/// The device for any other name, such as "sm_90", "rtx 4090" or "node7.json#1". Throws InputError.
+Device storedDevice(std::string_view name);
+
+/// Likewise, but a file without an ordinal gives all its devices. What kept others from being read goes to `gaps`.
+std::vector<Device> storedDevices(std::string_view name, std::vector<std::string>& gaps);
+
+/// A name for the device. For one from a file it is its architecture's, since the file may be gone.
+std::string commandLineName(const Device& device);
+
+} // namespace warpfit

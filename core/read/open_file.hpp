@@ -1,0 +1,68 @@
+#pragma once
+
+#include "warpfit/build/build.hpp"
+#include "warpfit/device/host.hpp"
+#include "warpfit/documents/scenario_file.hpp"
+#include "warpfit/kernel/kernel.hpp"
+#include "warpfit/occupancy/verification.hpp"
+#include "warpfit/support/bytes.hpp"
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace warpfit {
+
+/// A file or folder, standard input for "-", or named text such as a paste.
+struct FileSource {
+    std::filesystem::path path;
+    std::optional<Bytes> contents; ///< For what cannot be read from `path`, or not a second time.
+};
+
+struct OpenOptions {
+    /// Keeps only the code that the driver would pick for this capability, and unpacks no other.
+    std::optional<ComputeCapability> device;
+    /// Called from any thread with the share that is done.
+    std::function<void(double)> onProgress;
+    std::stop_token stop;
+    /// Turns an .ncu-rep into CSV. Pass importNsightReport() from toolkit/ncu.hpp.
+    std::function<std::string(const std::filesystem::path&, std::stop_token)> importNsightReport;
+    /// Takes the text of each PTX module. With it, no machine code is read.
+    std::function<void(std::string_view)> onPtx;
+};
+
+/// What a file or folder turned out to hold.
+struct OpenedFile {
+    FileSource source;           ///< Opens it again.
+    std::vector<Device> devices; ///< All of them, those of the hosts included.
+    std::vector<Host> hosts;     ///< From snapshots and deviceQuery reports.
+    std::optional<ScenarioSet> scenarios;
+    bool holdsCode = false; ///< Even if none of it gave a kernel; the warnings then say why.
+    std::vector<Kernel> kernels;
+    // Each names its file.
+    std::vector<std::string> warnings;
+    std::vector<std::string> errors; ///< Members that could not be read, where others could.
+    std::vector<std::string> gaps;   ///< Those of the warnings that mean that something is missing or in doubt.
+    std::map<std::string, PassedOver> passedOver; ///< By file.
+
+    std::optional<VerificationRun> verification;
+};
+
+/// Moves the file's kernels and messages into the build.
+void moveIntoBuild(OpenedFile& file, Build& build);
+
+/// Opens anything that Warpfit reads, recognised by its content, and never loads or runs it.
+/// Throws InputError, which names the file, if none of it can be read; and Cancelled.
+OpenedFile openFile(const FileSource& source, const OpenOptions& options = {});
+
+inline OpenedFile openFile(const std::filesystem::path& path, const OpenOptions& options = {}) {
+    return openFile(FileSource{path}, options);
+}
+
+/// The command that turns an .ncu-rep into a file that opens anywhere.
+std::string nsightExportCommand(const std::filesystem::path& report);
+
+} // namespace warpfit

@@ -1,0 +1,154 @@
+#include "warpfit/read/registry.hpp"
+
+#include "warpfit/read/binaries/archive.hpp"
+#include "warpfit/read/binaries/cubin.hpp"
+#include "warpfit/read/binaries/elf_file.hpp"
+#include "warpfit/read/binaries/fatbin.hpp"
+#include "warpfit/read/binaries/host_binary.hpp"
+#include "warpfit/read/binaries/ptx.hpp"
+#include "warpfit/read/devices/device_query.hpp"
+#include "warpfit/read/devices/ncu_occ.hpp"
+#include "warpfit/read/devices/own_documents.hpp"
+#include "warpfit/read/logs/compiler_log.hpp"
+#include "warpfit/read/profiles/nsight_csv.hpp"
+#include "warpfit/read/profiles/nsight_report.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/input_limits.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace warpfit {
+namespace {
+
+using enum Reader::Kind;
+
+// clang-format off
+constexpr auto table = std::to_array<Reader>({
+    // name              kind    sniff             read
+    {"cubin",            Binary, isCubin,          readLooseCubin},
+    {"host_binary",      Binary, isElf,            readHostBinary},
+    {"windows_binary",   Binary, isWindowsBinary,  readWindowsBinary},
+    {"fatbin",           Binary, isFatbin,         readLooseFatbin},
+    {"archive",          Binary, isArchive,        readArchive},
+    {"nsight_report",    Binary, isNsightReport,   readNsightReport},
+    {"snapshot",         Text,   hasSnapshot,      readSnapshots},
+    {"scenarios",        Text,   hasScenarios,     readScenarios},
+    {"verification",     Text,   hasVerification,  readVerification},
+    {"ncu_occ",          Text,   hasNcuOcc,        readNcuOcc},
+    {"triton_metadata",  Text,   hasTritonLaunch,  readTritonMetadata},
+    {"compiler_log",     Text,   hasCompilerLines, readCompilerLog},
+    {"nsight_csv",       Text,   hasNsightCsv,     readNsightCsv},
+    {"ptx",              Text,   hasPtx,           readPtx},
+    {"device_query",     Text,   hasDeviceQuery,   readDeviceQuery},
+});
+// clang-format on
+
+constexpr std::size_t headBytes = 4096;
+
+const Reader* binaryReaderFor(std::string_view head) {
+    const auto* found = std::ranges::find_if(
+        table, [head](const Reader& reader) { return reader.kind == Binary && reader.sniff(head); });
+    return found != table.end() ? found : nullptr;
+}
+
+bool isText(std::string_view head) {
+    return !contains(decodeText(head), std::string_view("\0", 1));
+}
+
+/// The readers that know some piece of the text.
+std::vector<const Reader*> textReadersFor(const InputFile& input) {
+    constexpr std::size_t overlapBytes = 256;
+    constexpr double shareOfProgress = 0.2;
+    InputFile surveyed = input;
+    surveyed.onProgress = [&input](double share) { input.onProgress(share * shareOfProgress); };
+    std::array<bool, table.size()> knows{};
+    std::string piece;
+    std::string scratch;
+    const Stream text = surveyed.text();
+    for (std::string_view next = text(); !next.empty(); next = text()) {
+        piece.erase(0, piece.size() - std::min(piece.size(), overlapBytes)).append(lowerCase(next));
+        if (contains(piece, "\x1B") || contains(piece, "\xC2")) {
+            removeColours(piece, scratch);
+            foldBlanks(scratch + '.', piece);
+            piece.pop_back();
+        }
+        for (std::size_t row = 0; row < table.size(); ++row) {
+            knows.at(row) = knows.at(row) || (table.at(row).kind == Text && table.at(row).sniff(piece));
+        }
+    }
+    std::vector<const Reader*> found;
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        if (knows.at(row)) {
+            found.push_back(&table.at(row));
+        }
+    }
+    return found;
+}
+
+bool isNamedAsCode(std::string_view name) {
+    const auto extension = std::filesystem::path(name.substr(0, name.find_last_not_of(')') + 1)).extension();
+    return std::ranges::count(std::array{".o", ".a", ".so", ".cubin", ".fatbin", ".whl"}, extension) > 0;
+}
+
+void guarded(const InputFile& input, Sink& sink, const std::function<void()>& read) {
+    try {
+        read();
+    } catch (const InputError& error) {
+        sink.fail(input.name, error.what());
+    }
+}
+
+} // namespace
+
+std::span<const Reader> readers() {
+    return table;
+}
+
+bool mayBeReadable(std::string_view head) {
+    return binaryReaderFor(head) != nullptr || isText(head) || InputFile{.bytes = Bytes(std::string(head))}.isPacked();
+}
+
+void readInput(const InputFile& input, Sink& sink) {
+    std::string head;
+    std::vector<const Reader*> textReaders;
+    try {
+        head = input.isPacked() ? std::string(input.stream()().substr(0, headBytes)) : input.bytes.peek(0, headBytes);
+        if (binaryReaderFor(head) == nullptr && isText(head)) {
+            textReaders = textReadersFor(input);
+        }
+    } catch (const InputError& error) {
+        if (input.isChosen) {
+            sink.fail(input.name, error.what());
+        } else {
+            // Nothing says yet that it is ours: it may be a folder's data set.
+            sink.addGap(input.name, error.what());
+        }
+        return;
+    }
+    if (const Reader* reader = binaryReaderFor(head)) {
+        guarded(input, sink, [&] {
+            InputFile plain = input;
+            if (input.isPacked()) {
+                plain.bytes = Bytes::collect(limited(input.stream(), input_limits::memberBytes, "unpacked bytes"));
+            }
+            reader->read(plain, sink);
+        });
+        return;
+    }
+    const std::size_t additionsBefore = sink.additions();
+    for (const Reader* reader : textReaders) {
+        guarded(input, sink, [&] { reader->read(input, sink); });
+    }
+    if (head.empty() && !input.isChosen && isNamedAsCode(input.name)) {
+        sink.addGap(input.name, "it is empty");
+    } else if (head.empty()) {
+        sink.passOver(input.name, "it is empty");
+    } else if (sink.additions() == additionsBefore) {
+        sink.passOver(input.name, isText(head) ? "it is no build log, profile, deviceQuery report or file of Warpfit's"
+                                               : "it is neither a known kind of binary nor UTF-8 text");
+    }
+}
+
+} // namespace warpfit

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "warpfit/device/comparison.hpp"
+#include "warpfit/report/table.hpp"
+
+namespace warpfit {
+
+/// The properties that differ, or with `all`, every one that is known for some column.
+std::string comparisonReport(std::span<const DeviceGroup> columns, bool all, Format format);
+
+/// "132 (1.22×)"
+std::string comparisonCell(const ComparisonRow& row, std::size_t column);
+
+/// "12 properties differ, 40 agree, and 130 more agree where they are known."
+std::string comparisonSummary(std::span<const ComparisonRow> rows);
+
+/// A host's devices, with the peer-access matrix in further columns if it has one.
+Table hostTable(const Host& host);
+
+} // namespace warpfit

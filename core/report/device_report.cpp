@@ -1,0 +1,210 @@
+#include "warpfit/report/device_report.hpp"
+
+#include "warpfit/device/device_text.hpp"
+#include "warpfit/kernel/target.hpp"
+#include "warpfit/report/report.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+namespace warpfit {
+namespace {
+
+JsonValue fieldJson(const Device& device, const ApiField& field) {
+    JsonValue values = JsonValue::array();
+    for (const Property* component : field.components) {
+        const auto& entry = device.get(*component);
+        if (!entry) {
+            return nullptr;
+        }
+        values.push_back(toJson(entry->value));
+    }
+    return values.size() == 1 ? values.front() : values;
+}
+
+JsonValue summaryJson(const Device& device) {
+    return {{"name", orNull(device.text("name"))},
+            {"compute_capability", orNull(device.text("compute_capability"))},
+            {"multiprocessors", orNull(device.number("multiprocessors"))},
+            {"global_memory_bytes", orNull(device.number("global_memory_bytes"))},
+            {"architecture", orNull(device.text("architecture"))},
+            {"source", sourceKey(device.source())},
+            {"ordinal", orNull(device.ordinal())},
+            {"uuid", orNull(device.text("uuid"))},
+            {"pci_address", orNull(device.text("pci_address"))}};
+}
+
+std::string readableOrDash(const Device& device, std::string_view key) {
+    const auto& entry = device.get(key);
+    return entry ? readableText(propertyWithKey(key), entry->value) : "-";
+}
+
+JsonDocument propertiesJson(const Device& device) {
+    JsonValue document = summaryJson(device);
+    JsonValue values = JsonValue::object();
+    JsonValue origins = JsonValue::object();
+    for (const auto& [property, entry] : device.entries()) {
+        values[std::string(property.key)] = entry != nullptr ? toJson(entry->value) : JsonValue();
+        origins[std::string(property.key)] = entry != nullptr ? JsonValue(originKey(entry->origin)) : JsonValue();
+    }
+    document["properties"] = std::move(values);
+    document["origins"] = std::move(origins);
+    return {std::move(document)};
+}
+
+Rows propertyRecords(const Device& device) {
+    Table table{{"key", "value", "origin", "group", "label", "attribute_id", "api_names"}};
+    for (const auto& [property, entry] : device.entries()) {
+        table.rows.push_back({std::string(property.key), entry != nullptr ? rawText(entry->value) : "",
+                              std::string(entry != nullptr ? originKey(entry->origin) : ""),
+                              std::string(groupName(property.group)), std::string(property.label),
+                              property.attributeId != 0 ? std::to_string(property.attributeId) : "",
+                              joined(apiNamesOf(property), " ")});
+    }
+    return rowsOf(std::move(table));
+}
+
+Prose propertiesProse(const Device& device, Medium medium) {
+    if (medium == Medium::Terminal) {
+        return {Preformatted{multiLineText(device)}};
+    }
+    Table table{{"Group", "Property", "Value", "Raw", "Origin"}};
+    for (const auto& [property, entry] : device.entries()) {
+        if (entry != nullptr) {
+            table.rows.push_back({std::string(groupName(property.group)), std::string(property.label),
+                                  readableText(property, entry->value), rawText(entry->value),
+                                  std::string(originKey(entry->origin))});
+        }
+    }
+    return {Heading{labelledName(device)}, rowsOf(std::move(table))};
+}
+
+Rows fieldRows(const Device& device, std::span<const ApiField> fields, const char* absent, bool hasHeader = true) {
+    Table table{hasHeader ? Row{"name", "value"} : Row()};
+    for (const ApiField& field : fields) {
+        table.rows.push_back({field.name, rawText(device, field).value_or(absent)});
+    }
+    return rowsOf(std::move(table));
+}
+
+/// A terminal gets the value alone, for scripts.
+std::string valueReport(const Device& device, const std::string& name, const std::optional<std::string>& text,
+                        const JsonValue& value, Format format) {
+    const auto rowWith = [&](const char* absent) {
+        return rowsOf({{"name", "value"}, {{name, text.value_or(absent)}}});
+    };
+    const auto prose = [&](Medium medium) {
+        if (medium == Medium::Page) {
+            return Prose{rowWith("unknown")};
+        }
+        return text ? Prose{Paragraph{{*text}}} : Prose();
+    };
+    const JsonValue json{
+        {"device", device.name()}, {"source", sourceKey(device.source())}, {"name", name}, {"value", value}};
+    return reportText({prose, [&] { return rowWith(""); }, [&] { return JsonDocument{JsonValue(json)}; }}, format);
+}
+
+/// With its place in the file, which FILE#N takes.
+std::string listedSource(const Device& device) {
+    const bool hasPlace = device.source() == DeviceSource::File && placeLabel(device) != "-";
+    return sourceLabel(device) + (hasPlace ? (device.ordinal() ? ", #" : ", ") + placeLabel(device) : "");
+}
+
+} // namespace
+
+std::string deviceListReport(std::span<const Device> devices, Format format) {
+    const auto readableAt = [devices](std::size_t i) {
+        const Device& device = devices[i];
+        return Row{device.name(),
+                   readableOrDash(device, "compute_capability"),
+                   readableOrDash(device, "architecture"),
+                   readableOrDash(device, "multiprocessors"),
+                   readableOrDash(device, "global_memory_bytes"),
+                   listedSource(device)};
+    };
+    const auto jsonAt = [devices](std::size_t i) { return summaryJson(devices[i]); };
+    const Rows readable{{"Name", "Capability", "Architecture", "SMs", "Memory", "Source"}, devices.size(), readableAt};
+    return reportText(
+        {[&](Medium medium) { return devices.empty() && medium == Medium::Terminal ? Prose() : Prose{readable}; },
+         [&] { return rowsOf(summaryJson(Device()), devices.size(), jsonAt); },
+         [&] { return JsonDocument{.lists = {{"devices", devices.size(), jsonAt}}}; }},
+        format);
+}
+
+std::string propertiesReport(const Device& device, Format format) {
+    return reportText({[&](Medium medium) { return propertiesProse(device, medium); },
+                       [&] { return propertyRecords(device); }, [&] { return propertiesJson(device); }},
+                      format);
+}
+
+std::string apiReport(const Device& device, std::string_view api, Format format) {
+    const auto json = [&] {
+        JsonValue fields = JsonValue::object();
+        for (const ApiField& field : apiFields(api)) {
+            fields[field.name] = fieldJson(device, field);
+        }
+        return JsonDocument{JsonValue{{"device", device.name()},
+                                      {"source", sourceKey(device.source())},
+                                      {"api", api},
+                                      {"fields", std::move(fields)}}};
+    };
+    return reportText(
+        {[&](Medium medium) { return Prose{fieldRows(device, apiFields(api), "unknown", medium == Medium::Page)}; },
+         [&] { return fieldRows(device, apiFields(api), ""); }, json},
+        format);
+}
+
+std::string fieldReport(const Device& device, const ApiField& field, Format format) {
+    return valueReport(device, field.name, rawText(device, field), fieldJson(device, field), format);
+}
+
+std::optional<std::string> unknownValueReport(const Device& device, std::string_view name, Format format) {
+    const auto id = toInteger(name);
+    const std::string key = id ? unknownAttributeKey(*id) : std::string(name);
+    for (const auto& [property, entry] : device.entries()) {
+        if (property.group == PropertyGroup::Unknown && property.key == key) {
+            return valueReport(device, key, rawText(entry->value), toJson(entry->value), format);
+        }
+    }
+    return std::nullopt;
+}
+
+std::string requirementReport(const Device& device, std::string_view required, Format format) {
+    return requirementsReport(std::span(&device, 1), required, format);
+}
+
+std::string requirementsReport(std::span<const Device> devices, std::string_view required, Format format) {
+    const Target target = Target::parse(required).value_or(Target{});
+    const bool isPlain = target.variant == Target::Variant::Plain;
+    JsonValue results = JsonValue::array();
+    Paragraph sentences;
+    for (const Device& device : devices) {
+        const bool isMet = meetsRequirement(device, required);
+        results.push_back({{"device", device.name()},
+                           {"source", sourceKey(device.source())},
+                           {"compute_capability", orNull(device.text("compute_capability"))},
+                           {"required", target.capability.toString()},
+                           {"met", isMet},
+                           {"required_target", target.toString()},
+                           {"ordinal", orNull(device.ordinal())}});
+        sentences.lines.push_back(fmt::format(
+            "{}{} has capability {}, which {} {}.", devices.size() > 1 ? "GPU " + placeLabel(device) + ": " : "",
+            labelledName(device), device.text("compute_capability").value_or("unknown"),
+            isMet ? "meets" : "does not meet", isPlain ? target.capability.toString() : target.toString()));
+    }
+    const Rows records =
+        rowsOf(results.front(), results.size(), [&results](std::size_t i) { return std::as_const(results)[i]; });
+    const auto json = [&results] {
+        const auto unmet =
+            std::ranges::find_if(results, [](const JsonValue& result) { return result["met"] == false; });
+        JsonValue head = unmet != results.end() ? *unmet : results.front();
+        head["devices"] = results;
+        return JsonDocument{std::move(head)};
+    };
+    return reportText({[&](Medium medium) { return medium == Medium::Page ? Prose{records} : Prose{sentences}; },
+                       [&records] { return Rows(records); }, json},
+                      format);
+}
+
+} // namespace warpfit

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "warpfit/report/table.hpp"
+#include "warpfit/support/json.hpp"
+
+#include <ostream>
+#include <span>
+#include <utility>
+
+// A report is described once, in these terms, and each format has one renderer.
+namespace warpfit {
+
+using Row = std::vector<std::string>;
+
+/// A table whose rows are made as they are written, so that it is never in memory whole. Any thread may call `at`.
+struct Rows {
+    Row header; ///< Text leaves out a header whose cells are all empty.
+    std::size_t count = 0;
+    std::function<Row(std::size_t)> at;
+};
+
+Rows rowsOf(Table table);
+/// Flat objects, with the keys of `example` as the header, so that CSV and JSON cannot drift apart.
+Rows rowsOf(const JsonValue& example, std::size_t count, std::function<JsonValue(std::size_t)> at);
+
+struct Heading {
+    std::string text;
+};
+
+struct Paragraph {
+    std::vector<std::string> lines;
+    std::string lead; ///< Stressed, at the start of the first line.
+};
+
+struct List {
+    std::string title;
+    std::vector<std::string> items;
+};
+
+/// Lines that are already laid out and safe for a terminal.
+struct Preformatted {
+    std::string text;
+};
+
+using Prose = std::vector<std::variant<Heading, Paragraph, List, Preformatted, Rows>>;
+
+/// Visits the blocks that have something to say, with an empty line between them.
+template <typename Visit>
+void forEachBlock(std::ostream& out, const Prose& prose, const Visit& visit) {
+    std::string_view separator;
+    for (const auto& block : prose) {
+        const auto* list = std::get_if<List>(&block);
+        const auto* paragraph = std::get_if<Paragraph>(&block);
+        if ((list == nullptr || !list->items.empty()) && (paragraph == nullptr || !paragraph->lines.empty())) {
+            out << std::exchange(separator, "\n");
+            std::visit(visit, block);
+        }
+    }
+}
+
+/// Where prose is read. A page, such as a comment on a pull request, has headings and little room.
+enum class Medium : std::uint8_t { Terminal, Page };
+
+/// Only the view that a format needs is worked out.
+struct Report {
+    std::function<Prose(Medium)> prose;
+    std::function<Rows()> records;
+    std::function<JsonDocument()> json;
+};
+
+struct Renderer {
+    Format format;
+    std::string_view name; ///< For --format.
+    std::string_view label;
+    std::string_view extension;
+    void (*write)(std::ostream&, const Report&);
+};
+
+std::span<const Renderer> renderers();
+
+void writeReport(std::ostream& out, const Report& report, Format format);
+std::string reportText(const Report& report, Format format);
+
+} // namespace warpfit

@@ -1,0 +1,198 @@
+#include "warpfit/report/results_report.hpp"
+
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/device/device_text.hpp"
+#include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/report/analysis_json.hpp"
+#include "warpfit/report/report.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ostream>
+
+namespace warpfit {
+namespace {
+
+Row operator+(Row left, const Row& right) {
+    left.insert(left.end(), right.begin(), right.end());
+    return left;
+}
+
+Row rawHeader() {
+    return {"blocks_per_sm", "warps_per_sm", "occupancy", "limiters", "active_clusters", "waves", "notes"};
+}
+
+Row rawCells(const Analysis& analysis) {
+    Row codes;
+    for (const Note& note : analysis.notes) {
+        codes.push_back(note.code);
+    }
+    const auto& result = analysis.occupancy;
+    const Row perSm = result ? Row{std::to_string(result->blocksPerSm), std::to_string(result->warpsPerSm()),
+                                   fmt::to_string(result->fraction()), joined(limiterKeys(result->limiters()), " ")}
+                             : Row(4);
+    return perSm + Row{analysis.clusters ? std::to_string(analysis.clusters->activeClusters) : "",
+                       analysis.waves ? fmt::to_string(analysis.waves->exact()) : "", joined(codes, " ")};
+}
+
+struct WholeGpuColumns {
+    bool clusters = false;
+    bool waves = false;
+
+    void include(const Launch& launch) {
+        clusters = clusters || launch.cluster;
+        waves = waves || launch.grid;
+    }
+};
+
+Row readableHeader(WholeGpuColumns columns) {
+    Row header{"Occupancy", "Blocks", "Warps"};
+    if (columns.clusters) {
+        header.emplace_back("Clusters");
+    }
+    if (columns.waves) {
+        header.emplace_back("Waves");
+    }
+    return header + Row{"Limited by"};
+}
+
+Row readableCells(const Analysis& analysis, WholeGpuColumns columns) {
+    const auto& result = analysis.occupancy;
+    const auto& fit = analysis.clusters;
+    const bool isBound = fit && fit->isUpperBound;
+    Row cells{headline(analysis), result ? std::to_string(result->blocksPerSm) : "-",
+              result ? fmt::format("{} of {}", result->warpsPerSm(), result->maxWarpsPerSm) : "-"};
+    if (columns.clusters) {
+        cells.push_back(fit ? fmt::format("{}{}", isBound ? "≤ " : "", fit->activeClusters) : "-");
+    }
+    if (columns.waves) {
+        cells.push_back(analysis.waves ? (isBound ? "≥ " : "") + formatDecimal(analysis.waves->exact(), 2) : "-");
+    }
+    return cells + Row{limitText(analysis)};
+}
+
+std::string changeText(const Analysis& base, const Analysis& other) {
+    if (!base.occupancy || !other.occupancy) {
+        return "-";
+    }
+    const double points = 100 * (other.occupancy->fraction() - base.occupancy->fraction());
+    return points == 0 ? "same" : fmt::format("{}{} points", points > 0 ? "+" : "", formatDecimal(points, 2));
+}
+
+} // namespace
+
+std::string limitText(const Analysis& analysis) {
+    if (analysis.occupancy && analysis.canRun() == true) {
+        return limiterNames(analysis.occupancy->limiters());
+    }
+    return analysis.notes.front().message;
+}
+
+std::vector<Device> modelledArchitectures() {
+    std::vector<Device> devices;
+    std::ranges::copy_if(catalogArchitectures(), std::back_inserter(devices),
+                         [](const Device& device) { return limitsOf(device).has_value(); });
+    return devices;
+}
+
+Rows acrossRecords(std::span<const Device> devices, const Launch& launch) {
+    Table table{{"device", "source", "compute_capability"}};
+    Row inputs;
+    for (const InputInfo& info : launchInputs()) {
+        table.header.emplace_back(info.key);
+        inputs.push_back(inputText(launch, info.input));
+    }
+    table.header = table.header + rawHeader();
+    for (const Device& device : devices) {
+        const Row identity{device.name(), std::string(sourceKey(device.source())),
+                           device.text("compute_capability").value_or("")};
+        table.rows.push_back(identity + inputs + rawCells(analyze(device, launch)));
+    }
+    return rowsOf(std::move(table));
+}
+
+std::string acrossReport(std::span<const Device> devices, const Launch& launch, Format format) {
+    const auto jsonAt = [&](std::size_t i) { return fullResultJson(devices[i], analyze(devices[i], launch), {}); };
+    return reportText(
+        {[&](Medium) { return Prose{Paragraph{{describe(launch)}}, rowsOf(acrossTable(devices, launch))}; },
+         [&] { return acrossRecords(devices, launch); },
+         [&] { return JsonDocument{.lists = {{"results", devices.size(), jsonAt}}}; }},
+        format);
+}
+
+Table acrossTable(std::span<const Device> devices, const Launch& launch) {
+    WholeGpuColumns columns;
+    columns.include(launch);
+    Table table{Row{"Device"} + readableHeader(columns)};
+    for (const Device& device : devices) {
+        const std::string name = device.source() == DeviceSource::Architecture
+                                     ? fmt::format("{} {}", device.name(), device.text("architecture").value_or(""))
+                                     : shortName(labelledName(device));
+        table.rows.push_back(Row{name} + readableCells(analyze(device, launch), columns));
+    }
+    return table;
+}
+
+void writeBatchReport(std::ostream& out, const Device& device, const Batch& batch, Format format) {
+    const std::size_t count = batch.launches.size();
+    const auto analysisAt = [&](std::size_t i) { return analyze(device, batch.launches[i]); };
+    const auto prose = [&](Medium) {
+        WholeGpuColumns columns;
+        std::ranges::for_each(batch.launches, [&columns](const Launch& launch) { columns.include(launch); });
+        return Prose{Rows{Row{"Line", "Launch"} + readableHeader(columns), count, [&, columns](std::size_t i) {
+                              return Row{std::to_string(batch.table.rows[i].line), describe(batch.launches[i])} +
+                                     readableCells(analysisAt(i), columns);
+                          }}};
+    };
+    const auto records = [&] {
+        Row header = batch.table.header.cells;
+        for (std::string name : rawHeader()) {
+            while (std::ranges::count(header, name) > 0) {
+                name.insert(0, "warpfit_");
+            }
+            header.push_back(name);
+        }
+        return Rows{header, count, [&](std::size_t i) { return batch.table.rows[i].cells + rawCells(analysisAt(i)); }};
+    };
+    const auto jsonAt = [&](std::size_t i) { return resultJson(device, analysisAt(i)); };
+    writeReport(out, {prose, records, [&] { return JsonDocument{.lists = {{"results", count, jsonAt}}}; }}, format);
+}
+
+Table scenarioDifferences(std::span<const Scenario> scenarios) {
+    Table table{{""}};
+    WholeGpuColumns columns;
+    std::vector<Analysis> analyses;
+    for (const Scenario& scenario : scenarios) {
+        table.header.push_back(scenario.name);
+        columns.include(scenario.launch);
+        analyses.push_back(analyze(scenario.device, scenario.launch));
+    }
+    const auto addIfDifferent = [&](std::string_view label, const auto& cellOf) {
+        Row row{std::string(label)};
+        std::ranges::transform(scenarios, std::back_inserter(row), cellOf);
+        if (std::ranges::count(row.begin() + 1, row.end(), row.back()) != std::ssize(scenarios)) {
+            table.rows.push_back(std::move(row));
+        }
+    };
+    addIfDifferent("Device", [](const Scenario& each) { return shortName(labelledName(each.device)); });
+    for (const InputInfo& info : launchInputs()) {
+        addIfDifferent(info.label, [&info](const Scenario& each) { return readableInput(each.launch, info.input); });
+    }
+    const std::size_t firstResult = table.rows.size();
+    for (const std::string& label : readableHeader(columns) + Row{"Change"}) {
+        table.rows.push_back({label});
+    }
+    for (const Analysis& analysis : analyses) {
+        const Row cells = readableCells(analysis, columns) +
+                          Row{&analysis == analyses.data() ? "" : changeText(analyses.front(), analysis)};
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            table.rows[firstResult + i].push_back(cells[i]);
+        }
+    }
+    return table;
+}
+
+} // namespace warpfit

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "warpfit/occupancy/analysis.hpp"
+#include "warpfit/read/batch.hpp"
+#include "warpfit/report/table.hpp"
+
+#include <iosfwd>
+#include <span>
+#include <string>
+
+// Reports with one row for each of many results.
+namespace warpfit {
+
+/// One launch on each of `devices`.
+std::string acrossReport(std::span<const Device> devices, const Launch& launch, Format format);
+
+/// The rows of acrossReport(), for reading. Occupancy is the second column.
+Table acrossTable(std::span<const Device> devices, const Launch& launch);
+
+/// Every architecture that the model covers: what `across` shows by default.
+std::vector<Device> modelledArchitectures();
+
+/// Each of the batch's launches on one device. CSV keeps the batch's own columns.
+void writeBatchReport(std::ostream& out, const Device& device, const Batch& batch, Format format);
+
+/// One column for each scenario. Rows are the inputs that differ, then the results and their change from the
+/// first scenario.
+Table scenarioDifferences(std::span<const Scenario> scenarios);
+
+/// What limits the launch, or else why it has no result.
+std::string limitText(const Analysis& analysis);
+
+} // namespace warpfit

@@ -1,0 +1,37 @@
+#include "warpfit/support/json.hpp"
+
+#include "warpfit/support/parallel.hpp"
+
+#include <sstream>
+#include <utility>
+
+namespace warpfit {
+
+std::string compactText(const JsonValue& json) {
+    return json.dump(-1, ' ', false, JsonValue::error_handler_t::replace);
+}
+
+void writeJson(std::ostream& out, const JsonDocument& document) {
+    std::string_view separator = "{\n";
+    if (!document.head.empty()) {
+        const std::string head = document.head.dump(2, ' ', false, JsonValue::error_handler_t::replace);
+        out << std::string_view(head).substr(0, head.rfind('\n'));
+        separator = ",\n";
+    }
+    for (const JsonList& list : document.lists) {
+        out << std::exchange(separator, ",\n") << "  " << compactText(list.key) << ": [";
+        writeInOrder(out, list.count, [&list](std::size_t i) {
+            return (i == 0 ? "\n    " : ",\n    ") + (list.at ? compactText(list.at(i)) : list.textAt(i));
+        });
+        out << (list.count == 0 ? "]" : "\n  ]");
+    }
+    out << "\n}\n";
+}
+
+std::string documentText(const JsonDocument& document) {
+    std::ostringstream text;
+    writeJson(text, document);
+    return std::move(text).str();
+}
+
+} // namespace warpfit

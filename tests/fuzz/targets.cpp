@@ -1,0 +1,103 @@
+#include "tests/fuzz/targets.hpp"
+
+#include "warpfit/build/gate.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/read/registry.hpp"
+#include "warpfit/report/comparison_report.hpp"
+#include "warpfit/report/device_report.hpp"
+#include "warpfit/report/kernel_report.hpp"
+#include "warpfit/report/measurement_report.hpp"
+#include "warpfit/report/occupancy_report.hpp"
+#include "warpfit/report/results_report.hpp"
+#include "warpfit/report/verification_report.hpp"
+
+#include <map>
+#include <sstream>
+
+namespace warpfit::test {
+namespace {
+
+void use(const Device& device, const Launch& launch = {}) {
+    propertiesReport(device, Format::Text);
+    occupancyReport(device, launch, Format::Text, {.explain = true});
+}
+
+void use(const std::vector<Host>& hosts) {
+    comparisonReport(groupByConfiguration(hosts), true, Format::Text);
+    for (const Host& host : hosts) {
+        hostTable(host);
+        use(host.devices.front());
+        measurementReport(host.devices.front(), {}, Format::Text);
+        wouldMoreWarpsHelp(Measurements::of(host.devices.front()), 8);
+    }
+}
+
+void use(OpenedFile file) {
+    if (!file.hosts.empty()) {
+        use(file.hosts);
+    } else if (file.scenarios) {
+        use(file.scenarios->current.device, file.scenarios->current.launch);
+    } else if (file.verification) {
+        verificationReport(*file.verification, Format::Text);
+    } else if (!file.devices.empty()) {
+        use(file.devices.front());
+    }
+    Build build;
+    moveIntoBuild(file, build);
+    const FittedBuild fitted(build, nullptr, {});
+    std::ostringstream out;
+    writeKernelReport(out, fitted.view(), nullptr, Format::Text);
+    uncheckedParts(fitted, fitted, buildChecks());
+}
+
+void readWith(const Reader& reader, std::string_view bytes) {
+    const OpenOptions options{.device = bytes.size() % 2 == 0 ? std::nullopt : ComputeCapability::parse("9.0")};
+    Sink sink(options);
+    reader.read({"input", Bytes(std::string(bytes))}, sink);
+    use(std::move(sink).finish("input"));
+}
+
+void anyFile(std::string_view bytes) {
+    use(openFile(FileSource{"input", Bytes(std::string(bytes))}));
+}
+
+void batch(std::string_view bytes) {
+    std::ostringstream out;
+    writeBatchReport(out, catalogDevice("H200"), readBatch(decodeText(bytes)), Format::Csv);
+}
+
+std::vector<FuzzTarget> makeTargets() {
+    std::map<std::string_view, std::string_view> seeds{
+        {"cubin", "zoo-sm90-cuda12.cubin triton/row_sum.cubin"},
+        {"host_binary", "scale.o"},
+        {"fatbin", "zoo-lz4.fatbin scale-concat-lz4.fatbin"},
+        {"archive", "zoo.whl"},
+        {"snapshot", "snapshot-v1.json h100-measured.json"},
+        {"scenarios", "scenarios-v1.json"},
+        {"verification", "verification-v1.json"},
+        {"ncu_occ", "calculator.ncu-occ"},
+        {"triton_metadata", "triton/row_sum.json"},
+        {"compiler_log", "zoo-sm90-cuda12.log linked.log"},
+        {"nsight_csv", "zoo-h200-raw.csv zoo-h200-details.csv"},
+        {"ptx", "bounded.ptx"},
+        {"device_query", "device-query.txt"},
+    };
+    std::vector<FuzzTarget> targets{{"any_file", "zoo-zstd.fatbin linked.log.gz", anyFile},
+                                    {"batch", "launches.csv", batch}};
+    for (const Reader& reader : readers()) {
+        // These two look at no byte past their mark.
+        if (reader.name != "windows_binary" && reader.name != "nsight_report") {
+            targets.push_back({reader.name, seeds[reader.name], std::bind_front(readWith, reader)});
+        }
+    }
+    return targets;
+}
+
+} // namespace
+
+std::span<const FuzzTarget> fuzzTargets() {
+    static const std::vector<FuzzTarget> targets = makeTargets();
+    return targets;
+}
+
+} // namespace warpfit::test
