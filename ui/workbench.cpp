@@ -91,8 +91,11 @@ void Workbench::closeKernel() {
 }
 
 void Workbench::followRebuiltKernel(const OpenKernel& kernel) {
-    const bool isAsCompiled = m_kernel && m_kernel->compiled == launch();
-    push(tr("rebuild"), {.launch = isAsCompiled ? kernel.compiled : launch(), .kernel = kernel});
+    Change change{.launch = launch(), .kernel = kernel};
+    if (m_kernel && m_kernel->compiled == launch()) {
+        change.launch = kernel.compiled;
+    }
+    push(tr("rebuild"), std::move(change));
 }
 
 std::shared_ptr<const Tuning> Workbench::tuning() const {
@@ -114,7 +117,9 @@ void Workbench::resetLaunch() {
 }
 
 void Workbench::continueGesture(const Launch& launch) {
-    m_gestureStart = gestureStart();
+    if (!inGesture()) {
+        m_gestureStart = this->launch();
+    }
     push(tr("launch change"), {.launch = launch}, m_gestureId);
 }
 
@@ -152,12 +157,20 @@ void Workbench::recall(std::size_t index) {
 }
 
 void Workbench::open(const ScenarioSet& set) {
-    push(tr("open"), {set.current.device, set.current.launch, set.pinned.empty() ? pinned() : set.pinned, noKernel});
+    Change change{.device = set.current.device, .launch = set.current.launch, .kernel = noKernel};
+    if (!set.pinned.empty()) {
+        change.pinned = set.pinned;
+    }
+    push(tr("open"), std::move(change));
 }
 
 void Workbench::restore(const ScenarioSet& set, bool deviceWasPicked) {
     m_deviceWasPicked = deviceWasPicked;
-    apply({deviceWasPicked ? set.current.device : device(), set.current.launch, set.pinned});
+    Change change{.launch = set.current.launch, .pinned = set.pinned};
+    if (deviceWasPicked) {
+        change.device = set.current.device;
+    }
+    apply(change);
 }
 
 void Workbench::followLiveGpus(const std::vector<Device>& gpus, bool deviceIsListed) {
@@ -195,10 +208,19 @@ void Workbench::push(const QString& description, Change change, int mergeId) {
     if (mergeId != m_gestureId) {
         endGesture();
     }
-    m_deviceWasPicked = m_deviceWasPicked || change.device;
-    Change before{change.device ? std::optional(device()) : std::nullopt,
-                  change.launch ? std::optional(launch()) : std::nullopt,
-                  change.pinned ? std::optional(pinned()) : std::nullopt};
+    if (change.device) {
+        m_deviceWasPicked = true;
+    }
+    Change before;
+    if (change.device) {
+        before.device = device();
+    }
+    if (change.launch) {
+        before.launch = launch();
+    }
+    if (change.pinned) {
+        before.pinned = pinned();
+    }
     if (change.kernel) {
         before.kernel.emplace(m_kernel);
     }
@@ -217,8 +239,12 @@ void Workbench::apply(const Change& change) {
     if (isNewPinned) {
         m_state.pinned = *change.pinned;
     }
-    m_kernel = change.kernel.value_or(m_kernel);
-    m_state.current.launch = change.launch.value_or(launch());
+    if (change.kernel) {
+        m_kernel = *change.kernel;
+    }
+    if (change.launch) {
+        m_state.current.launch = *change.launch;
+    }
     m_analysis = analyze(device(), launch());
     if (isNewDevice) {
         emit deviceChanged();

@@ -76,7 +76,9 @@ void ChartGrid::refresh() {
     for (OccupancyChart* chart : m_charts) {
         if (!chart->isHidden()) {
             chart->refresh(options());
-            shown.add(workbench().analysis().limits ? chart->shownLimiters() : LimiterSet());
+            if (workbench().analysis().limits) {
+                shown.add(chart->shownLimiters());
+            }
         }
     }
     m_legend->setEntries(shown, workbench().pinned());

@@ -43,7 +43,9 @@ QString CurveChart::title() const {
 LimiterSet CurveChart::shownLimiters() const {
     LimiterSet shown;
     for (const Step& step : m_curves.front().steps) {
-        shown.add(step.blocksPerSm > 0 ? step.limiters : LimiterSet());
+        if (step.blocksPerSm > 0) {
+            shown.add(step.limiters);
+        }
     }
     return shown;
 }

@@ -44,7 +44,9 @@ QString MapChart::title() const {
 LimiterSet MapChart::shownLimiters() const {
     LimiterSet shown;
     for (const auto& cell : m_map.cells) {
-        shown.add(options().mapShowsLimiters && cell.blocksPerSm > 0 ? cell.limiters : LimiterSet());
+        if (options().mapShowsLimiters && cell.blocksPerSm > 0) {
+            shown.add(cell.limiters);
+        }
     }
     return shown;
 }

@@ -47,11 +47,15 @@ void SearchProxy::filterAgain() {
 
 bool SearchProxy::filterAcceptsRow(int sourceRow, const QModelIndex& sourceParent) const {
     const QModelIndex index = sourceModel()->index(sourceRow, 0, sourceParent);
-    bool isShown = matches(index);
-    for (int row = 0; !isShown && row < sourceModel()->rowCount(index); ++row) {
-        isShown = filterAcceptsRow(row, index);
+    if (matches(index)) {
+        return true;
     }
-    return isShown;
+    for (int row = 0; row < sourceModel()->rowCount(index); ++row) {
+        if (filterAcceptsRow(row, index)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool SearchProxy::matches(const QModelIndex& index) const {

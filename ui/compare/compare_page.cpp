@@ -86,8 +86,13 @@ void ComparePage::createActions(Exporter& exporter) {
             [this] { editChosen([](auto& all, auto current) { std::rotate(all.begin(), current, current + 1); }); });
     connect(m_remove, &QAction::triggered, this,
             [this] { editChosen([](auto& all, auto current) { all.erase(current); }); });
-    connect(m_clear, &QAction::triggered, this,
-            [this] { workbench().setChosenDevices(m_fleet ? workbench().chosenDevices() : std::vector<Device>()); });
+    connect(m_clear, &QAction::triggered, this, [this] {
+        if (m_fleet) {
+            showFleet(nullptr);
+        } else {
+            workbench().setChosenDevices({});
+        }
+    });
     connect(m_export, &QAction::triggered, this, [this, &exporter] {
         exporter.saveReport(tr("Export Comparison"), QStringLiteral("comparison"),
                             [columns = m_columns, all = !m_differencesOnly->isChecked()](Format format) {

@@ -46,8 +46,11 @@ FilteredKernels filterKernels(const KernelRows& all, const std::vector<int>& sor
                                                        row.fit->isJustPastCliff, row.change != nullptr};
         bool passes = true;
         for (std::size_t kind = 0; kind < quickFilterCount; ++kind) {
-            result.quickCounts.at(kind) += holds.at(kind) ? 1 : 0;
-            passes = passes && (holds.at(kind) || !filter.quick.at(kind));
+            if (holds.at(kind)) {
+                ++result.quickCounts.at(kind);
+            } else if (filter.quick.at(kind)) {
+                passes = false;
+            }
         }
         const auto bin = binOf(*row.fit);
         if (passes && bin && !row.isRemoved()) {

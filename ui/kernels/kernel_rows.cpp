@@ -44,8 +44,12 @@ KernelRows::KernelRows(BuildPointer build, BuildPointer earlier, std::optional<D
     for (std::size_t i = 0; i < m_fits.size(); ++i) {
         const Kernel& kernel = m_build->kernels[i];
         m_rows.push_back({&kernel, &m_fits[i]});
-        m_isProfile = m_isProfile || kernel.grid;
-        m_hasSeveralFiles = m_hasSeveralFiles || kernel.file != m_build->kernels.front().file;
+        if (kernel.grid) {
+            m_isProfile = true;
+        }
+        if (kernel.file != m_build->kernels.front().file) {
+            m_hasSeveralFiles = true;
+        }
     }
     if (m_earlier) {
         addChanges();

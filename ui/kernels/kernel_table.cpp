@@ -117,7 +117,9 @@ void KernelTable::setRows(const KernelRowsPointer& rows) {
     const bool compares = rows && rows->hasEarlierBuild();
     const bool profiled = rows && rows->isProfile();
     QToolButton* changed = m_quickButtons.at(static_cast<std::size_t>(QuickFilter::Changed));
-    changed->setChecked(changed->isChecked() && compares);
+    if (!compares) {
+        changed->setChecked(false);
+    }
     changed->setVisible(compares);
     m_model->setRows(rows);
     using enum KernelModel::Column;

@@ -141,9 +141,11 @@ std::optional<ComputeCapability> KernelsPage::wantedCode() const {
 }
 
 void KernelsPage::refresh() {
-    m_builds->setView(m_allCode->isChecked() ? std::nullopt : std::optional(workbench().device()),
-                      {{.threads = m_threads->value(), .dynamicSharedBytes = m_dynamicShared->value()},
-                       std::vector(m_threadsForAll->isChecked() ? 1 : 0, Input::Threads)});
+    LaunchChoice choice{{.threads = m_threads->value(), .dynamicSharedBytes = m_dynamicShared->value()}};
+    if (m_threadsForAll->isChecked()) {
+        choice.overrides.push_back(Input::Threads);
+    }
+    m_builds->setView(m_allCode->isChecked() ? std::nullopt : std::optional(workbench().device()), std::move(choice));
 }
 
 void KernelsPage::showRows(const KernelRowsPointer& rows, bool wasRebuilt) {

@@ -188,14 +188,16 @@ void LivePage::showReadings() {
 
 void LivePage::showProcesses(const Reading& latest) {
     Table table{{"PID", "Memory", "Kind", "Program"}};
-    for (const GpuProcess& process : latest.processes.value.value_or(std::vector<GpuProcess>())) {
-        table.rows.push_back({numberCell(process.id),
-                              process.memoryBytes ? formatBytes(*process.memoryBytes) : "unknown",
-                              std::string(process.kind), process.name.empty() ? "unknown" : process.name});
+    if (latest.processes.value) {
+        for (const GpuProcess& process : *latest.processes.value) {
+            table.rows.push_back({numberCell(process.id),
+                                  process.memoryBytes ? formatBytes(*process.memoryBytes) : "unknown",
+                                  std::string(process.kind), process.name.empty() ? "unknown" : process.name});
+        }
+        m_processTitle->setText(tr("Processes: %1").arg(table.rows.size()));
+    } else {
+        m_processTitle->setText(tr("Processes: %1").arg(qs(absenceText(latest.processes.absence))));
     }
-    m_processTitle->setText(latest.processes.value
-                                ? tr("Processes: %1").arg(table.rows.size())
-                                : tr("Processes: %1").arg(qs(absenceText(latest.processes.absence))));
     m_processes->setTable(std::move(table));
 }
 

@@ -81,11 +81,17 @@ void OccupancyPage::addPanels(Workbench& workbench, const DeviceTreeModel& devic
     QAction* scenarios = m_panels->addPanel(new ScenariosPanel(workbench), QStringLiteral("showScenarios"),
                                             tr("Scenarios"), tr("How the pinned scenarios differ"));
     const auto unfold = [](QAction* action) { return [action] { action->setChecked(true); }; };
-    connect(wholeGpu, &QAction::triggered, this,
-            [this](bool open) { m_editor->moreAction()->setChecked(open || m_editor->moreAction()->isChecked()); });
+    connect(wholeGpu, &QAction::triggered, this, [this](bool open) {
+        if (open) {
+            m_editor->moreAction()->setChecked(true);
+        }
+    });
     connect(m_pin, &QAction::triggered, this, unfold(scenarios));
-    connect(&workbench, &Workbench::chosenDevicesChanged, this,
-            [this, across] { across->setChecked(across->isChecked() || isVisible()); });
+    connect(&workbench, &Workbench::chosenDevicesChanged, this, [this, across] {
+        if (isVisible()) {
+            across->setChecked(true);
+        }
+    });
 }
 
 void OccupancyPage::addHardwarePanels(Workbench& workbench, const std::filesystem::path& cliProgram) {

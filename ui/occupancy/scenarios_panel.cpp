@@ -69,7 +69,9 @@ ScenariosPanel::ScenariosPanel(Workbench& workbench, QWidget* parent)
     connect(m_table, &QTableView::doubleClicked, recall, &QAction::trigger);
     connect(m_table->selectionModel(), &QItemSelectionModel::currentColumnChanged, this,
             [this](const QModelIndex& index) {
-                m_selectedColumn = index.isValid() ? index.column() : m_selectedColumn;
+                if (index.isValid()) {
+                    m_selectedColumn = index.column();
+                }
                 enableActions();
             });
 }

@@ -62,7 +62,7 @@ TargetPanel::TargetPanel(Workbench& workbench, QWidget* parent)
 void TargetPanel::refresh() {
     const auto& limits = workbench().analysis().limits;
     const Launch& launch = workbench().launch();
-    Budget budget{.obstacle = limits ? "" : whyNotModelled(workbench().device())};
+    Budget budget;
     BestBlockSizes best;
     if (limits) {
         // The first target is the next step up. After that it is the user's.
@@ -73,6 +73,8 @@ void TargetPanel::refresh() {
         }
         budget = budgetFor(*limits, launch, m_target->value());
         best = bestBlockSizes(*limits, launch);
+    } else {
+        budget.obstacle = whyNotModelled(workbench().device());
     }
     std::vector<std::string> lines = describe(budget);
     if (budget.registers && *budget.registers < launch.registers) {

@@ -233,7 +233,9 @@ void MainWindow::takeFiles(ReadFiles& read) {
     QStringList errors = read.failures;
     QStringList warnings;
     for (const OpenedFile& file : read.files) {
-        page = file.devices.empty() ? page : takeDevices(file, fromCommandLine);
+        if (!file.devices.empty()) {
+            page = takeDevices(file, fromCommandLine);
+        }
         // The Kernels page shows those of its own files.
         if (!file.holdsCode) {
             errors << qs(file.errors);
@@ -272,7 +274,9 @@ QWidget* MainWindow::takeDevices(const OpenedFile& file, bool fromCommandLine) {
 
 void MainWindow::takeScenarios(ScenarioSet set, bool fromCommandLine) {
     if (fromCommandLine) {
-        set.current.device = m_request.device || m_request.liveOrdinal ? m_workbench->device() : set.current.device;
+        if (m_request.device || m_request.liveOrdinal) {
+            set.current.device = m_workbench->device();
+        }
         for (const Input input : m_request.givenInputs) {
             setInput(set.current.launch, input, inputValue(m_request.launch, input));
         }

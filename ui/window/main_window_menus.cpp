@@ -150,7 +150,9 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
 
 void MainWindow::saveSnapshot() {
     const Host* host = m_hostPage->isHidden() ? m_devices->hostOf(m_workbench->device()) : &m_hostPage->host();
-    host = host != nullptr ? host : m_devices->thisComputer();
+    if (host == nullptr) {
+        host = m_devices->thisComputer();
+    }
     if (host == nullptr) {
         m_banner->showError(tr("A snapshot holds a host's GPUs, and this computer has none. On one that has, run: "
                                "warpfit-cli snapshot -o node.json"));
