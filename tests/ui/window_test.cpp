@@ -7,6 +7,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
+#include <QLabel>
 #include <QSemaphore>
 #include <QSettings>
 #include <QXmlStreamReader>
@@ -28,6 +29,14 @@ Device liveGpu(int ordinal, const std::string& name) {
 
 ui::WindowRequest withGpus(const std::vector<Device>& gpus, bool usesSettings = false) {
     return {.usesSettings = usesSettings, .enumerate = [&gpus] { return LiveGpus{.devices = gpus}; }};
+}
+
+/// The text in it, or why it is not XML.
+QString wordsOfSvg(const std::string& svg) {
+    QXmlStreamReader reader(QByteArray::fromStdString(svg));
+    reader.readNextStartElement();
+    const QString words = reader.readElementText(QXmlStreamReader::IncludeChildElements);
+    return reader.hasError() ? reader.errorString() : words;
 }
 
 } // namespace
@@ -162,15 +171,38 @@ private slots:
         for (const auto kind : {ui::ChartKind::Registers, ui::ChartKind::Barriers, ui::ChartKind::Map}) {
             const auto picture = ui::chartPicture(kind, user.workbench(), {});
             const std::string svg = ui::renderPicture(*picture, ui::PictureFormat::Svg);
-            QXmlStreamReader reader(QByteArray::fromStdString(svg));
-            reader.readNextStartElement();
-            const QString words = reader.readElementText(QXmlStreamReader::IncludeChildElements);
-            QVERIFY(!reader.hasError());
+            const QString words = wordsOfSvg(svg);
             for (const char* part : {"NVIDIA H200 (catalog)", "256 threads · 32 registers", "<a & b>"}) {
                 VERIFY_CONTAINS(words, part);
             }
             QVERIFY(svg.find("<image") == std::string::npos);
             QVERIFY(ui::renderPicture(*picture, ui::PictureFormat::Pdf).find("/Subtype /Image") == std::string::npos);
+        }
+    }
+
+    void svgHoldsOnlyWhatXmlAllows() {
+        for (const int forbidden : {0x0, 0x1, 0x8, 0xB, 0x1B, 0x1F, 0xD800, 0xDFFF, 0xFFFE, 0xFFFF}) {
+            QLabel label(QString("before%1after é😀%1").arg(QChar(forbidden)));
+            label.adjustSize();
+            const QString words = wordsOfSvg(ui::renderPicture(label, ui::PictureFormat::Svg));
+            for (const char* part : {"before", "after", "é", "😀"}) {
+                VERIFY_CONTAINS(words, part);
+            }
+        }
+    }
+
+    void oddNamesExportAsWellFormedSvg() {
+        const Folder folder;
+        const std::vector gpus{liveGpu(0, "Gpu\uFFFEx")};
+        WindowDriver user(withGpus(gpus));
+        user.workbench().openKernel({.kernel = {.name = "kernel\uFFFFx"}}, nullptr);
+        user.press("Ctrl+P");
+        user.workbench().rename(0, "Pin\uFFFFx");
+        user.press("Ctrl+E");
+        user.chooseFile(folder.path("page.svg"));
+        const QString words = wordsOfSvg(contentsOf(folder.path("page.svg")));
+        for (const char* part : {"Gpu\uFFFD", "kernel\uFFFD", "Pin\uFFFD"}) {
+            VERIFY_CONTAINS(words, part);
         }
     }
 

@@ -28,6 +28,16 @@ void paint(QWidget& widget, QPaintDevice& device) {
     widget.render(&painter);
 }
 
+/// QSvgGenerator escapes markup, but passes on the characters that XML 1.0 forbids even when escaped.
+std::string withoutForbiddenCharacters(const QByteArray& xml) {
+    // Decoding leaves no lone surrogate.
+    QString text = QString::fromUtf8(xml);
+    std::ranges::replace_if(
+        text, [](QChar c) { return (c < u' ' && c != u'\t' && c != u'\n' && c != u'\r') || c.unicode() >= 0xFFFE; },
+        QChar(QChar::ReplacementCharacter));
+    return text.toStdString();
+}
+
 } // namespace
 
 PictureFormat pictureFormatOf(const std::filesystem::path& path) {
@@ -63,7 +73,9 @@ std::string renderPicture(QWidget& widget, PictureFormat format) {
         svg.setViewBox(widget.rect());
         svg.setTitle(QStringLiteral("Warpfit"));
         paint(widget, svg);
-    } else if (format == PictureFormat::Pdf) {
+        return withoutForbiddenCharacters(buffer.data());
+    }
+    if (format == PictureFormat::Pdf) {
         QPdfWriter pdf(&buffer);
         pdf.setResolution(dotsPerInch);
         pdf.setPageSize(QPageSize(QSizeF(widget.size()) * pointsPerInch / dotsPerInch, QPageSize::Point, {},
