@@ -10,6 +10,7 @@ struct NvmlState {
     std::atomic<bool> hangs = false;
     std::atomic<int> readings = 0;
     std::atomic<int> sessions = 0; ///< Initialisations that have not been shut down.
+    std::atomic<int> mainThreadShutdowns = 0;
 };
 
 } // namespace warpfit::test

@@ -4,6 +4,8 @@
 #include "tests/driver/test_host.hpp"
 #include "warpfit/gpu/nvml.hpp"
 
+#include <unistd.h>
+
 #include <chrono>
 #include <cstdio>
 #include <thread>
@@ -78,6 +80,9 @@ Status nvmlInit_v2() {
 }
 
 Status nvmlShutdown() {
+    if (gettid() == getpid()) {
+        ++state.mainThreadShutdowns;
+    }
     --state.sessions;
     return success;
 }

@@ -11,6 +11,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
+#include <sys/stat.h>
 
 namespace warpfit::test {
 namespace {
@@ -37,6 +38,35 @@ void waitFor(const std::function<bool()>& condition) {
 ui::WindowRequest offline() {
     return {.usesSettings = false,
             .enumerate = [] { return LiveGpus{.problem = gpuProblem(GpuProblemCause::NoLibrary)}; }};
+}
+
+void finishBackgroundWork() {
+    ui::waitForBackgroundWork();
+    QCoreApplication::sendPostedEvents();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    ui::waitForBackgroundWork();
+}
+
+BackgroundGate::BackgroundGate() {
+    const auto taken = std::make_shared<QSemaphore>();
+    for (int job = 0; job < ui::mostBackgroundJobs; ++job) {
+        ui::runUnwatched([taken, passes = m_passes] {
+            taken->release();
+            passes->acquire();
+        });
+    }
+    taken->acquire(ui::mostBackgroundJobs);
+}
+
+BackgroundGate::~BackgroundGate() {
+    m_passes->release(ui::mostBackgroundJobs);
+}
+
+std::filesystem::path makePipe(const std::filesystem::path& path) {
+    if (mkfifo(path.c_str(), S_IRUSR | S_IWUSR) != 0) {
+        qFatal("cannot make the pipe %s", path.c_str());
+    }
+    return path;
 }
 
 WindowDriver::WindowDriver(ui::WindowRequest request) : m_window(std::move(request)) {
@@ -134,7 +164,7 @@ void WindowDriver::chooseFile(const std::filesystem::path& path, const QString& 
     waitFor([this] { return m_window.isActiveWindow() && m_window.isSettled(); });
 }
 
-void WindowDriver::dropFiles(const std::vector<std::filesystem::path>& paths) {
+void WindowDriver::startDrop(const std::vector<std::filesystem::path>& paths) {
     QList<QUrl> urls;
     for (const auto& path : paths) {
         urls << QUrl::fromLocalFile(asQString(path.string()));
@@ -145,6 +175,10 @@ void WindowDriver::dropFiles(const std::vector<std::filesystem::path>& paths) {
     QDropEvent drop(QPointF(9, 9), Qt::CopyAction, &data, Qt::LeftButton, {});
     QCoreApplication::sendEvent(&m_window, &enter);
     QCoreApplication::sendEvent(&m_window, &drop);
+}
+
+void WindowDriver::dropFiles(const std::vector<std::filesystem::path>& paths) {
+    startDrop(paths);
     waitUntilSettled();
 }
 

@@ -3,10 +3,30 @@
 #include "tests/support/testing.hpp"
 #include "ui/window/main_window.hpp"
 
+#include <QSemaphore>
+
 namespace warpfit::test {
 
 /// A request with no GPU and no settings.
 ui::WindowRequest offline();
+
+/// Waits for all background work, hands over its results, and waits for what that frees.
+void finishBackgroundWork();
+
+/// While it stands, no background work starts, so a test can act in mid-load on a machine of any speed.
+class BackgroundGate {
+public:
+    BackgroundGate();
+    ~BackgroundGate();
+    BackgroundGate(const BackgroundGate&) = delete;
+    BackgroundGate& operator=(const BackgroundGate&) = delete;
+
+private:
+    std::shared_ptr<QSemaphore> m_passes = std::make_shared<QSemaphore>();
+};
+
+/// A named pipe. Opening one end waits for the other, so it holds a reader or writer in mid-file.
+std::filesystem::path makePipe(const std::filesystem::path& path);
 
 /// Shows a window, puts a tester on each of its models, and works it as a person would.
 class WindowDriver {
@@ -38,6 +58,8 @@ public:
     void drag(QWidget* widget, const QList<QPoint>& path) const;
     /// Fills in the open file dialog, and waits for the work that it starts.
     void chooseFile(const std::filesystem::path& path, const QString& filter = {});
+    /// Does not wait for them to be read.
+    void startDrop(const std::vector<std::filesystem::path>& paths);
     void dropFiles(const std::vector<std::filesystem::path>& paths);
     void waitUntilSettled() const;
 

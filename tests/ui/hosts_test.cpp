@@ -1,7 +1,6 @@
 #include "tests/support/test_driver.hpp"
 #include "tests/support/window_driver.hpp"
 #include "ui/charts/line_chart.hpp"
-#include "ui/common/background.hpp"
 #include "ui/live/reading_feed.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/formats/snapshot.hpp"
@@ -15,6 +14,40 @@
 using namespace warpfit;
 using namespace warpfit::test;
 
+namespace {
+
+/// Stands in for the Live page's clock, so that a reading is due only when the test says so.
+class FeedClock {
+public:
+    explicit FeedClock(WindowDriver& user)
+        : m_feed(user.window().findChild<ui::ReadingFeed*>()), m_timer(m_feed->findChild<QTimer*>()) {
+        m_timer->setInterval(std::chrono::hours(24));
+    }
+
+    [[nodiscard]] const std::deque<Reading>& readings() const { return m_feed->readings(); }
+
+    void tick() const {
+        if (m_timer->isActive()) {
+            QMetaObject::invokeMethod(m_timer, "timeout");
+        }
+    }
+
+    /// How often NVML is read in one period.
+    [[nodiscard]] int passPeriod() const {
+        finishBackgroundWork();
+        const int before = testNvml().readings;
+        tick();
+        finishBackgroundWork();
+        return testNvml().readings - before;
+    }
+
+private:
+    ui::ReadingFeed* m_feed;
+    QTimer* m_timer;
+};
+
+} // namespace
+
 /// Hosts in the tree, and the Compare and Live pages.
 class HostsTest : public QObject {
     Q_OBJECT
@@ -22,19 +55,6 @@ class HostsTest : public QObject {
     static ui::WindowRequest withGpus(const char* kinds) {
         return {
             .usesSettings = false, .enumerate = [gpus = testGpus(kinds)] { return gpus; }, .location = testDriver()};
-    }
-
-    static ui::ReadingFeed& hurriedFeed(WindowDriver& user) {
-        auto* feed = user.window().findChild<ui::ReadingFeed*>();
-        feed->findChild<QTimer*>()->setInterval(5);
-        return *feed;
-    }
-
-    static int readingsInAWhile() {
-        ui::waitForBackgroundWork();
-        const int before = testNvml().readings;
-        QTest::qWait(100);
-        return testNvml().readings - before;
     }
 
 private slots:
@@ -59,9 +79,9 @@ private slots:
         user.chooseFile(folder.path("node7.json"));
         user.dropFiles({folder.path("node7.json")});
         QCOMPARE(user.workbench().device(), live.asSaved());
-        hurriedFeed(user);
+        const FeedClock clock(user);
         user.press("Ctrl+5");
-        QCOMPARE(readingsInAWhile(), 0);
+        QCOMPARE(clock.passPeriod(), 0);
     }
 
     void aPastedReportBecomesDevicesOrARemedy() {
@@ -136,10 +156,13 @@ private slots:
     void theLivePagePollsOnlyWhileItShows() {
         const Folder folder;
         WindowDriver user(withGpus("10"));
-        const auto& readings = hurriedFeed(user).readings();
-        QCOMPARE(readingsInAWhile(), 0);
+        const FeedClock clock(user);
+        const auto& readings = clock.readings();
+        QCOMPARE(clock.passPeriod(), 0);
         user.press("Ctrl+5");
-        QTRY_VERIFY(readings.size() > 2 && user.text("throttleReasons").contains("power limit"));
+        QCOMPARE(clock.passPeriod() + clock.passPeriod(), 2);
+        QCOMPARE(readings.size(), 3U);
+        VERIFY_CONTAINS(user.text("throttleReasons"), "power limit");
         QCOMPARE(user.find<ui::LineChart>("utilizationChart")->contents().lines.at(0).points.back(), QPointF(0, 50));
         VERIFY_CONTAINS(user.find<ui::LineChart>("powerChart")->contents().placeholder, "Not supported");
         QCOMPARE(user.rows("processList"), QStringList{"4242|1 GiB|compute|<b>train</b>.py"});
@@ -147,39 +170,78 @@ private slots:
         user.drag(chart, {chart->rect().bottomRight()});
         user.drag(chart, {chart->rect().topLeft()});
         user.clickButton("Pause");
-        QCOMPARE(readingsInAWhile(), 0);
+        QCOMPARE(clock.passPeriod(), 0);
         user.clickButton("Export CSV…");
         user.chooseFile(folder.path("readings.csv"));
         QCOMPARE(records(contentsOf(folder.path("readings.csv"))).size(), readings.size());
         user.clickButton("Pause");
-        const int before = testNvml().readings;
-        QTRY_VERIFY(testNvml().readings > before);
+        QCOMPARE(clock.passPeriod(), 1);
         user.press("Ctrl+1");
-        QCOMPARE(readingsInAWhile(), 0);
-        QTRY_COMPARE(testNvml().sessions.load(), 0);
+        QCOMPARE(clock.passPeriod(), 0);
+        QCOMPARE(testNvml().sessions.load(), 0);
     }
 
     void aSlowOrLostGpuLeavesTheWindowWorking() {
         WindowDriver user(withGpus("0"));
-        const auto& readings = hurriedFeed(user).readings();
+        const FeedClock clock(user);
+        const auto& readings = clock.readings();
         user.press("Ctrl+5");
-        QTRY_VERIFY(!readings.empty());
+        finishBackgroundWork();
         testNvml().hangs = true;
-        QTRY_VERIFY(user.text("liveBanner").contains("has not answered"));
+        clock.tick();
+        clock.tick();
+        const QString whileHanging = user.text("liveBanner");
         testNvml().isLost = true;
         testNvml().hangs = false;
-        QTRY_VERIFY(user.text("liveBanner").contains("left the bus"));
-        const std::size_t kept = readings.size();
+        VERIFY_CONTAINS(whileHanging, "has not answered");
+        finishBackgroundWork();
+        VERIFY_CONTAINS(user.text("liveBanner"), "left the bus");
+        QCOMPARE(readings.size(), 1U);
         testNvml().isLost = false;
-        QTRY_VERIFY(readings.size() > kept && !user.find("liveBanner")->isVisible());
+        QCOMPARE(clock.passPeriod(), 1);
+        QCOMPARE(readings.size(), 2U);
+        QVERIFY(!user.find("liveBanner")->isVisible());
+    }
+
+    void nvmlNeverShutsDownOnTheGuiThread_data() {
+        QTest::addColumn<QString>("keys");
+        QTest::newRow("another page") << "Ctrl+1";
+        QTest::newRow("another GPU") << "Down";
+        QTest::newRow("quitting") << "Ctrl+Q";
+    }
+
+    void nvmlNeverShutsDownOnTheGuiThread() {
+        QFETCH(const QString, keys);
+        const ui::WindowRequest request = withGpus("01");
+        testNvml().mainThreadShutdowns = 0;
+        {
+            WindowDriver user(request);
+            const FeedClock clock(user);
+            user.press("Ctrl+5");
+            finishBackgroundWork();
+            QCOMPARE(testNvml().sessions.load(), 1);
+            user.find("deviceTree")->setFocus();
+            {
+                // The reading that is under way then holds the session last.
+                const BackgroundGate gate;
+                clock.tick();
+                user.press(keys);
+            }
+            finishBackgroundWork();
+        }
+        finishBackgroundWork();
+        QCOMPARE(testNvml().sessions.load(), 0);
+        QCOMPARE(testNvml().mainThreadShutdowns.load(), 0);
     }
 
     void aMissingNvmlIsExplained() {
         ui::WindowRequest request = withGpus("0");
         request.location.nvmlLibrary = "libabsent.so.1";
         WindowDriver user(request);
+        const FeedClock clock(user);
         user.press("Ctrl+5");
-        QTRY_VERIFY(user.text("liveBanner").contains("was not found"));
+        finishBackgroundWork();
+        VERIFY_CONTAINS(user.text("liveBanner"), "was not found");
     }
 };
 

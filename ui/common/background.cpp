@@ -9,9 +9,8 @@ namespace {
 
 /// Qt paints with its global pool, so a slow driver or file there would stall the window.
 QThreadPool& backgroundPool() {
-    constexpr int mostJobs = 16;
     static QThreadPool pool;
-    pool.setMaxThreadCount(mostJobs);
+    pool.setMaxThreadCount(mostBackgroundJobs);
     return pool;
 }
 

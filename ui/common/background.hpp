@@ -3,11 +3,15 @@
 #include <QObject>
 
 #include <functional>
+#include <memory>
 
 namespace warpfit::ui {
 
 /// What to do with a result, back on the GUI thread.
 using Continuation = std::function<void()>;
+
+/// Further work waits for one of these to end.
+inline constexpr int mostBackgroundJobs = 16;
 
 /// Runs `work` on another thread, so it must use only values that it owns. Its continuation, or `onError` with
 /// what it threw, runs on the GUI thread unless `context` is gone by then.
@@ -15,6 +19,12 @@ void runInBackground(QObject* context, std::function<Continuation()> work, std::
 
 /// For work that has no result and cannot fail.
 void runUnwatched(std::function<void()> work);
+
+/// As std::make_shared, for what is slow to destroy: whoever lets go of it last, a background thread does that.
+template <typename T, typename... Arguments>
+std::shared_ptr<T> makeFreedInBackground(Arguments&&... arguments) {
+    return {new T(std::forward<Arguments>(arguments)...), [](T* value) { runUnwatched([value] { delete value; }); }};
+}
 
 /// False if some is still running after the time; a negative time has no limit.
 bool waitForBackgroundWork(int milliseconds = -1);

@@ -31,16 +31,10 @@ void ReadingFeed::setPolling(bool polling) {
     if (!polling) {
         m_timer->stop();
         // Lets a laptop's GPU sleep again.
-        release();
+        m_monitor.reset();
     } else if (!m_timer->isActive()) {
         m_timer->start();
         poll();
-    }
-}
-
-void ReadingFeed::release() {
-    if (m_monitor) {
-        runUnwatched([monitor = std::move(m_monitor)] {});
     }
 }
 
@@ -54,7 +48,8 @@ void ReadingFeed::poll() {
     m_callClock.start();
     m_task->start(
         {}, [this, held = m_monitor, device = m_device, location = m_location](const Task::Control&) -> Continuation {
-            const auto monitor = held ? held : std::make_shared<GpuMonitor>(device, location);
+            // Its end calls nvmlShutdown, which can wait for the driver.
+            const auto monitor = held ? held : makeFreedInBackground<GpuMonitor>(device, location);
             return [this, monitor, reading = monitor->read()] { take(monitor, reading); };
         });
 }
@@ -65,7 +60,7 @@ void ReadingFeed::take(const std::shared_ptr<GpuMonitor>& monitor, Reading readi
                     ? tr("The GPU no longer answers. It may have left the bus; see what nvidia-smi says.")
                     : QString();
     if (reading.isGpuLost() || !m_timer->isActive()) {
-        release();
+        m_monitor.reset();
     }
     if (!reading.isGpuLost() && m_timer->isActive()) {
         // Only the latest list of processes is ever shown.

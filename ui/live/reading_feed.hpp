@@ -20,7 +20,6 @@ public:
     static constexpr std::size_t mostReadings = 600;
 
     ReadingFeed(DriverLocation location, QObject* parent);
-    ~ReadingFeed() override { release(); }
 
     /// Another GPU starts a new history.
     void setDevice(const Device& device);
@@ -36,7 +35,6 @@ signals:
 private:
     void poll();
     void take(const std::shared_ptr<GpuMonitor>& monitor, Reading reading);
-    void release();
 
     DriverLocation m_location;
     Device m_device;
