@@ -7,12 +7,16 @@
 #include <QClipboard>
 #include <QTimer>
 
+#include <fstream>
+
 using namespace warpfit;
 using namespace warpfit::test;
 
 namespace {
 
-/// Does one thing at random to a window.
+constexpr int actionsPerBurst = 5;
+
+/// Does things at random to a window.
 class RestlessUser {
 public:
     RestlessUser(WindowDriver& user, unsigned seed) : m_user(user), m_random(seed) {
@@ -21,6 +25,18 @@ public:
         m_closer.start(1);
     }
 
+    /// Background work waits for the end of a burst, so the seed decides which actions meet a load.
+    void actInBurst() {
+        {
+            const BackgroundGate gate;
+            for (int step = 0; step < actionsPerBurst; ++step) {
+                act();
+            }
+        }
+        finishBackgroundWork();
+    }
+
+private:
     void act() {
         const int kind = below(100);
         if (kind < 35) {
@@ -41,7 +57,6 @@ public:
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
 
-private:
     int below(qsizetype count) { return static_cast<int>(m_random() % static_cast<unsigned>(count)); }
 
     template <typename Item>
@@ -128,6 +143,10 @@ private:
 class RandomActionsTest : public QObject {
     Q_OBJECT
 
+public:
+    /// QTest gives a function five minutes, which an unoptimised build with sanitizers can need.
+    static void initMain() { qputenv("QTEST_FUNCTION_TIMEOUT", "86400000"); }
+
 private slots:
     void thousandsOfActionsLeaveTheWindowWorking() {
         WindowDriver user({.usesSettings = false,
@@ -136,8 +155,8 @@ private slots:
                            .cliProgram = "/bin/false"});
         {
             RestlessUser restless(user, qEnvironmentVariableIntValue("WARPFIT_SEED"));
-            for (int step = 0; step < 3000; ++step) {
-                restless.act();
+            for (int step = 0; step < 3000; step += actionsPerBurst) {
+                restless.actInBurst();
             }
         }
         user.waitUntilSettled();
@@ -147,27 +166,44 @@ private slots:
         QVERIFY(user.find("occupancy")->isVisible());
     }
 
-    void closingDuringALoadIsSafe() {
+    void closingBetweenTheStepsOfALoadIsSafe() {
+        // Reading the file is the first step, and fitting its kernels the second.
+        for (const int stepsDone : {0, 1}) {
+            for (const bool nextHasItsResult : {false, true}) {
+                std::optional<WindowDriver> user(std::in_place);
+                std::optional<BackgroundGate> gate(std::in_place);
+                user->startDrop({dataFile("linked.log"), dataFile("snapshot-v1.json")});
+                if (stepsDone == 1) {
+                    gate.reset();
+                    ui::waitForBackgroundWork();
+                    gate.emplace();
+                    QCoreApplication::sendPostedEvents();
+                    QVERIFY(user->find("kernels")->isVisible());
+                }
+                if (nextHasItsResult) {
+                    gate.reset();
+                    ui::waitForBackgroundWork();
+                }
+                QVERIFY(!user->window().isSettled());
+                user.reset();
+                gate.reset();
+                finishBackgroundWork();
+            }
+        }
+    }
+
+    void closingInMidFileIsSafe() {
         const Folder folder;
-        std::string log;
-        for (int kernel = 0; kernel < 5000; ++kernel) {
-            log += "ptxas info : Compiling entry function 'k" + std::to_string(kernel) +
-                   "' for 'sm_90'\nptxas info : Used 64 registers\n";
+        std::ofstream pipe;
+        {
+            WindowDriver user;
+            user.startDrop({makePipe(folder.path("build.log"))});
+            pipe.open(folder.path("build.log"));
+            QVERIFY(!user.window().isSettled());
+            QVERIFY(user.window().close());
         }
-        ui::WindowRequest request = offline();
-        request.files = {folder.write("large.log", log), dataFile("")};
-        int interrupted = 0;
-        for (const int milliseconds : {0, 1, 5, 20, 60, 200}) {
-            ui::MainWindow window(request);
-            window.show();
-            QCoreApplication::processEvents();
-            QTest::qWait(milliseconds);
-            interrupted += window.isSettled() ? 0 : 1;
-            QVERIFY(window.close());
-        }
-        QVERIFY(ui::waitForBackgroundWork(60'000));
-        QCoreApplication::processEvents();
-        QVERIFY(interrupted > 0);
+        pipe.close();
+        finishBackgroundWork();
     }
 };
 
