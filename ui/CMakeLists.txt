@@ -19,6 +19,7 @@ add_library(warpfit_ui STATIC
     compare/compare_page.cpp
     compare/comparison_model.cpp
     devices/device_header.cpp
+    devices/device_nodes.cpp
     devices/device_panel.cpp
     devices/device_picker.cpp
     devices/device_tree_model.cpp

@@ -1,4 +1,5 @@
 #include "tests/bench/figures.hpp"
+#include "tests/bench/stalls.hpp"
 #include "tests/support/toolkit.hpp"
 #include "ui/kernels/kernel_table.hpp"
 #include "warpfit/device/catalog.hpp"
@@ -54,13 +55,20 @@ void measureTable(bench::Figures& figures, const QString& library) {
     table.resize(1100, 650);
     table.setRows(
         std::make_shared<ui::KernelRows>(std::make_shared<ui::Build>(read), nullptr, std::nullopt, LaunchChoice()));
+    const auto waitForRows = [&table] {
+        while (table.model().isArranging()) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+    };
+    waitForRows();
     table.show();
     QTest::qWait(200);
     auto* view = table.findChild<QTableView*>();
     view->selectRow(100'000);
-    const auto painted = [&table](const auto& change) {
+    const auto painted = [&](const auto& change) {
         return bench::millisecondsFor([&] {
             change();
+            waitForRows();
             QCoreApplication::processEvents();
             table.repaint();
         });
@@ -77,17 +85,62 @@ void measureTable(bench::Figures& figures, const QString& library) {
     figures.atMost("Filtering them, slowest", bench::percentile(filters, 1), 100, "ms");
 }
 
+std::string logOfKernels(int count, int leastRegisters) {
+    std::string log;
+    for (int kernel = 0; kernel < count; ++kernel) {
+        const std::string name = "solver_stage_" + std::to_string(kernel * 7919LL % count) + "_of_the_pipeline";
+        log += "ptxas info : Compiling entry function '_Z" + std::to_string(name.size()) + name +
+               "PKfPfi' for 'sm_80'\nptxas info : Used " + std::to_string(leastRegisters + (kernel % 200)) +
+               " registers\n";
+    }
+    return log;
+}
+
+void measureStalls(bench::Figures& figures) {
+    constexpr int kernelCount = 450'000;
+    const test::Folder folder;
+    const auto log = folder.write("build.log", logOfKernels(kernelCount, 16));
+    ui::MainWindow window(
+        {.device = catalogDevice("A100"), .usesSettings = false, .enumerate = [] { return LiveGpus(); }});
+    window.show();
+    QTest::qWait(500);
+    auto* view = window.findChild<QTableView*>("kernelTable");
+    const auto measure = [&](const QString& name, int rowsAfter, const std::function<void()>& act) {
+        figures.atMost(name, bench::longestStallMilliseconds(window, act), bench::mostStallMilliseconds, "ms");
+        if (view->model()->rowCount() != rowsAfter) {
+            qFatal("the table has %d rows", view->model()->rowCount());
+        }
+    };
+    const auto select = [&window](const char* name) { window.workbench().selectDevice(catalogDevice(name)); };
+    const auto press = [&window](Qt::Key key) { QTest::keyClick(&window, key, Qt::ControlModifier); };
+    window.activateWindow();
+    measure("Longest stall in opening a log of 450,000 kernels", kernelCount, [&] { bench::dropFile(window, log); });
+    measure("  changing the GPU", kernelCount, [&] { select("4090"); });
+    measure("  sorting", kernelCount, [&] {
+        view->selectRow(0);
+        view->sortByColumn(ui::KernelModel::NameColumn, Qt::DescendingOrder);
+    });
+    measure("  filtering", kernelCount, [&] { window.findChild<QLineEdit*>("kernelSearch")->setText("pipe stage"); });
+    measure("  changing the GPU, sorted and filtered", kernelCount, [&] { select("A100"); });
+    std::ignore = folder.write("build.log", logOfKernels(kernelCount, 24));
+    measure("  reloading a rebuilt log, sorted and filtered", kernelCount, [&] { press(Qt::Key_R); });
+    measure("  opening it anew, sorted", kernelCount, [&] { bench::dropFile(window, log); });
+    measure("  closing", 0, [&] { press(Qt::Key_W); });
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     const QString library = test::asQString(test::toolkitLibrary("libcublasLt.so").string());
-    if (!QFile::exists(library)) {
-        QTextStream(stdout) << "SKIPPED: the kernel benchmarks need the Toolkit's libcublasLt.so\n";
-        return 0;
-    }
     bench::Figures figures;
-    measureReading(figures, library);
-    measureTable(figures, library);
+    if (QFile::exists(library)) {
+        measureReading(figures, library);
+        measureTable(figures, library);
+    } else {
+        QTextStream(stdout) << "SKIPPED: reading, sorting and filtering need the Toolkit's libcublasLt.so\n";
+    }
+    // Last, since a child's peak memory starts from this program's.
+    measureStalls(figures);
     return figures.status();
 }

@@ -6,10 +6,11 @@
 #include "warpfit/formats/snapshot.hpp"
 
 #include <QAction>
+#include <QApplication>
 #include <QClipboard>
-#include <QGuiApplication>
 #include <QTableView>
 #include <QTimer>
+#include <QTreeView>
 
 using namespace warpfit;
 using namespace warpfit::test;
@@ -151,6 +152,44 @@ private slots:
         QVERIFY(user.find("comparisonTable")->isVisible());
         QCOMPARE(user.rows("comparisonTable"), QStringList{"Driver version|580.1|550.1"});
         VERIFY_CONTAINS(user.rows("deviceTree").filter("node7").at(0), "Driver version: 550.1");
+    }
+
+    void aLargeFolderIsSearchedSelectedInAndClosed() {
+        const Folder folder;
+        for (int node = 100; node < 350; ++node) {
+            const std::string name = "node" + std::to_string(node);
+            Device device = catalogDevice("H200").asSaved();
+            device.set("uuid", name);
+            std::ignore = folder.write("fleet/" + name + ".json", writeSnapshot({.name = name, .devices = {device}}));
+        }
+        WindowDriver user;
+        auto* tree = user.find<QTreeView>("deviceTree");
+        user.dropFiles({folder.path("fleet")});
+        user.type("deviceSearch", "node");
+        const QModelIndex fleet = tree->model()->index(0, 0, tree->model()->index(0, 0));
+        const QModelIndex group = tree->model()->index(0, 0, fleet);
+        QVERIFY(tree->isExpanded(tree->model()->index(0, 0, group)));
+        QVERIFY(!tree->isExpanded(tree->model()->index(249, 0, group)));
+        user.typeAndEnter("deviceSearch", "NODE349");
+        QCOMPARE(user.rows("deviceTree"),
+                 (QStringList{"Opened files|", "fleet|", "250 GPUs on 250 hosts|", "node349|", "H200|9.0"}));
+        QCOMPARE(user.workbench().device().text("uuid"), "node349");
+        user.typeAndEnter("comparePicker", "node123");
+        QCOMPARE(user.workbench().chosenDevices().at(0).text("uuid"), "node123");
+
+        user.type("deviceSearch", "");
+        QCOMPARE(tree->currentIndex().parent().data().toString(), "node349");
+        user.press("F5");
+        user.waitUntilSettled();
+        QVERIFY(tree->isExpanded(tree->currentIndex().parent()));
+        const QPersistentModelIndex heading = tree->currentIndex().parent().parent().parent();
+        tree->scrollTo(heading);
+        QContextMenuEvent click(QContextMenuEvent::Mouse, tree->visualRect(heading).center(), {});
+        QCoreApplication::sendEvent(tree->viewport(), &click);
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_C);
+        QVERIFY(!heading.isValid() && !tree->currentIndex().isValid());
+        QVERIFY(!user.rows("deviceTree").contains("Opened files|"));
+        QCOMPARE(user.workbench().device().text("uuid"), "node349");
     }
 
     void theLivePagePollsOnlyWhileItShows() {

@@ -39,6 +39,18 @@ std::string logWith(const QString& hungryRegisters) {
         .toStdString();
 }
 
+constexpr int largeCount = ui::KernelModel::mostRowsArrangedAtOnce + 1;
+
+/// The last of its kernels, k10000, alone has the most registers.
+std::string largeLog() {
+    std::string log;
+    for (int kernel = 0; kernel < largeCount; ++kernel) {
+        log += "ptxas info : Compiling entry function 'k" + std::to_string(kernel) +
+               "' for 'sm_80'\nptxas info : Used " + (kernel == largeCount - 1 ? "128" : "32") + " registers\n";
+    }
+    return log;
+}
+
 } // namespace
 
 class KernelsPageTest : public QObject {
@@ -83,6 +95,36 @@ private slots:
         QCOMPARE(names(user), QStringList{"hungry"});
         user.clickButton("for all kernels");
         QCOMPARE(names(user), (QStringList{"squeezed", "hungry"}));
+    }
+
+    void aLargeTableIsArrangedInTheBackground() {
+        const Folder folder;
+        WindowDriver user;
+        user.typeAndEnter("deviceSearch", "A100");
+        user.dropFiles({folder.write("large.log", largeLog())});
+        const auto* view = user.find<QTableView>("kernelTable");
+        const QHeaderView* header = view->horizontalHeader();
+        const QPoint registers(header->sectionViewportPosition(ui::KernelModel::RegistersColumn) + 20, 5);
+        {
+            const BackgroundGate gate;
+            QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, registers);
+            QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, registers);
+            user.typeAndEnter("kernelSearch", "k1000");
+            QCOMPARE(view->model()->rowCount(), largeCount);
+        }
+        QCOMPARE(names(user), (QStringList{"k10000", "k1000"}));
+        QCOMPARE(view->currentIndex().row(), 0);
+        user.press("Down");
+        user.typeAndEnter("deviceSearch", "4090");
+        QCOMPARE(column(user, ui::KernelModel::OccupancyColumn), (QStringList{"33.33 %", "100 %"}));
+        QCOMPARE(view->currentIndex().row(), 1);
+        {
+            const BackgroundGate gate;
+            user.type("kernelSearch", "k7");
+            user.press("Ctrl+W");
+        }
+        finishBackgroundWork();
+        QVERIFY(names(user).isEmpty());
     }
 
     void openingAKernelFillsTheOccupancyPage() {

@@ -15,7 +15,7 @@ FleetPointer takeFleet(std::vector<OpenedFile>& files) {
         std::ranges::none_of(files, [](const OpenedFile& file) { return file.hosts.size() > 1; })) {
         return nullptr;
     }
-    auto fleet = std::make_shared<Fleet>();
+    auto fleet = makeFreedInBackground<Fleet>();
     std::vector<FileSource> sources;
     for (OpenedFile& file : files) {
         if (!file.hosts.empty()) {
@@ -26,7 +26,7 @@ FleetPointer takeFleet(std::vector<OpenedFile>& files) {
     }
     fleet->name = sourcesName(sources);
     fleet->path = qs(sources.front().path.string());
-    fleet->groups = groupByConfiguration(fleet->hosts);
+    fleet->comparison = {groupByConfiguration(fleet->hosts)};
     return fleet;
 }
 

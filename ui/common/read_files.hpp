@@ -8,12 +8,19 @@
 
 namespace warpfit::ui {
 
+struct Comparison {
+    std::vector<DeviceGroup> columns;
+    std::vector<ComparisonRow> rows = compareDevices(columns);
+};
+
+using ComparisonPointer = std::shared_ptr<const Comparison>;
+
 /// Many hosts that were opened together.
 struct Fleet {
     QString name;
     QString path;
     std::vector<Host> hosts;
-    std::vector<DeviceGroup> groups;
+    Comparison comparison; ///< A column for each configuration, the commonest first.
 };
 
 using FleetPointer = std::shared_ptr<const Fleet>;

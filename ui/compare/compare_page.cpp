@@ -46,7 +46,7 @@ ComparePage::ComparePage(Workbench& workbench, const DeviceTreeModel& devices, E
     layout->addWidget(m_summary);
 
     connect(m_differencesOnly, &QCheckBox::toggled, this,
-            [this](bool only) { m_proxy->setShowsAll(!only || m_columns.size() < 2); });
+            [this](bool only) { m_proxy->setShowsAll(!only || columns().size() < 2); });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentChanged, this, &ComparePage::updateActions);
     connect(&workbench, &Workbench::chosenDevicesChanged, this, [this] { showFleet(nullptr); });
 }
@@ -78,7 +78,7 @@ void ComparePage::createActions(Exporter& exporter) {
         ->addAction(tr("Copy Table as Markdown"), QKeySequence::Copy, this,
                     [this, &exporter] {
                         exporter.copyText(
-                            comparisonReport(m_columns, !m_differencesOnly->isChecked(), Format::Markdown));
+                            comparisonReport(columns(), !m_differencesOnly->isChecked(), Format::Markdown));
                     })
         ->setShortcutContext(Qt::WidgetShortcut);
     connect(m_addSelected, &QAction::triggered, this, [this] { workbench().addChosenDevice(workbench().device()); });
@@ -95,8 +95,8 @@ void ComparePage::createActions(Exporter& exporter) {
     });
     connect(m_export, &QAction::triggered, this, [this, &exporter] {
         exporter.saveReport(tr("Export Comparison"), QStringLiteral("comparison"),
-                            [columns = m_columns, all = !m_differencesOnly->isChecked()](Format format) {
-                                return comparisonReport(columns, all, format);
+                            [comparison = m_model->comparison(), all = !m_differencesOnly->isChecked()](Format format) {
+                                return comparisonReport(comparison->columns, all, format);
                             });
     });
 }
@@ -120,30 +120,38 @@ void ComparePage::focusSearch() {
     m_search->selectAll();
 }
 
-void ComparePage::refresh() {
-    if (!std::exchange(m_isStale, false)) {
-        return;
-    }
-    m_columns = m_fleet ? m_fleet->groups : ungrouped(workbench().chosenDevices());
-    for (DeviceGroup& column : m_columns) {
-        const Host* host = m_fleet ? nullptr : m_devices.hostOf(column.device);
+const std::vector<DeviceGroup>& ComparePage::columns() const {
+    return m_model->comparison()->columns;
+}
+
+ComparisonPointer ComparePage::compareChosen() const {
+    std::vector<DeviceGroup> chosen = ungrouped(workbench().chosenDevices());
+    for (DeviceGroup& column : chosen) {
+        const Host* host = m_devices.hostOf(column.device);
         if (host != nullptr && column.device.source() == DeviceSource::File) {
             column.members = {{host->label(), column.device}};
         }
     }
-    m_model->setColumns(m_columns);
-    m_proxy->setShowsAll(!m_differencesOnly->isChecked() || m_columns.size() < 2);
-    m_stack->setCurrentIndex(m_columns.empty() ? 0 : 1);
+    return std::make_shared<const Comparison>(Comparison{std::move(chosen)});
+}
+
+void ComparePage::refresh() {
+    if (!std::exchange(m_isStale, false)) {
+        return;
+    }
+    m_model->setComparison(m_fleet ? ComparisonPointer(m_fleet, &m_fleet->comparison) : compareChosen());
+    m_proxy->setShowsAll(!m_differencesOnly->isChecked() || columns().size() < 2);
+    m_stack->setCurrentIndex(columns().empty() ? 0 : 1);
     const int labelWidth = inLines(this, 17);
-    const int share = (width() - labelWidth - inLines(this, 1.6)) / std::max(1, static_cast<int>(m_columns.size()));
+    const int share = (width() - labelWidth - inLines(this, 1.6)) / std::max(1, static_cast<int>(columns().size()));
     for (int column = 0; column < m_model->columnCount(); ++column) {
         m_table->setColumnWidth(column, column == 0 ? labelWidth : std::max(share, inLines(this, 12)));
     }
-    if (m_columns.size() == 1) {
-        m_summary->setText(m_fleet ? tr("All %1 are configured alike.").arg(qs(m_columns.front().label()))
+    if (columns().size() == 1) {
+        m_summary->setText(m_fleet ? tr("All %1 are configured alike.").arg(qs(columns().front().label()))
                                    : tr("Add another device to compare it with."));
     } else {
-        m_summary->setText(m_columns.empty() ? QString() : qs(comparisonSummary(m_model->rows())));
+        m_summary->setText(columns().empty() ? QString() : qs(comparisonSummary(m_model->comparison()->rows)));
     }
     updateActions();
 }
@@ -152,8 +160,8 @@ void ComparePage::updateActions() {
     const int column = m_fleet ? 0 : m_table->currentIndex().column();
     m_remove->setEnabled(column > 0);
     m_makeFirst->setEnabled(column > 1);
-    m_clear->setEnabled(!m_columns.empty());
-    m_export->setEnabled(!m_columns.empty());
+    m_clear->setEnabled(!columns().empty());
+    m_export->setEnabled(!columns().empty());
 }
 
 } // namespace warpfit::ui

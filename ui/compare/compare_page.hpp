@@ -35,11 +35,12 @@ private:
     QLayout* createToolRow();
     void createActions(Exporter& exporter);
     void updateActions();
+    [[nodiscard]] ComparisonPointer compareChosen() const;
+    [[nodiscard]] const std::vector<DeviceGroup>& columns() const;
     void editChosen(const std::function<void(std::vector<Device>&, std::vector<Device>::iterator)>& edit);
 
     const DeviceTreeModel& m_devices;
     FleetPointer m_fleet;
-    std::vector<DeviceGroup> m_columns;
     bool m_isStale = true;
     ComparisonModel* m_model;
     SearchProxy* m_proxy;

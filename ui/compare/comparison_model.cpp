@@ -11,27 +11,35 @@
 #include <QGuiApplication>
 
 namespace warpfit::ui {
+namespace {
 
-void ComparisonModel::setColumns(std::span<const DeviceGroup> columns) {
+QString describeColumn(const DeviceGroup& column) {
     constexpr std::size_t mostListedMembers = 16;
+    QStringList lines{qs(oneLineText(column.device))};
+    for (const auto& member : std::span(column.members).first(std::min(column.members.size(), mostListedMembers))) {
+        lines << qs(member.label());
+    }
+    if (column.members.size() > mostListedMembers) {
+        lines << QStringLiteral("…");
+    }
+    return lines.join(u'\n');
+}
+
+} // namespace
+
+void ComparisonModel::setComparison(ComparisonPointer comparison) {
     beginResetModel();
-    m_rows = compareDevices(columns);
+    m_comparison = std::move(comparison);
     m_titles = QStringList{tr("Property")};
-    m_toolTips = QStringList{tr("Ratios and highlights are against the first device")};
-    for (const DeviceGroup& column : columns) {
+    for (const DeviceGroup& column : m_comparison->columns) {
         m_titles << qs(shortName(singleLine(column.device.name())) + '\n' +
                        (column.members.empty() ? sourceLabel(column.device) : column.label()));
-        QStringList lines{qs(oneLineText(column.device))};
-        for (const auto& member : std::span(column.members).first(std::min(column.members.size(), mostListedMembers))) {
-            lines << qs(member.label());
-        }
-        m_toolTips << lines.join(u'\n') + (column.members.size() > mostListedMembers ? tr("\n…") : QString());
     }
     endResetModel();
 }
 
 int ComparisonModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+    return parent.isValid() ? 0 : static_cast<int>(m_comparison->rows.size());
 }
 
 int ComparisonModel::columnCount(const QModelIndex& parent) const {
@@ -42,7 +50,7 @@ QVariant ComparisonModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    const ComparisonRow& row = m_rows.at(index.row());
+    const ComparisonRow& row = m_comparison->rows.at(index.row());
     if (index.column() == 0) {
         switch (role) {
         case Qt::DisplayRole: return qs(singleLine(row.label));
@@ -68,12 +76,14 @@ QVariant ComparisonModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant ComparisonModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal) {
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
         return {};
     }
     switch (role) {
     case Qt::DisplayRole: return m_titles.value(section);
-    case Qt::ToolTipRole: return plainToolTip(m_toolTips.value(section));
+    case Qt::ToolTipRole:
+        return plainToolTip(section == 0 ? tr("Ratios and highlights are against the first device")
+                                         : describeColumn(m_comparison->columns.at(section - 1)));
     default: return {};
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpfit/device/comparison.hpp"
+#include "ui/common/read_files.hpp"
 
 #include <QAbstractTableModel>
 
@@ -13,8 +13,8 @@ class ComparisonModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setColumns(std::span<const DeviceGroup> columns);
-    [[nodiscard]] const std::vector<ComparisonRow>& rows() const { return m_rows; }
+    void setComparison(ComparisonPointer comparison);
+    [[nodiscard]] const ComparisonPointer& comparison() const { return m_comparison; }
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
@@ -22,9 +22,8 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    std::vector<ComparisonRow> m_rows;
+    ComparisonPointer m_comparison = std::make_shared<const Comparison>();
     QStringList m_titles;
-    QStringList m_toolTips;
 };
 
 } // namespace warpfit::ui

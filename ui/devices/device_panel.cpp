@@ -1,7 +1,6 @@
 #include "ui/devices/device_panel.hpp"
 
 #include "ui/common/qt_text.hpp"
-#include "ui/common/search_proxy.hpp"
 #include "ui/common/widgets.hpp"
 #include "warpfit/device/catalog.hpp"
 
@@ -14,12 +13,18 @@
 #include <QVBoxLayout>
 
 namespace warpfit::ui {
+namespace {
+
+// QTreeView's time grows with the square of the unfolded headings.
+constexpr int mostHeadingsUnfoldedAtOnce = 200;
+
+} // namespace
 
 DevicePanel::DevicePanel(Workbench& workbench, DeviceTreeModel& model, QWidget* parent)
-    : QWidget(parent), m_workbench(workbench), m_model(model), m_proxy(new SearchProxy(&model, this)),
-      m_search(m_proxy->createSearchBox(QStringLiteral("deviceSearch"), tr("Search devices"))),
+    : QWidget(parent), m_workbench(workbench), m_model(model),
+      m_search(searchBox(QStringLiteral("deviceSearch"), tr("Search devices"))),
       m_tree(rowView(QStringLiteral("deviceTree"), tr("Devices"))), m_status(muted(paragraphLabel())) {
-    m_tree->setModel(m_proxy);
+    m_tree->setModel(&model);
     m_tree->setHeaderHidden(true);
     m_tree->setIndentation(inLines(this, 0.8));
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -38,10 +43,9 @@ DevicePanel::DevicePanel(Workbench& workbench, DeviceTreeModel& model, QWidget* 
     connect(m_tree, &QTreeView::clicked, this, &DevicePanel::pick);
     connect(m_tree, &QWidget::customContextMenuRequested, this, &DevicePanel::showMenu);
     connect(m_search, &QLineEdit::returnPressed, this, &DevicePanel::pickFirstMatch);
-    connect(m_proxy, &SearchProxy::filterAboutToChange, this, [this] { m_rowsAreChanging = true; });
-    connect(m_proxy, &SearchProxy::filterChanged, this, [this] {
-        m_rowsAreChanging = false;
+    connect(m_search, &QLineEdit::textChanged, this, [this](const QString& text) {
         m_tree->collapseAll();
+        m_model.setSearch(text);
         arrangeTree();
     });
     connect(&workbench, &Workbench::deviceChanged, this, &DevicePanel::markCurrentDevice);
@@ -49,25 +53,20 @@ DevicePanel::DevicePanel(Workbench& workbench, DeviceTreeModel& model, QWidget* 
 }
 
 void DevicePanel::showLiveGpus(const LiveGpus& gpus) {
-    const QScopedValueRollback changing(m_rowsAreChanging, true);
     m_problem = gpus.problem ? qs(gpus.problem->text()) : qs(gpus.nvmlProblem.value_or(""));
     m_model.setLiveGpus(gpus);
-    m_tree->expandRecursively(m_proxy->mapFromSource(m_model.index(0, 0)));
+    unfold(m_model.index(0, 0), mostHeadingsUnfoldedAtOnce);
     arrangeTree();
 }
 
-void DevicePanel::addFile(const OpenedFile& file) {
-    const QScopedValueRollback changing(m_rowsAreChanging, true);
-    m_tree->expandRecursively(m_proxy->mapFromSource(m_model.addFile(file)));
+void DevicePanel::addFile(const DeviceBranch& branch) {
+    m_model.addFile(branch);
+    const QModelIndex heading = m_model.indexOf(branch.get());
+    unfold(heading, branch->fleet ? 1 : mostHeadingsUnfoldedAtOnce);
     arrangeTree();
-}
-
-void DevicePanel::addFleet(const FleetPointer& fleet) {
-    const QScopedValueRollback changing(m_rowsAreChanging, true);
-    const QModelIndex heading = m_proxy->mapFromSource(m_model.addFleet(fleet));
-    arrangeTree();
-    m_tree->expand(heading);
-    m_tree->scrollTo(heading);
+    if (branch->fleet) {
+        m_tree->scrollTo(heading);
+    }
 }
 
 void DevicePanel::focusSearch() {
@@ -76,27 +75,31 @@ void DevicePanel::focusSearch() {
 }
 
 void DevicePanel::pick(const QModelIndex& index) {
-    if (m_rowsAreChanging) {
+    if (m_isMarking) {
         return;
     }
-    if (const Device* device = DeviceTreeModel::deviceAt(index)) {
-        m_workbench.selectDevice(*device);
+    const DeviceNode& node = m_model.nodeAt(index);
+    if (node.device) {
+        m_workbench.selectDevice(*node.device);
         emit devicePicked();
-    } else if (const Host* host = DeviceTreeModel::hostAt(index)) {
-        emit hostPicked(*host);
-    } else if (const FleetPointer fleet = DeviceTreeModel::fleetAt(index)) {
-        emit fleetPicked(fleet);
+    } else if (node.host) {
+        emit hostPicked(*node.host);
+    } else if (node.fleet) {
+        emit fleetPicked(node.fleet);
     }
 }
 
 void DevicePanel::pickFirstMatch() {
-    QModelIndexList candidates = m_model.deviceIndexes();
+    if (!m_model.isSearching()) {
+        return;
+    }
+    std::vector<const DeviceNode*> candidates = m_model.deviceNodes();
     // "H100" means here what it means on the command line.
     if (const Device* named = findInCatalog(m_search->text().toStdString())) {
-        candidates.prepend(m_model.indexOf(*named));
+        candidates.insert(candidates.begin(), m_model.nodeOf(*named));
     }
-    for (const QModelIndex& source : std::as_const(candidates)) {
-        if (const QModelIndex shown = m_proxy->mapFromSource(source); shown.isValid() && m_proxy->isSearching()) {
+    for (const DeviceNode* node : candidates) {
+        if (const QModelIndex shown = m_model.indexOf(node); shown.isValid()) {
             m_tree->setCurrentIndex(shown);
             m_tree->setFocus();
             return;
@@ -105,41 +108,52 @@ void DevicePanel::pickFirstMatch() {
 }
 
 void DevicePanel::arrangeTree() {
-    if (m_proxy->isSearching()) {
-        m_tree->expandAll();
+    for (int row = 0; row < m_model.rowCount(); ++row) {
+        if (m_model.isSearching()) {
+            unfold(m_model.index(row, 0), mostHeadingsUnfoldedAtOnce);
+        } else if (row < m_model.rowCount() - 1) {
+            // The last section, of bare architectures, starts folded.
+            m_tree->expand(m_model.index(row, 0));
+        }
     }
-    // The last section, of bare architectures, starts folded.
-    for (int row = 0; row < m_model.rowCount() - 1; ++row) {
-        m_tree->expand(m_proxy->mapFromSource(m_model.index(row, 0)));
-    }
-    m_status->setText(m_proxy->rowCount() == 0 ? tr("No device matches. Try a model, a family or sm_86.") : m_problem);
+    m_status->setText(m_model.rowCount() == 0 ? tr("No device matches. Try a model, a family or sm_86.") : m_problem);
     m_status->setVisible(!m_status->text().isEmpty());
     markCurrentDevice();
 }
 
+int DevicePanel::unfold(const QModelIndex& index, int mostHeadings) {
+    if (mostHeadings == 0 || !index.isValid() || !m_model.hasChildren(index)) {
+        return mostHeadings;
+    }
+    m_tree->expand(index);
+    int left = mostHeadings - 1;
+    for (int row = 0; row < m_model.rowCount(index); ++row) {
+        left = unfold(m_model.index(row, 0, index), left);
+    }
+    return left;
+}
+
 void DevicePanel::markCurrentDevice() {
-    const QScopedValueRollback changing(m_rowsAreChanging, true);
+    const QScopedValueRollback marking(m_isMarking, true);
     QModelIndex index = m_tree->currentIndex();
-    const Device* marked = DeviceTreeModel::deviceAt(index);
-    if (marked == nullptr || *marked != m_workbench.device()) {
-        index = m_proxy->mapFromSource(m_model.indexOf(m_workbench.device()));
+    if (m_model.nodeAt(index).device != m_workbench.device()) {
+        index = m_model.indexOf(m_model.nodeOf(m_workbench.device()));
     }
     m_tree->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     m_tree->scrollTo(index);
 }
 
 void DevicePanel::showMenu(const QPoint& position) {
-    const QPersistentModelIndex index = m_proxy->mapToSource(m_tree->indexAt(position));
+    const DeviceNode& node = m_model.nodeAt(m_tree->indexAt(position));
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (const Device* device = DeviceTreeModel::deviceAt(index)) {
+    if (node.device) {
         menu->addAction(tr("&Add to Comparison"), this,
-                        [this, chosen = *device] { m_workbench.addChosenDevice(chosen); });
-    } else if (DeviceTreeModel::isFile(index)) {
-        menu->addAction(tr("&Close File"), this, [this, index] {
-            const QScopedValueRollback changing(m_rowsAreChanging, true);
-            m_model.closeFile(index);
-            markCurrentDevice();
+                        [this, chosen = *node.device] { m_workbench.addChosenDevice(chosen); });
+    } else if (!node.path.isEmpty()) {
+        menu->addAction(tr("&Close File"), this, [this, path = node.path] {
+            m_model.closeFile(path);
+            arrangeTree();
         });
     } else {
         menu->addAction(tr("&Expand All"), m_tree, &QTreeView::expandAll);

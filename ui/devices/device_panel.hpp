@@ -11,8 +11,6 @@ class QTreeView;
 
 namespace warpfit::ui {
 
-class SearchProxy;
-
 /// The searchable device tree, with the reason for a missing GPU below it.
 class DevicePanel : public QWidget {
     Q_OBJECT
@@ -21,8 +19,7 @@ public:
     DevicePanel(Workbench& workbench, DeviceTreeModel& model, QWidget* parent = nullptr);
 
     void showLiveGpus(const LiveGpus& gpus);
-    void addFile(const OpenedFile& file);
-    void addFleet(const FleetPointer& fleet);
+    void addFile(const DeviceBranch& branch);
     void focusSearch();
     /// Moves the selection back from a heading.
     void markCurrentDevice();
@@ -36,17 +33,18 @@ private:
     void pick(const QModelIndex& index);
     void pickFirstMatch();
     void arrangeTree();
+    /// Returns what is left of `mostHeadings`.
+    int unfold(const QModelIndex& index, int mostHeadings);
     void showMenu(const QPoint& position);
 
     Workbench& m_workbench;
     DeviceTreeModel& m_model;
-    SearchProxy* m_proxy;
     QLineEdit* m_search;
     QTreeView* m_tree;
     QLabel* m_status;
     QString m_problem;
-    /// Qt moves the current row when rows vanish, and that must not pick a device.
-    bool m_rowsAreChanging = false;
+    /// Marking a row must not pick its device.
+    bool m_isMarking = false;
 };
 
 } // namespace warpfit::ui

@@ -6,13 +6,16 @@
 
 #include <QCompleter>
 #include <QLineEdit>
+#include <QListView>
+#include <QStringListModel>
 
 namespace warpfit::ui {
 
 DevicePicker::DevicePicker(Workbench& workbench, const DeviceTreeModel& devices, QWidget* parent)
-    : QComboBox(parent), m_workbench(workbench), m_devices(devices) {
+    : QComboBox(parent), m_workbench(workbench), m_devices(devices), m_names(new QStringListModel(this)) {
     setObjectName("devicePicker");
     setAccessibleName(tr("Add a GPU"));
+    setModel(m_names);
     setEditable(true);
     setInsertPolicy(NoInsert);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
@@ -20,6 +23,12 @@ DevicePicker::DevicePicker(Workbench& workbench, const DeviceTreeModel& devices,
     lineEdit()->setPlaceholderText(tr("Add a GPU…"));
     completer()->setFilterMode(Qt::MatchContains);
     completer()->setCompletionMode(QCompleter::PopupCompletion);
+    connect(&devices, &DeviceTreeModel::devicesChanged, this, [this] {
+        m_listed.clear();
+        if (hasFocus()) {
+            listDevices();
+        }
+    });
     connect(this, &QComboBox::activated, this, &DevicePicker::add);
     connect(lineEdit(), &QLineEdit::returnPressed, this, [this] {
         const Device* named = findInCatalog(currentText().toStdString());
@@ -40,25 +49,29 @@ void DevicePicker::focusInEvent(QFocusEvent* event) {
 }
 
 void DevicePicker::listDevices() {
-    const QModelIndexList indexes = m_devices.deviceIndexes();
-    if (std::ranges::equal(indexes, m_listed, [](const auto& index, const auto& listed) { return listed == index; })) {
+    if (!m_listed.empty()) {
         return;
     }
-    m_listed = {indexes.begin(), indexes.end()};
-    clear();
+    m_listed = m_devices.deviceNodes();
     QStringList names;
-    for (const QModelIndex& index : indexes) {
-        const Device& device = *DeviceTreeModel::deviceAt(index);
-        names << (device.source() == DeviceSource::File
-                      ? tr("%1: %2").arg(index.parent().data().toString(), index.data().toString())
-                      : qs(labelledName(device)));
+    for (const DeviceNode* node : m_listed) {
+        names << node->listedName;
     }
-    addItems(names);
+    // Otherwise the lists measure every row before they show.
+    for (QAbstractItemView* list : {view(), completer()->popup()}) {
+        static_cast<QListView*>(list)->setUniformItemSizes(true);
+    }
+    const QString typed = currentText();
+    m_names->setStringList(names);
     setCurrentIndex(-1);
+    setEditText(typed);
 }
 
 void DevicePicker::add(int row) {
-    if (const Device* device = DeviceTreeModel::deviceAt(m_listed.value(row))) {
+    if (row < 0 || row >= std::ssize(m_listed)) {
+        return;
+    }
+    if (const auto& device = m_listed[row]->device) {
         m_workbench.addChosenDevice(*device);
         setCurrentIndex(-1);
         clearEditText();

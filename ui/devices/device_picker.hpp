@@ -5,6 +5,8 @@
 
 #include <QComboBox>
 
+class QStringListModel;
+
 namespace warpfit::ui {
 
 /// A box that adds any of the tree's devices to the chosen ones, by typing or from its list.
@@ -25,7 +27,8 @@ private:
 
     Workbench& m_workbench;
     const DeviceTreeModel& m_devices;
-    QList<QPersistentModelIndex> m_listed;
+    QStringListModel* m_names;
+    std::vector<const DeviceNode*> m_listed; ///< Empty while the names are out of date.
 };
 
 } // namespace warpfit::ui

@@ -1,248 +1,181 @@
 #include "ui/devices/device_tree_model.hpp"
 
 #include "ui/common/qt_text.hpp"
-#include "ui/common/search_proxy.hpp"
-#include "warpfit/device/catalog.hpp"
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/support/text.hpp"
 
-#include <map>
+#include <QFont>
 
 namespace warpfit::ui {
 namespace {
 
-constexpr int PathRole = Qt::UserRole + 1;
-constexpr int DeviceRole = Qt::UserRole + 2;
-constexpr int HostRole = Qt::UserRole + 3;
-constexpr int FleetRole = Qt::UserRole + 4;
-
-using HostPointer = std::shared_ptr<const Host>;
-using DevicePointer = std::shared_ptr<const Device>;
-
-QList<QStandardItem*> headingRow(const QString& text) {
-    QList<QStandardItem*> row{new QStandardItem(text), new QStandardItem};
-    for (QStandardItem* item : row) {
-        item->setSelectable(false);
+void collectDevices(const DeviceNode& node, std::vector<const DeviceNode*>& found) {
+    if (node.device) {
+        found.push_back(&node);
     }
-    return row;
-}
-
-QStandardItem* addHeading(QStandardItem* parent, const QString& text) {
-    const auto row = headingRow(text);
-    parent->appendRow(row);
-    return row.front();
-}
-
-void addHint(QStandardItem* parent, const QString& text, const QString& toolTip = {}) {
-    QStandardItem* hint = addHeading(parent, text);
-    QFont italic;
-    italic.setItalic(true);
-    hint->setFont(italic);
-    hint->setToolTip(toolTip.isEmpty() ? toolTip : plainToolTip(toolTip));
-}
-
-QStandardItem* addDevice(QStandardItem* parent, const Device& device) {
-    const std::string name = singleLine(device.name());
-    QString label = qs(shortName(name));
-    if (device.source() == DeviceSource::Architecture) {
-        label += u' ' + qs(device.text("architecture").value_or(""));
-    } else if (const auto ordinal = device.ordinal()) {
-        label = QStringLiteral("%1  %2").arg(QString::number(*ordinal), label);
-    } else if (visibilityOf(device) != Visibility::Visible) {
-        label = QStringLiteral("%1: %2").arg(qs(placeLabel(device)), label);
-    }
-    const auto capability = device.capability();
-    const QList<QStandardItem*> row{new QStandardItem(label),
-                                    new QStandardItem(capability ? qs(capability->toString()) : QString())};
-    const QString summary = qs(oneLineText(device));
-    row.front()->setData(QVariant::fromValue(std::make_shared<const Device>(device)), DeviceRole);
-    // The name is there a second time without spaces, so that "rtx4090" matches.
-    row.front()->setData(QStringList{qs(name), qs(name).remove(u' '), parent->text(), row.back()->text(),
-                                     qs(device.text("architecture").value_or("")),
-                                     capability ? qs(capability->targetName()) : QString(), QStringLiteral("NVIDIA")}
-                             .join(u' '),
-                         SearchProxy::SearchTextRole);
-    row.front()->setToolTip(plainToolTip(summary));
-    row.back()->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    parent->appendRow(row);
-    return row.front();
-}
-
-void makeSelectable(QStandardItem* heading, int role, const QVariant& value) {
-    heading->setData(value, role);
-    heading->setSelectable(value.isValid());
-}
-
-/// MIG slices go under their GPU.
-void addHostDevices(QStandardItem* heading, const HostPointer& host) {
-    makeSelectable(heading, HostRole, QVariant::fromValue(host));
-    std::map<const Device*, QStandardItem*> items;
-    for (const Device& device : host->devices) {
-        if (host->parentOf(device) == nullptr) {
-            items[&device] = addDevice(heading, device);
-        }
-    }
-    for (const Device& device : host->devices) {
-        if (const Device* whole = host->parentOf(device)) {
-            addDevice(items.at(whole), device);
-        }
+    for (const DeviceBranch& child : node.children) {
+        collectDevices(*child, found);
     }
 }
 
-void collectDevices(const QAbstractItemModel& model, const QModelIndex& parent, QModelIndexList& found) {
-    for (int row = 0; row < model.rowCount(parent); ++row) {
-        const QModelIndex index = model.index(row, 0, parent);
-        if (DeviceTreeModel::deviceAt(index) != nullptr) {
-            found.append(index);
-        }
-        collectDevices(model, index, found);
+QVariant capabilityData(const DeviceNode& node, int role) {
+    const auto capability = node.device ? node.device->capability() : std::nullopt;
+    switch (role) {
+    case Qt::DisplayRole: return capability ? qs(capability->toString()) : QString();
+    case Qt::TextAlignmentRole: return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+    default: return {};
     }
 }
 
 } // namespace
 
 DeviceTreeModel::DeviceTreeModel(QObject* parent)
-    : QStandardItemModel(0, 2, parent), m_computer(addSection(tr("This computer"))),
-      m_files(addSection(tr("Opened files"))) {
-    addHint(m_computer, tr("Looking for GPUs…"));
-    m_files->setData(true, SearchProxy::HiddenByDefaultRole);
-    addCatalog();
-}
-
-QStandardItem* DeviceTreeModel::addSection(const QString& title) {
-    QStandardItem* section = addHeading(invisibleRootItem(), title);
-    QFont bold;
-    bold.setBold(true);
-    section->setFont(bold);
-    return section;
-}
-
-void DeviceTreeModel::addCatalog() {
-    QStandardItem* catalog = addSection(tr("Catalog"));
-    QStandardItem* bare = addSection(tr("Architectures"));
-    QStandardItem* family = nullptr;
-    const auto all = catalogArchitectures();
-    for (std::size_t position = all.size(); position-- > 0;) {
-        const Device* architecture = &all[position];
-        addDevice(bare, *architecture);
-        const QString familyName = qs(architecture->text("architecture").value_or(""));
-        const auto capability = architecture->capability();
-        for (const Device& gpu : catalogGpus()) {
-            if (gpu.capability() != capability) {
-                continue;
-            }
-            if (family == nullptr || family->text() != familyName) {
-                family = addHeading(catalog, familyName);
-            }
-            addDevice(family, gpu);
-        }
-    }
+    : QAbstractItemModel(parent), m_computer(m_root.addHeading(tr("This computer"))),
+      m_files(m_root.addHeading(tr("Opened files"))) {
+    m_computer.addHint(tr("Looking for GPUs…"));
+    DeviceNode& catalog = m_root.addHeading(tr("Catalog"));
+    fillWithCatalog(catalog, m_root.addHeading(tr("Architectures")));
+    applySearch(m_root);
 }
 
 void DeviceTreeModel::setLiveGpus(const LiveGpus& gpus) {
-    m_computer->removeRows(0, m_computer->rowCount());
-    makeSelectable(m_computer, HostRole, {});
-    if (const auto host = std::make_shared<const Host>(gpus.host()); !host->devices.empty()) {
-        addHostDevices(m_computer, host);
-    } else if (gpus.problem) {
-        const bool off = gpus.problem->cause == GpuProblemCause::BuiltWithoutToolkit;
-        addHint(m_computer, off ? tr("Live GPUs are off") : tr("No GPU found"), qs(gpus.problem->text()));
-    }
+    rearrange([&] { fillWithLiveGpus(m_computer, gpus); });
+    emit devicesChanged();
 }
 
-QModelIndex DeviceTreeModel::addFile(const OpenedFile& file) {
-    const auto row = headingRow(sourcesName({file.source}));
-    if (file.hosts.size() == 1) {
-        addHostDevices(row.front(), std::make_shared<const Host>(file.hosts.front()));
-    } else {
-        for (const Device& device : file.devices) {
-            addDevice(row.front(), device);
+void DeviceTreeModel::addFile(const DeviceBranch& branch) {
+    rearrange([&] {
+        removeFile(branch->path);
+        m_files.add(branch);
+    });
+    emit devicesChanged();
+}
+
+void DeviceTreeModel::closeFile(const QString& path) {
+    rearrange([&] { removeFile(path); });
+    emit devicesChanged();
+}
+
+void DeviceTreeModel::removeFile(const QString& path) {
+    std::erase_if(m_files.children, [&path](const DeviceBranch& file) { return file->path == path; });
+}
+
+void DeviceTreeModel::setSearch(const QString& text) {
+    rearrange([&] { m_words = text.simplified().toLower().split(u' ', Qt::SkipEmptyParts); });
+}
+
+// One change of layout, not a reset, so that views keep what is unfolded and where they are scrolled to.
+void DeviceTreeModel::rearrange(const std::function<void()>& edit) {
+    emit layoutAboutToBeChanged();
+    // Held, and hidden unless they stay, since indexes still point into them.
+    const std::array former{m_computer.children, m_files.children};
+    for (const auto& branches : former) {
+        for (const DeviceBranch& branch : branches) {
+            branch->shownRow = -1;
         }
     }
-    return addFileRow(qs(file.source.path.string()), row);
+    edit();
+    applySearch(m_root);
+    const QModelIndexList before = persistentIndexList();
+    QModelIndexList after;
+    for (const QModelIndex& index : before) {
+        after << indexOf(&nodeAt(index), index.column());
+    }
+    changePersistentIndexList(before, after);
+    emit layoutChanged();
 }
 
-QModelIndex DeviceTreeModel::addFleet(const FleetPointer& fleet) {
-    const auto row = headingRow(fleet->name);
-    makeSelectable(row.front(), FleetRole, QVariant::fromValue(fleet));
-    for (const DeviceGroup& group : fleet->groups) {
-        const bool isUsual = &group == &fleet->groups.front();
-        const QString difference = isUsual ? QString() : qs(describeDifference(group, fleet->groups.front()));
-        QStandardItem* heading =
-            addHeading(row.front(), isUsual ? qs(group.label()) : tr("%1: %2").arg(qs(group.label()), difference));
-        heading->setToolTip(plainToolTip(heading->text()));
-        makeSelectable(heading, FleetRole, QVariant::fromValue(fleet));
-        QStandardItem* hostHeading = nullptr;
-        std::optional<std::size_t> lastHost;
-        for (const DeviceGroup::Member& member : group.members) {
-            if (std::exchange(lastHost, member.hostPosition) != member.hostPosition) {
-                hostHeading = addHeading(heading, qs(singleLine(member.host)));
-                makeSelectable(hostHeading, HostRole,
-                               QVariant::fromValue(HostPointer(fleet, &fleet->hosts.at(member.hostPosition))));
-            }
-            addDevice(hostHeading, member.device);
+bool DeviceTreeModel::applySearch(DeviceNode& node) const {
+    node.shownChildren.clear();
+    for (const DeviceBranch& child : node.children) {
+        child->shownRow = -1;
+        if (applySearch(*child)) {
+            child->shownRow = static_cast<int>(node.shownChildren.size());
+            node.shownChildren.push_back(child.get());
         }
     }
-    return addFileRow(fleet->path, row);
+    const auto isHeld = [&node](const QString& word) { return node.searchText.contains(word); };
+    return !node.shownChildren.empty() || (&node != &m_files && std::ranges::all_of(m_words, isHeld));
 }
 
-QModelIndex DeviceTreeModel::addFileRow(const QString& path, const QList<QStandardItem*>& row) {
-    for (int position = m_files->rowCount() - 1; position >= 0; --position) {
-        if (m_files->child(position)->data(PathRole) == path) {
-            closeFile(m_files->child(position)->index());
+const DeviceNode& DeviceTreeModel::nodeAt(const QModelIndex& index) const {
+    return index.isValid() ? *static_cast<const DeviceNode*>(index.internalPointer()) : m_root;
+}
+
+QModelIndex DeviceTreeModel::indexOf(const DeviceNode* node, int column) const {
+    if (node == nullptr || node == &m_root) {
+        return {};
+    }
+    for (const DeviceNode* each = node; each != &m_root; each = each->parent) {
+        if (each->shownRow < 0) {
+            return {};
         }
     }
-    m_files->setData(false, SearchProxy::HiddenByDefaultRole);
-    row.front()->setData(path, PathRole);
-    row.front()->setToolTip(plainToolTip(path));
-    m_files->appendRow(row);
-    return row.front()->index();
+    return createIndex(node->shownRow, column, node);
 }
 
-void DeviceTreeModel::closeFile(const QModelIndex& index) {
-    if (isFile(index)) {
-        m_files->removeRow(index.row());
-        m_files->setData(!m_files->hasChildren(), SearchProxy::HiddenByDefaultRole);
+const DeviceNode* DeviceTreeModel::nodeOf(const Device& device) const {
+    for (const DeviceNode* node : deviceNodes()) {
+        if (node->device == device) {
+            return node;
+        }
     }
+    return nullptr;
 }
 
-const Device* DeviceTreeModel::deviceAt(const QModelIndex& index) {
-    return index.siblingAtColumn(NameColumn).data(DeviceRole).value<DevicePointer>().get();
-}
-
-const Host* DeviceTreeModel::hostAt(const QModelIndex& index) {
-    return index.siblingAtColumn(NameColumn).data(HostRole).value<HostPointer>().get();
-}
-
-FleetPointer DeviceTreeModel::fleetAt(const QModelIndex& index) {
-    return index.siblingAtColumn(NameColumn).data(FleetRole).value<FleetPointer>();
+std::vector<const DeviceNode*> DeviceTreeModel::deviceNodes() const {
+    std::vector<const DeviceNode*> found;
+    collectDevices(m_root, found);
+    return found;
 }
 
 const Host* DeviceTreeModel::hostOf(const Device& device) const {
-    QModelIndex index = indexOf(device);
-    while (index.isValid() && hostAt(index) == nullptr) {
-        index = index.parent();
-    }
-    return hostAt(index);
-}
-
-bool DeviceTreeModel::isFile(const QModelIndex& index) {
-    return index.siblingAtColumn(NameColumn).data(PathRole).isValid();
-}
-
-QModelIndex DeviceTreeModel::indexOf(const Device& device) const {
-    for (const QModelIndex& index : deviceIndexes()) {
-        if (*deviceAt(index) == device) {
-            return index;
+    for (const DeviceNode* node = nodeOf(device); node != nullptr; node = node->parent) {
+        if (node->host) {
+            return node->host.get();
         }
     }
-    return {};
+    return nullptr;
 }
 
-QModelIndexList DeviceTreeModel::deviceIndexes() const {
-    QModelIndexList found;
-    collectDevices(*this, {}, found);
-    return found;
+QModelIndex DeviceTreeModel::index(int row, int column, const QModelIndex& parent) const {
+    return hasIndex(row, column, parent) ? createIndex(row, column, nodeAt(parent).shownChildren[row]) : QModelIndex();
+}
+
+QModelIndex DeviceTreeModel::parent(const QModelIndex& child) const {
+    return indexOf(nodeAt(child).parent);
+}
+
+int DeviceTreeModel::rowCount(const QModelIndex& parent) const {
+    return parent.column() > NameColumn ? 0 : static_cast<int>(nodeAt(parent).shownChildren.size());
+}
+
+QVariant DeviceTreeModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const DeviceNode& node = nodeAt(index);
+    if (index.column() == CapabilityColumn) {
+        return capabilityData(node, role);
+    }
+    switch (role) {
+    case Qt::DisplayRole: return node.text;
+    case Qt::ToolTipRole: {
+        const QString text = node.device ? qs(oneLineText(*node.device)) : node.toolTip;
+        return text.isEmpty() ? QVariant() : plainToolTip(text);
+    }
+    case Qt::FontRole: {
+        QFont font;
+        font.setBold(node.parent == &m_root);
+        font.setItalic(node.isHint);
+        return font;
+    }
+    default: return {};
+    }
+}
+
+Qt::ItemFlags DeviceTreeModel::flags(const QModelIndex& index) const {
+    const DeviceNode& node = nodeAt(index);
+    return QAbstractItemModel::flags(index).setFlag(Qt::ItemIsSelectable, node.device || node.host || node.fleet);
 }
 
 } // namespace warpfit::ui

@@ -1,53 +1,66 @@
 #pragma once
 
-#include "ui/common/read_files.hpp"
-#include "warpfit/gpu/enumerate.hpp"
+#include "ui/devices/device_nodes.hpp"
 
-#include <QStandardItemModel>
-
-#include <vector>
+#include <QAbstractItemModel>
 
 namespace warpfit::ui {
 
 /// Every device the window knows: this computer's, those of opened files, the catalog and the architectures.
-class DeviceTreeModel : public QStandardItemModel {
+/// It does its own searching, since a proxy takes seconds for thousands of hosts.
+class DeviceTreeModel : public QAbstractItemModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t { NameColumn, CapabilityColumn };
+    enum Column : std::uint8_t { NameColumn, CapabilityColumn, ColumnCount };
 
     explicit DeviceTreeModel(QObject* parent = nullptr);
 
     void setLiveGpus(const LiveGpus& gpus);
     /// Replaces what the same path held before.
-    QModelIndex addFile(const OpenedFile& file);
-    QModelIndex addFleet(const FleetPointer& fleet);
-    void closeFile(const QModelIndex& index);
+    void addFile(const DeviceBranch& branch);
+    void closeFile(const QString& path);
 
-    // These also take the indexes of a proxy.
-    /// Null for a heading.
-    static const Device* deviceAt(const QModelIndex& index);
-    static const Host* hostAt(const QModelIndex& index);
-    static FleetPointer fleetAt(const QModelIndex& index);
-    static bool isFile(const QModelIndex& index);
+    /// Leaves rows only for the devices that hold every word, and their parents.
+    void setSearch(const QString& text);
+    [[nodiscard]] bool isSearching() const { return !m_words.isEmpty(); }
 
-    /// Invalid if the tree lacks the device.
-    [[nodiscard]] QModelIndex indexOf(const Device& device) const;
+    /// For an invalid index, the root.
+    [[nodiscard]] const DeviceNode& nodeAt(const QModelIndex& index) const;
+    /// Invalid for null, and for a node that the search hides.
+    [[nodiscard]] QModelIndex indexOf(const DeviceNode* node, int column = NameColumn) const;
+
+    // These see the whole tree, whatever the search.
+    /// Null if the tree lacks the device.
+    [[nodiscard]] const DeviceNode* nodeOf(const Device& device) const;
+    /// In the tree's order, and valid until devicesChanged().
+    [[nodiscard]] std::vector<const DeviceNode*> deviceNodes() const;
     /// Null for a device of the catalog, or one that the tree lacks.
     [[nodiscard]] const Host* hostOf(const Device& device) const;
     /// Null if it has no GPU.
-    [[nodiscard]] const Host* thisComputer() const { return hostAt(m_computer->index()); }
-    /// In the tree's order.
-    [[nodiscard]] QModelIndexList deviceIndexes() const;
+    [[nodiscard]] const Host* thisComputer() const { return m_computer.host.get(); }
+
+    [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QModelIndex parent(const QModelIndex& child) const override;
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& /*parent*/ = {}) const override { return ColumnCount; }
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
+
+signals:
+    void devicesChanged();
 
 private:
-    QStandardItem* addSection(const QString& title);
-    void addCatalog();
-    /// `row` replaces whatever had the same path.
-    QModelIndex addFileRow(const QString& path, const QList<QStandardItem*>& row);
+    /// `edit` may change the search, and the children of this computer and of the opened files.
+    void rearrange(const std::function<void()>& edit);
+    /// Whether the node has a row.
+    bool applySearch(DeviceNode& node) const;
+    void removeFile(const QString& path);
 
-    QStandardItem* m_computer;
-    QStandardItem* m_files;
+    DeviceNode m_root;
+    DeviceNode& m_computer;
+    DeviceNode& m_files;
+    QStringList m_words; ///< In lower case.
 };
 
 } // namespace warpfit::ui

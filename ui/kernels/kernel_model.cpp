@@ -99,46 +99,70 @@ QVariant changeStyle(const Row& row, int role) {
     return font;
 }
 
+std::vector<int> sortedRows(const std::vector<Row>& rows, int column, Qt::SortOrder order) {
+    const bool sorts = column >= 0 && column < KernelModel::ColumnCount;
+    const double sign = order == Qt::AscendingOrder ? 1 : -1;
+    std::vector<std::pair<double, int>> keyed(rows.size());
+    for (std::size_t i = 0; i < keyed.size(); ++i) {
+        keyed[i] = {sorts ? sign * columns.at(column).sortKey(rows[i]) : 0, static_cast<int>(i)};
+    }
+    std::ranges::stable_sort(keyed, {}, &std::pair<double, int>::first);
+    std::vector<int> numbers(keyed.size());
+    std::ranges::transform(keyed, numbers.begin(), &std::pair<double, int>::second);
+    return numbers;
+}
+
 } // namespace
 
 void KernelModel::setRows(KernelRowsPointer rows) {
-    beginResetModel();
-    m_all = std::move(rows);
-    sortRows();
-    filterRows();
-    endResetModel();
+    m_wanted.rows = std::move(rows);
+    m_wanted.sorted.reset();
+    arrange();
 }
 
 void KernelModel::setFilter(KernelFilter filter) {
-    beginResetModel();
-    m_filter = std::move(filter);
-    filterRows();
-    endResetModel();
+    m_wanted.filter = std::move(filter);
+    arrange();
 }
 
 void KernelModel::sort(int column, Qt::SortOrder order) {
-    beginResetModel();
-    m_sortColumn = column;
-    m_sortOrder = order;
-    sortRows();
-    filterRows();
-    endResetModel();
+    m_wanted.sortColumn = column;
+    m_wanted.sortOrder = order;
+    m_wanted.sorted.reset();
+    arrange();
 }
 
-void KernelModel::sortRows() {
-    const bool sorts = m_sortColumn >= 0 && m_sortColumn < ColumnCount;
-    const double sign = m_sortOrder == Qt::AscendingOrder ? 1 : -1;
-    std::vector<std::pair<double, int>> keyed(m_all ? m_all->rows().size() : 0);
-    for (std::size_t i = 0; i < keyed.size(); ++i) {
-        keyed[i] = {sorts ? sign * columns.at(m_sortColumn).sortKey(m_all->rows()[i]) : 0, static_cast<int>(i)};
+FilteredKernels KernelModel::Request::carryOut() {
+    if (!rows) {
+        return {};
     }
-    std::ranges::stable_sort(keyed, {}, &std::pair<double, int>::first);
-    m_sorted.resize(keyed.size());
-    std::ranges::transform(keyed, m_sorted.begin(), &std::pair<double, int>::second);
+    if (!sorted) {
+        sorted = std::make_shared<const std::vector<int>>(sortedRows(rows->rows(), sortColumn, sortOrder));
+    }
+    return filterKernels(*rows, *sorted, filter);
 }
 
-void KernelModel::filterRows() {
-    m_filtered = m_all ? filterKernels(*m_all, m_sorted, m_filter) : FilteredKernels();
+void KernelModel::arrange() {
+    if (!m_wanted.rows || m_wanted.rows->rows().size() <= mostRowsArrangedAtOnce) {
+        show(m_wanted.carryOut());
+        m_task->cancel();
+        return;
+    }
+    m_task->start({}, [this, wanted = m_wanted](const Task::Control&) -> Continuation {
+        Request request = wanted;
+        FilteredKernels filtered = request.carryOut();
+        return [this, sorted = request.sorted, filtered = std::move(filtered)] {
+            m_wanted.sorted = sorted;
+            show(filtered);
+        };
+    });
+}
+
+void KernelModel::show(FilteredKernels filtered) {
+    beginResetModel();
+    m_all = m_wanted.rows;
+    m_filtered = std::move(filtered);
+    endResetModel();
 }
 
 const KernelRows::Row* KernelModel::rowAt(int row) const {

@@ -7,6 +7,7 @@
 namespace warpfit::ui {
 
 /// The table of kernels. It sorts and filters row numbers itself, since a proxy takes seconds for a large library.
+/// A large table does that in the background, and shows its former rows until then.
 class KernelModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -29,11 +30,14 @@ public:
         ColumnCount,
     };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    static constexpr std::size_t mostRowsArrangedAtOnce = 10'000;
+
+    explicit KernelModel(QObject* parent) : QAbstractTableModel(parent), m_task(new Task(this)) {}
 
     void setRows(KernelRowsPointer rows);
     void setFilter(KernelFilter filter);
 
+    [[nodiscard]] bool isArranging() const { return m_task->isRunning(); }
     [[nodiscard]] const KernelRowsPointer& allRows() const { return m_all; }
     [[nodiscard]] const FilteredKernels& filtered() const { return m_filtered; }
     /// Null past the end.
@@ -46,14 +50,22 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    void sortRows();
-    void filterRows();
+    struct Request {
+        KernelRowsPointer rows;
+        KernelFilter filter;
+        int sortColumn = -1;
+        Qt::SortOrder sortOrder = Qt::AscendingOrder;
+        std::shared_ptr<const std::vector<int>> sorted; ///< Null until these rows have been put in this order.
 
+        FilteredKernels carryOut();
+    };
+
+    void arrange();
+    void show(FilteredKernels filtered);
+
+    Task* m_task;
+    Request m_wanted;
     KernelRowsPointer m_all;
-    KernelFilter m_filter;
-    int m_sortColumn = -1;
-    Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
-    std::vector<int> m_sorted;
     FilteredKernels m_filtered;
 };
 

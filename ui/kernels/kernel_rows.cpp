@@ -44,9 +44,6 @@ KernelRows::KernelRows(BuildPointer build, BuildPointer earlier, std::optional<D
     for (std::size_t i = 0; i < m_fits.size(); ++i) {
         const Kernel& kernel = m_build->kernels[i];
         m_rows.push_back({&kernel, &m_fits[i]});
-        if (kernel.grid) {
-            m_isProfile = true;
-        }
         if (kernel.file != m_build->kernels.front().file) {
             m_hasSeveralFiles = true;
         }
@@ -56,11 +53,14 @@ KernelRows::KernelRows(BuildPointer build, BuildPointer earlier, std::optional<D
     }
     for (Row& row : m_rows) {
         const Kernel& kernel = *row.kernel;
+        if (kernel.grid) {
+            ++m_profiledRowCount;
+        }
         row.limiters = row.fit->occupancy ? row.fit->occupancy->limiters() : LimiterSet();
         row.searchText = lowerCase(kernel.name + ' ' + (kernel.target ? kernel.target->toString() : "") + ' ' +
                                    (m_hasSeveralFiles ? kernel.file : ""));
     }
-    rank(&Kernel::name, &Row::nameRank);
+    m_rowNumbersByName = rank(&Kernel::name, &Row::nameRank);
     rank(&Kernel::file, &Row::fileRank);
 }
 
@@ -76,16 +76,32 @@ void KernelRows::addChanges() {
     }
 }
 
-void KernelRows::rank(std::string Kernel::* text, int Row::* position) {
-    std::vector<std::pair<std::string_view, Row*>> order;
+std::vector<int> KernelRows::rank(std::string Kernel::* text, int Row::* position) {
+    std::vector<std::pair<std::string_view, int>> order;
     order.reserve(m_rows.size());
-    for (Row& row : m_rows) {
-        order.emplace_back(row.kernel->*text, &row);
+    for (const Row& row : m_rows) {
+        order.emplace_back(row.kernel->*text, static_cast<int>(order.size()));
     }
     std::ranges::sort(order);
+    std::vector<int> numbers(order.size());
     for (std::size_t i = 0; i < order.size(); ++i) {
-        order[i].second->*position = static_cast<int>(i);
+        numbers[i] = order[i].second;
+        m_rows[numbers[i]].*position = static_cast<int>(i);
     }
+    return numbers;
+}
+
+std::vector<int> KernelRows::rowNumbersOf(const Kernel& kernel) const {
+    const auto nameOf = [this](int number) -> const std::string& { return m_rows[number].kernel->name; };
+    std::vector<int> numbers;
+    for (auto each = std::ranges::lower_bound(m_rowNumbersByName, kernel.name, {}, nameOf);
+         each != m_rowNumbersByName.end() && nameOf(*each) == kernel.name; ++each) {
+        const Kernel& other = *m_rows[*each].kernel;
+        if (other.symbol == kernel.symbol && other.target == kernel.target && other.file == kernel.file) {
+            numbers.push_back(*each);
+        }
+    }
+    return numbers;
 }
 
 std::string KernelRows::kernelReport(const std::vector<int>& rowNumbers, Format format) const {

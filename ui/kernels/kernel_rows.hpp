@@ -48,10 +48,13 @@ public:
     ~KernelRows() = default;
 
     [[nodiscard]] const std::vector<Row>& rows() const { return m_rows; }
+    /// The numbers of the rows with this kernel's symbol, target and file, ascending.
+    [[nodiscard]] std::vector<int> rowNumbersOf(const Kernel& kernel) const;
     [[nodiscard]] const Build& build() const { return *m_build; }
     [[nodiscard]] const LaunchChoice& choice() const { return m_choice; }
     [[nodiscard]] bool hasEarlierBuild() const { return m_earlier != nullptr; }
-    [[nodiscard]] bool isProfile() const { return m_isProfile; }
+    [[nodiscard]] bool isProfile() const { return m_profiledRowCount > 0; }
+    [[nodiscard]] bool isOnlyProfile() const { return isProfile() && m_profiledRowCount == m_rows.size(); }
     [[nodiscard]] bool hasSeveralFiles() const { return m_hasSeveralFiles; }
 
     /// What `warpfit-cli kernels` prints for these rows.
@@ -61,7 +64,8 @@ public:
 
 private:
     void addChanges();
-    void rank(std::string Kernel::* text, int Row::* position);
+    /// Returns the row numbers in that order.
+    std::vector<int> rank(std::string Kernel::* text, int Row::* position);
     [[nodiscard]] const Device* device() const { return m_device ? &*m_device : nullptr; }
 
     BuildPointer m_build;
@@ -72,7 +76,8 @@ private:
     std::vector<KernelFit> m_earlierFits;
     std::vector<KernelChange> m_changes;
     std::vector<Row> m_rows;
-    bool m_isProfile = false;
+    std::vector<int> m_rowNumbersByName;
+    std::size_t m_profiledRowCount = 0;
     bool m_hasSeveralFiles = false;
 };
 

@@ -64,7 +64,10 @@ KernelTable::KernelTable(QWidget* parent)
     connect(m_search, &QLineEdit::textChanged, this, &KernelTable::applyFilter);
     connect(m_search, &QLineEdit::returnPressed, this, [this] {
         m_view->setFocus();
-        m_view->selectRow(0);
+        m_awaitsFirstRow = m_model->isArranging();
+        if (!m_awaitsFirstRow) {
+            m_view->selectRow(0);
+        }
     });
     connect(m_histogram, &KernelHistogram::choiceChanged, this, &KernelTable::applyFilter);
     connect(m_model, &KernelModel::modelReset, this, &KernelTable::showRows);
@@ -115,24 +118,25 @@ void KernelTable::setUpView() {
 
 void KernelTable::setRows(const KernelRowsPointer& rows) {
     const bool compares = rows && rows->hasEarlierBuild();
-    const bool profiled = rows && rows->isProfile();
     QToolButton* changed = m_quickButtons.at(static_cast<std::size_t>(QuickFilter::Changed));
     if (!compares) {
         changed->setChecked(false);
     }
     changed->setVisible(compares);
     m_model->setRows(rows);
+}
+
+void KernelTable::showColumns() {
     using enum KernelModel::Column;
-    m_view->setColumnHidden(ChangeColumn, !compares);
+    const KernelRowsPointer& rows = m_model->allRows();
+    m_view->setColumnHidden(ChangeColumn, !rows || !rows->hasEarlierBuild());
     m_view->setColumnHidden(FileColumn, !rows || !rows->hasSeveralFiles());
     // A profile has no stack or spill figures, and three of its own.
-    const bool onlyProfiled =
-        profiled && std::ranges::all_of(rows->rows(), [](const auto& row) { return row.kernel->grid.has_value(); });
     for (const int column : {StackColumn, SpillsColumn}) {
-        m_view->setColumnHidden(column, onlyProfiled);
+        m_view->setColumnHidden(column, rows && rows->isOnlyProfile());
     }
     for (const int column : {GridColumn, ProfilerColumn, AchievedColumn}) {
-        m_view->setColumnHidden(column, !profiled);
+        m_view->setColumnHidden(column, !rows || !rows->isProfile());
     }
 }
 
@@ -172,17 +176,28 @@ void KernelTable::showRows() {
     const QString all = qs(formatCount(total, "kernel"));
     m_count->setText(m_model->rowCount() == total ? all
                                                   : tr("%1 of %2").arg(qs(formatCount(m_model->rowCount())), all));
-    for (int row = 0; m_current && row < m_model->rowCount(); ++row) {
-        const Kernel& kernel = *m_model->rowAt(row)->kernel;
-        if (kernel.symbol == m_current->symbol && kernel.target == m_current->target &&
-            kernel.file == m_current->file) {
-            m_view->setAutoScroll(false);
-            m_view->selectRow(row);
-            m_view->setAutoScroll(true);
-            break;
-        }
+    showColumns();
+    if (std::exchange(m_awaitsFirstRow, false)) {
+        m_view->selectRow(0);
+    } else {
+        selectAgain();
     }
     showDetails();
+}
+
+void KernelTable::selectAgain() {
+    if (!m_current || !m_model->allRows()) {
+        return;
+    }
+    const std::vector<int> same = m_model->allRows()->rowNumbersOf(*m_current);
+    const std::vector<int>& shown = m_model->filtered().rows;
+    const auto found =
+        std::ranges::find_if(shown, [&same](int number) { return std::ranges::binary_search(same, number); });
+    if (found != shown.end()) {
+        m_view->setAutoScroll(false);
+        m_view->selectRow(static_cast<int>(found - shown.begin()));
+        m_view->setAutoScroll(true);
+    }
 }
 
 const KernelRows::Row* KernelTable::currentRow() const {

@@ -33,6 +33,8 @@ private:
     void setUpView();
     void applyFilter();
     void showRows();
+    void showColumns();
+    void selectAgain();
     void showDetails();
     void openCurrent();
     [[nodiscard]] const KernelRows::Row* currentRow() const;
@@ -47,6 +49,8 @@ private:
     QAction* m_open;
     /// Stays selected through sorting, filtering and reloading.
     std::optional<Kernel> m_current;
+    /// Enter was pressed in the search box before its rows were there.
+    bool m_awaitsFirstRow = false;
 };
 
 } // namespace warpfit::ui

@@ -40,6 +40,11 @@ KernelsPage::KernelsPage(Workbench& workbench, Exporter& exporter, const QList<Q
         m_banner->showNotice(tr("Reading was cancelled, so the table is out of date. Ctrl+R reads again."));
     });
     connect(m_table, &KernelTable::kernelOpened, this, &KernelsPage::openKernel);
+    connect(&m_table->model(), &KernelModel::modelReset, this, [this] {
+        const KernelRowsPointer& rows = m_table->model().allRows();
+        m_exportKernels->setEnabled(rows != nullptr);
+        m_exportChanges->setEnabled(rows && rows->hasEarlierBuild());
+    });
     showRows(nullptr, false);
 }
 
@@ -151,12 +156,10 @@ void KernelsPage::refresh() {
 void KernelsPage::showRows(const KernelRowsPointer& rows, bool wasRebuilt) {
     m_table->setRows(rows);
     m_stack->setCurrentIndex(rows ? 1 : 0);
-    for (QAction* action : fileActions() + QList{m_exportKernels}) {
+    for (QAction* action : fileActions()) {
         action->setEnabled(rows != nullptr);
     }
-    for (QAction* action : {m_stopComparing, m_exportChanges}) {
-        action->setEnabled(rows && rows->hasEarlierBuild());
-    }
+    m_stopComparing->setEnabled(rows && rows->hasEarlierBuild());
     if (!rows) {
         return;
     }
@@ -194,13 +197,14 @@ void KernelsPage::openKernel(const Kernel& kernel) {
 
 void KernelsPage::followOpenKernel(const KernelRows& rows) {
     const auto& open = workbench().kernel();
-    const auto& kernels = rows.build().kernels;
-    const auto same = std::ranges::find_if(kernels, [&open](const Kernel& kernel) {
-        return open && kernel.symbol == open->kernel.symbol && kernel.target == open->kernel.target &&
-               kernel.file == open->kernel.file;
-    });
-    if (same != kernels.end()) {
-        workbench().followRebuiltKernel({*same, launchOf(*same, rows.choice()), open ? open->file : ""});
+    if (!open) {
+        return;
+    }
+    for (const int number : rows.rowNumbersOf(open->kernel)) {
+        if (const KernelRows::Row& row = rows.rows()[number]; !row.isRemoved()) {
+            workbench().followRebuiltKernel({*row.kernel, launchOf(*row.kernel, rows.choice()), open->file});
+            return;
+        }
     }
 }
 

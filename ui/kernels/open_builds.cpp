@@ -19,7 +19,7 @@ BuildPointer readBuild(const std::vector<FileSource>& sources, std::optional<Com
     if (!read.failures.isEmpty()) {
         throw InputError(read.failures.front().toStdString());
     }
-    auto build = std::make_shared<const Build>(read);
+    auto build = makeFreedInBackground<const Build>(read);
     if (build->sources.size() != sources.size()) {
         throw InputError(QObject::tr("%1 holds no kernels").arg(sourcesName(sources)).toStdString());
     }
@@ -91,7 +91,8 @@ void OpenBuilds::update(const State& wanted) {
     m_task->start(tr("Reading %1").arg(sourcesName(m_wanted.build->sources)),
                   [this, from = m_wanted, device = m_device, choice = m_choice](const Task::Control& control) {
                       const State state = readAsNeeded(from, device ? device->capability() : std::nullopt, control);
-                      const auto rows = std::make_shared<const KernelRows>(state.build, state.earlier, device, choice);
+                      const auto rows =
+                          makeFreedInBackground<const KernelRows>(state.build, state.earlier, device, choice);
                       return Continuation([this, state, rows] {
                           m_state = state;
                           m_wanted = {};

@@ -37,6 +37,17 @@ bool isFileOrReport(const QMimeData* data) {
 
 } // namespace
 
+Arrival::Arrival(ReadFiles files) : read(std::move(files)), build(makeFreedInBackground<const Build>(read)) {
+    for (const OpenedFile& file : read.files) {
+        if (!file.devices.empty()) {
+            branches.push_back(fileBranch(file));
+        }
+    }
+    if (read.fleet) {
+        branches.push_back(fleetBranch(read.fleet));
+    }
+}
+
 FileIntake::FileIntake(QWidget* window, std::function<std::optional<ComputeCapability>()> device, bool usesSettings)
     : QObject(window), m_window(window), m_device(std::move(device)), m_usesSettings(usesSettings),
       m_task(new Task(this)), m_open(new QAction(tr("&Open…"), this)),
@@ -125,10 +136,11 @@ void FileIntake::readQueued() {
     const std::vector<FileSource> sources = std::exchange(m_queued, {});
     m_task->start(tr("Opening %1").arg(sourcesName(sources)),
                   [this, sources, device = m_device()](const Task::Control& control) -> Continuation {
-                      return [this, read = std::make_shared<ReadFiles>(readFiles(sources, device, control))] {
-                          remember(*read);
-                          emit opened(*read);
-                      };
+                      return
+                          [this, arrival = makeFreedInBackground<const Arrival>(readFiles(sources, device, control))] {
+                              remember(arrival->read);
+                              emit opened(*arrival);
+                          };
                   });
 }
 

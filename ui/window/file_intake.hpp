@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/common/read_files.hpp"
+#include "ui/devices/device_nodes.hpp"
+#include "ui/kernels/kernel_rows.hpp"
 
 #include <QFileDialog>
 
@@ -8,6 +9,15 @@ class QMenu;
 class QMimeData;
 
 namespace warpfit::ui {
+
+/// Files that were opened together, with all that is slow to make of them.
+struct Arrival {
+    explicit Arrival(ReadFiles files);
+
+    ReadFiles read; ///< Without the kernels.
+    BuildPointer build;
+    std::vector<DeviceBranch> branches;
+};
 
 /// Every way in which a file reaches the window: dialogs, drops, pastes and the recent list. It reads them off
 /// the GUI thread, in the order they came.
@@ -32,8 +42,7 @@ public:
 signals:
     /// CUDA source has no figures until it is compiled.
     void sourceArrived(const std::filesystem::path& path);
-    /// The receiver may move from `read`.
-    void opened(warpfit::ui::ReadFiles& read);
+    void opened(const warpfit::ui::Arrival& arrival);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -216,7 +216,7 @@ void MainWindow::showEvent(QShowEvent* /*event*/) {
 
 void MainWindow::takeGpus(const LiveGpus& gpus) {
     m_devicePanel->showLiveGpus(gpus);
-    m_workbench->followLiveGpus(gpus.host().devices, m_devices->indexOf(m_workbench->device()).isValid());
+    m_workbench->followLiveGpus(gpus.host().devices, m_devices->nodeOf(m_workbench->device()) != nullptr);
     if (m_request.liveOrdinal && !std::exchange(m_driverAnswered, true)) {
         try {
             m_workbench->adoptDevice(gpus.withOrdinal(*m_request.liveOrdinal));
@@ -227,11 +227,15 @@ void MainWindow::takeGpus(const LiveGpus& gpus) {
     }
 }
 
-void MainWindow::takeFiles(ReadFiles& read) {
+void MainWindow::takeFiles(const Arrival& arrival) {
+    const ReadFiles& read = arrival.read;
     const bool fromCommandLine = !std::exchange(m_request.files, {}).empty();
     QWidget* page = nullptr;
     QStringList errors = read.failures;
     QStringList warnings;
+    for (const DeviceBranch& branch : arrival.branches) {
+        m_devicePanel->addFile(branch);
+    }
     for (const OpenedFile& file : read.files) {
         if (!file.devices.empty()) {
             page = takeDevices(file, fromCommandLine);
@@ -243,12 +247,11 @@ void MainWindow::takeFiles(ReadFiles& read) {
         }
     }
     if (read.fleet) {
-        m_devicePanel->addFleet(read.fleet);
         m_comparePage->showFleet(read.fleet);
         page = m_comparePage;
     }
-    if (auto build = std::make_shared<const Build>(read); !build->sources.empty()) {
-        m_kernelsPage->open(std::move(build));
+    if (!arrival.build->sources.empty()) {
+        m_kernelsPage->open(arrival.build);
         page = m_kernelsPage;
     }
     if (page != nullptr && !(fromCommandLine && m_request.page)) {
@@ -261,7 +264,6 @@ void MainWindow::takeFiles(ReadFiles& read) {
 }
 
 QWidget* MainWindow::takeDevices(const OpenedFile& file, bool fromCommandLine) {
-    m_devicePanel->addFile(file);
     if (file.scenarios) {
         takeScenarios(*file.scenarios, fromCommandLine);
         return m_occupancyPage;

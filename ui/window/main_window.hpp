@@ -27,7 +27,7 @@ class LiveGpuSource;
 class LivePage;
 class OccupancyPage;
 class PropertiesPage;
-struct ReadFiles;
+struct Arrival;
 
 /// Connects the device tree, the pages and the menus.
 class MainWindow : public QMainWindow {
@@ -63,7 +63,7 @@ private:
     void showHost(const Host* host);
     void saveSnapshot();
     void takeGpus(const LiveGpus& gpus);
-    void takeFiles(ReadFiles& read);
+    void takeFiles(const Arrival& arrival);
     /// Returns the page that suits the file; null keeps the present one.
     QWidget* takeDevices(const OpenedFile& file, bool fromCommandLine);
     void takeScenarios(ScenarioSet set, bool fromCommandLine);

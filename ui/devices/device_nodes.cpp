@@ -1,0 +1,137 @@
+#include "ui/devices/device_nodes.hpp"
+
+#include "ui/common/qt_text.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/device/device_text.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <map>
+
+namespace warpfit::ui {
+namespace {
+
+DeviceNode& addDevice(DeviceNode& parent, const Device& device) {
+    const std::string name = singleLine(device.name());
+    const QString architecture = qs(device.text("architecture").value_or(""));
+    QString label = qs(shortName(name));
+    if (device.source() == DeviceSource::Architecture) {
+        label += u' ' + architecture;
+    } else if (const auto ordinal = device.ordinal()) {
+        label = QStringLiteral("%1  %2").arg(QString::number(*ordinal), label);
+    } else if (visibilityOf(device) != Visibility::Visible) {
+        label = QStringLiteral("%1: %2").arg(qs(placeLabel(device)), label);
+    }
+    // The name is there a second time without spaces, so that "rtx4090" matches.
+    QStringList words{qs(name), qs(name).remove(u' '), parent.text, architecture, QStringLiteral("NVIDIA")};
+    if (const auto capability = device.capability()) {
+        words << qs(capability->toString()) << qs(capability->targetName());
+    }
+    DeviceNode& node = parent.addHeading(label);
+    node.device = device;
+    node.searchText = words.join(u' ').toLower();
+    node.listedName = device.source() == DeviceSource::File ? QObject::tr("%1: %2").arg(parent.text, label)
+                                                            : qs(labelledName(device));
+    return node;
+}
+
+/// MIG slices go under their GPU.
+void addHostDevices(DeviceNode& heading, const Host& host) {
+    heading.host = std::make_shared<const Host>(host);
+    std::map<const Device*, DeviceNode*> nodes;
+    for (const Device& device : host.devices) {
+        if (host.parentOf(device) == nullptr) {
+            nodes[&device] = &addDevice(heading, device);
+        }
+    }
+    for (const Device& device : host.devices) {
+        if (const Device* whole = host.parentOf(device)) {
+            addDevice(*nodes.at(whole), device);
+        }
+    }
+}
+
+DeviceBranch emptyBranch(const QString& name, const QString& path) {
+    return makeFreedInBackground<DeviceNode>(DeviceNode{.text = name, .toolTip = path, .path = path});
+}
+
+} // namespace
+
+DeviceNode& DeviceNode::add(DeviceBranch child) {
+    child->parent = this;
+    return *children.emplace_back(std::move(child));
+}
+
+DeviceNode& DeviceNode::addHeading(const QString& title) {
+    return add(std::make_shared<DeviceNode>(DeviceNode{.text = title}));
+}
+
+void DeviceNode::addHint(const QString& hint, const QString& explanation) {
+    add(std::make_shared<DeviceNode>(DeviceNode{.text = hint, .toolTip = explanation, .isHint = true}));
+}
+
+void fillWithLiveGpus(DeviceNode& section, const LiveGpus& gpus) {
+    section.children.clear();
+    section.host.reset();
+    if (const Host host = gpus.host(); !host.devices.empty()) {
+        addHostDevices(section, host);
+    } else if (gpus.problem) {
+        const bool off = gpus.problem->cause == GpuProblemCause::BuiltWithoutToolkit;
+        section.addHint(off ? QObject::tr("Live GPUs are off") : QObject::tr("No GPU found"), qs(gpus.problem->text()));
+    }
+}
+
+void fillWithCatalog(DeviceNode& gpuSection, DeviceNode& architectureSection) {
+    DeviceNode* family = nullptr;
+    const auto all = catalogArchitectures();
+    for (std::size_t position = all.size(); position-- > 0;) {
+        const Device& architecture = all[position];
+        addDevice(architectureSection, architecture);
+        const QString familyName = qs(architecture.text("architecture").value_or(""));
+        const auto capability = architecture.capability();
+        for (const Device& gpu : catalogGpus()) {
+            if (gpu.capability() != capability) {
+                continue;
+            }
+            if (family == nullptr || family->text != familyName) {
+                family = &gpuSection.addHeading(familyName);
+            }
+            addDevice(*family, gpu);
+        }
+    }
+}
+
+DeviceBranch fileBranch(const OpenedFile& file) {
+    DeviceBranch branch = emptyBranch(sourcesName({file.source}), qs(file.source.path.string()));
+    if (file.hosts.size() == 1) {
+        addHostDevices(*branch, file.hosts.front());
+    } else {
+        for (const Device& device : file.devices) {
+            addDevice(*branch, device);
+        }
+    }
+    return branch;
+}
+
+DeviceBranch fleetBranch(const FleetPointer& fleet) {
+    DeviceBranch branch = emptyBranch(fleet->name, fleet->path);
+    branch->fleet = fleet;
+    const std::vector<DeviceGroup>& groups = fleet->comparison.columns;
+    for (const DeviceGroup& group : groups) {
+        DeviceNode& heading = branch->addHeading(qs(group.label()));
+        if (&group != &groups.front()) {
+            heading.text = QObject::tr("%1: %2").arg(heading.text, qs(describeDifference(group, groups.front())));
+        }
+        heading.toolTip = heading.text;
+        heading.fleet = fleet;
+        for (const DeviceGroup::Member& member : group.members) {
+            const Host* host = &fleet->hosts.at(member.hostPosition);
+            if (heading.children.empty() || heading.children.back()->host.get() != host) {
+                heading.addHeading(qs(singleLine(member.host))).host = {fleet, host};
+            }
+            addDevice(*heading.children.back(), member.device);
+        }
+    }
+    return branch;
+}
+
+} // namespace warpfit::ui
