@@ -150,7 +150,7 @@ void WindowDriver::drag(QWidget* widget, const QList<QPoint>& path) const {
     QTest::mouseRelease(handle, Qt::LeftButton, {}, widget->mapTo(&m_window, path.back()));
 }
 
-void WindowDriver::chooseFile(const std::filesystem::path& path, const QString& filter) {
+void WindowDriver::fillInFileDialog(const std::filesystem::path& path, const QString& filter) {
     auto* dialog = m_window.findChild<QFileDialog*>();
     if (!filter.isEmpty()) {
         dialog->selectNameFilter(filter);
@@ -158,6 +158,10 @@ void WindowDriver::chooseFile(const std::filesystem::path& path, const QString& 
     auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
     name->setText(asQString(path.string()));
     QTest::keyClick(name, Qt::Key_Return);
+}
+
+void WindowDriver::chooseFile(const std::filesystem::path& path, const QString& filter) {
+    fillInFileDialog(path, filter);
     ui::waitForBackgroundWork();
     waitFor([this] { return m_window.findChild<QFileDialog*>() == nullptr; });
     m_window.activateWindow();

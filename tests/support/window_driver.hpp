@@ -56,6 +56,7 @@ public:
     void clickRow(const QString& viewName, const QString& text) const;
     void press(const QString& shortcut);
     void drag(QWidget* widget, const QList<QPoint>& path) const;
+    void fillInFileDialog(const std::filesystem::path& path, const QString& filter = {});
     /// Fills in the open file dialog, and waits for the work that it starts.
     void chooseFile(const std::filesystem::path& path, const QString& filter = {});
     /// Does not wait for them to be read.

@@ -206,6 +206,25 @@ private slots:
         }
     }
 
+    void quittingFinishesSavesButNoLoad() {
+        const Folder folder;
+        WindowDriver user;
+        const BackgroundGate gate;
+        user.startDrop({dataFile("linked.log")});
+        user.press("Ctrl+S");
+        user.fillInFileDialog(folder.path("mine.json"));
+        QVERIFY(user.window().close());
+        QCOMPARE(user.window().finishSaving(), QStringList());
+        QCOMPARE(readScenarioFile(contentsOf(folder.path("mine.json"))), user.workbench().scenarioSet());
+    }
+
+    void aSaveThatFailsWhileQuittingIsReported() {
+        WindowDriver user;
+        user.press("Ctrl+S");
+        user.fillInFileDialog("/proc/mine.json");
+        VERIFY_CONTAINS(user.window().finishSaving().join('\n'), "cannot write /proc/mine.json");
+    }
+
     void returnsAsItWasLeft() {
         const std::vector gpus{liveGpu(0, "First"), liveGpu(1, "Second")};
         ScenarioSet left;

@@ -8,8 +8,9 @@ namespace warpfit::ui {
 namespace {
 
 /// Qt paints with its global pool, so a slow driver or file there would stall the window.
-QThreadPool& backgroundPool() {
-    static QThreadPool pool;
+QThreadPool& poolOf(Lane lane) {
+    static std::array<QThreadPool, 2> pools;
+    QThreadPool& pool = pools.at(static_cast<std::size_t>(lane));
     pool.setMaxThreadCount(mostBackgroundJobs);
     return pool;
 }
@@ -17,22 +18,27 @@ QThreadPool& backgroundPool() {
 } // namespace
 
 void runUnwatched(std::function<void()> work) {
-    backgroundPool().start(std::move(work));
+    poolOf(Lane::Reading).start(std::move(work));
+}
+
+void waitForSaving() {
+    poolOf(Lane::Saving).waitForDone();
 }
 
 bool waitForBackgroundWork(int milliseconds) {
-    return backgroundPool().waitForDone(milliseconds);
+    waitForSaving();
+    return poolOf(Lane::Reading).waitForDone(milliseconds);
 }
 
-void runInBackground(QObject* context, std::function<Continuation()> work,
-                     std::function<void(const QString&)> onError) {
+void runInBackground(QObject* context, std::function<Continuation()> work, std::function<void(const QString&)> onError,
+                     Lane lane) {
     auto* watcher = new QFutureWatcher<Continuation>(context);
     QObject::connect(watcher, &QFutureWatcherBase::finished, context, [watcher] {
         watcher->deleteLater();
         watcher->result()();
     });
     watcher->setFuture(
-        QtConcurrent::run(&backgroundPool(), [work = std::move(work), onError = std::move(onError)]() -> Continuation {
+        QtConcurrent::run(&poolOf(lane), [work = std::move(work), onError = std::move(onError)]() -> Continuation {
             try {
                 return work();
             } catch (const std::exception& error) {

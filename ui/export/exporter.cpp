@@ -46,7 +46,7 @@ void Exporter::write(const QString& path, const FileType& type) {
             writeFile(toPath(path), type.ownsItsValues ? type.contents() : bytes);
             return [this, path] { emit succeeded(tr("Saved %1").arg(path)); };
         },
-        [this](const QString& message) { emit failed(message); });
+        [this](const QString& message) { emit failed(message); }, Lane::Saving);
 }
 
 void Exporter::savePicture(const QString& baseName, const Subject& subject) {

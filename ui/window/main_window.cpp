@@ -197,6 +197,18 @@ void MainWindow::rethrowRequestError() const {
     }
 }
 
+QStringList MainWindow::finishSaving() {
+    for (Task* task : findChildren<Task*>()) {
+        task->cancel();
+    }
+    QStringList failures;
+    const QObject listener;
+    connect(m_exporter, &Exporter::failed, &listener, [&failures](const QString& message) { failures << message; });
+    waitForSaving();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::FutureCallOut);
+    return failures;
+}
+
 void MainWindow::showEvent(QShowEvent* /*event*/) {
     // After the first paint, since loading the driver holds a lock that Qt's plug-ins need too.
     QTimer::singleShot(0, this, [this] {

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] bool isSettled() const;
     /// Throws the first error in carrying out the request, which the window also shows.
     void rethrowRequestError() const;
+    /// For after closing. It stops all reading, waits for the files that are being saved, and says why any failed.
+    QStringList finishSaving();
 
 signals:
     void settled();

@@ -35,10 +35,16 @@ int runWindow(WindowRequest request, char* programName) {
     setUpApplication();
     auto window = std::make_unique<MainWindow>(std::move(request));
     window->show();
-    const int status = QApplication::exec();
+    QApplication::exec();
+    const QStringList failures = window->finishSaving();
     window.reset();
-    // A file being saved gets time to finish, but a call that hangs in the driver does not keep the program alive.
-    constexpr int graceMilliseconds = 10'000;
+    for (const QString& failure : failures) {
+        QTextStream(stderr) << "warpfit: " << failure << Qt::endl;
+    }
+    constexpr int cannotWriteStatus = 2;
+    const int status = failures.isEmpty() ? EXIT_SUCCESS : cannotWriteStatus;
+    // Stopped work gets a moment to remove its temporary files. A stuck read or driver call is left behind.
+    constexpr int graceMilliseconds = 200;
     if (!waitForBackgroundWork(graceMilliseconds)) {
         std::_Exit(status);
     }
