@@ -64,8 +64,11 @@ add_library(warpfit_ui STATIC
     window/main_window.cpp
     window/main_window_menus.cpp
     window/manual_window.cpp
+    window/pin_store.cpp
+    window/quit_signals.cpp
     window/run_window.cpp
     window/session.cpp
+    window/shared_settings.cpp
     workbench.cpp
 )
 warpfit_compile_options(warpfit_ui)

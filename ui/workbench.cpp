@@ -164,13 +164,8 @@ void Workbench::open(const ScenarioSet& set) {
     push(tr("open"), std::move(change));
 }
 
-void Workbench::restore(const ScenarioSet& set, bool deviceWasPicked) {
-    m_deviceWasPicked = deviceWasPicked;
-    Change change{.launch = set.current.launch, .pinned = set.pinned};
-    if (deviceWasPicked) {
-        change.device = set.current.device;
-    }
-    apply(change);
+void Workbench::adoptPinned(const std::vector<Scenario>& pinned) {
+    apply({.pinned = pinned});
 }
 
 void Workbench::followLiveGpus(const std::vector<Device>& gpus, bool deviceIsListed) {

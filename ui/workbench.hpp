@@ -74,7 +74,7 @@ public:
     void open(const ScenarioSet& set);
 
     // For changes that the user did not make, which are therefore not undo steps.
-    void restore(const ScenarioSet& set, bool deviceWasPicked);
+    void adoptPinned(const std::vector<Scenario>& pinned);
     void adoptDevice(const Device& device);
     void adoptLaunch(const Launch& launch);
 

@@ -4,13 +4,19 @@
 #include "warpfit/device/api_names.hpp"
 #include "warpfit/device/catalog.hpp"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QLabel>
+#include <QMenu>
+#include <QProcess>
 #include <QSemaphore>
 #include <QSettings>
 #include <QXmlStreamReader>
+
+#include <csignal>
+#include <fstream>
 
 using namespace warpfit;
 using namespace warpfit::test;
@@ -39,6 +45,45 @@ QString wordsOfSvg(const std::string& svg) {
     return reader.hasError() ? reader.errorString() : words;
 }
 
+ui::WindowRequest withSettings() {
+    ui::WindowRequest request = offline();
+    request.usesSettings = true;
+    return request;
+}
+
+WindowDriver& inFront(WindowDriver& user) {
+    user.window().activateWindow();
+    std::ignore = QTest::qWaitForWindowActive(&user.window());
+    return user;
+}
+
+void pinRegisters(WindowDriver& user, const QList<int>& counts) {
+    for (const int registers : counts) {
+        inFront(user).typeAndEnter("registersBox", QString::number(registers));
+        user.press("Ctrl+P");
+    }
+    finishBackgroundWork();
+}
+
+void unpinFirst(WindowDriver& user) {
+    inFront(user).find<QAction>("showScenarios")->setChecked(true);
+    auto* table = user.find<QAbstractItemView>("scenarioTable");
+    table->setFocus();
+    table->setCurrentIndex(table->model()->index(0, 2));
+    user.press("Delete");
+    finishBackgroundWork();
+}
+
+QList<int> registersPinnedAtNextStart() {
+    finishBackgroundWork();
+    const ui::MainWindow window(withSettings());
+    QList<int> counts;
+    for (const Scenario& scenario : window.workbench().pinned()) {
+        counts << scenario.launch.registers;
+    }
+    return counts;
+}
+
 } // namespace
 
 /// The device tree, the property grid, files, pictures and settings.
@@ -51,6 +96,7 @@ private slots:
     void init() {
         QCoreApplication::setOrganizationName("WarpfitTest");
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, asQString(m_settings.path("").string()));
+        finishBackgroundWork();
         QSettings().clear();
     }
 
@@ -243,9 +289,112 @@ private slots:
         QVERIFY(user.find<QAction>("showWorking")->isChecked());
     }
 
+    void twoWindowsKeepEachOthersPinsAndUnpins() {
+        {
+            WindowDriver earlier(withSettings());
+            pinRegisters(earlier, {16, 24});
+        }
+        WindowDriver first(withSettings());
+        WindowDriver second(withSettings());
+        pinRegisters(first, {40});
+        unpinFirst(first);
+        pinRegisters(second, {48});
+        QCOMPARE(registersPinnedAtNextStart(), (QList{24, 40, 48}));
+        inFront(first).press("Ctrl+Z");
+        QCOMPARE(registersPinnedAtNextStart(), (QList{16, 24, 40, 48}));
+        first.press("Ctrl+Y");
+        first.workbench().rename(0, "Renamed");
+        first.window().close();
+        second.window().close();
+        QCOMPARE(registersPinnedAtNextStart(), (QList{24, 40, 48}));
+        COMPARE_TEXT(WindowDriver(withSettings()).workbench().pinned().at(0).name, "Renamed");
+    }
+
+    void pinsBeyondTheLimitAllReturn() {
+        {
+            WindowDriver first(withSettings());
+            WindowDriver second(withSettings());
+            pinRegisters(first, {21, 22, 23, 24, 25});
+            pinRegisters(second, {21, 26, 27, 28, 29});
+        }
+        QCOMPARE(registersPinnedAtNextStart(), (QList{21, 22, 23, 24, 25, 26, 27, 28, 29}));
+        WindowDriver user(withSettings());
+        QVERIFY(!user.find<QAction>("pinScenario")->isEnabled());
+        user.press("Ctrl+S");
+        VERIFY_CONTAINS(user.text("windowBanner"), "at most 8 pinned scenarios");
+        unpinFirst(user);
+        QCOMPARE(registersPinnedAtNextStart(), (QList{22, 23, 24, 25, 26, 27, 28, 29}));
+    }
+
+    void pinsOfEarlierVersionsLoadOnce() {
+        const std::string saved = contentsOf(dataFile("scenarios-v1.json"));
+        const ScenarioSet set = readScenarioFile(saved);
+        QSettings().setValue("scenarios", asQString(saved));
+        QSettings().setValue("deviceWasPicked", true);
+        WindowDriver user(withSettings());
+        QCOMPARE(user.workbench().scenarioSet(), set);
+        unpinFirst(user);
+        QCOMPARE(registersPinnedAtNextStart(), QList{set.pinned.at(1).launch.registers});
+    }
+
+    void pinsThatCannotBeSavedSaySo() {
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, "/proc/absent");
+        WindowDriver user(withSettings());
+        pinRegisters(user, {40});
+        VERIFY_CONTAINS(user.text("windowBanner"), "not saved: cannot write /proc/absent");
+    }
+
+    void twoWindowsShareTheRecentFiles() {
+        const auto path = [](const char* name) { return asQString(dataFile(name).string()); };
+        const auto saved = [] {
+            finishBackgroundWork();
+            return QSettings().value("recentFiles").toStringList();
+        };
+        WindowDriver first(withSettings());
+        WindowDriver second(withSettings());
+        first.dropFiles({dataFile("linked.log")});
+        second.dropFiles({dataFile("device-query.txt")});
+        QCOMPARE(saved(), (QStringList{path("device-query.txt"), path("linked.log")}));
+        first.find<QMenu>("recentFiles")->actions().back()->trigger();
+        second.dropFiles({dataFile("snapshot-v1.json")});
+        QCOMPARE(saved(), QStringList{path("snapshot-v1.json")});
+    }
+
+    void aSignalSavesTheSessionAndEnds_data() {
+        QTest::addColumn<int>("number");
+        QTest::newRow("SIGTERM") << SIGTERM;
+        QTest::newRow("SIGINT") << SIGINT;
+        QTest::newRow("SIGHUP") << SIGHUP;
+    }
+
+    void aSignalSavesTheSessionAndEnds() {
+        QFETCH(const int, number);
+        const Folder folder;
+        const auto log = makePipe(folder.path("endless.log"));
+        QProcess program;
+        program.setEnvironment(QProcess::systemEnvironment()
+                               << "QT_QPA_PLATFORM=offscreen" << "LD_LIBRARY_PATH=" TEST_DRIVER_DIR
+                               << "XDG_CONFIG_HOME=" + asQString(folder.path("").string()));
+        // Whatever started the tests may ignore it.
+        program.setChildProcessModifier([number] { std::signal(number, SIG_DFL); });
+        program.start(BIN_DIR "/warpfit", {"--registers", "72", asQString(log.string())});
+        QVERIFY(program.waitForStarted());
+        const std::ofstream holdsTheLoad(log);
+        kill(static_cast<pid_t>(program.processId()), number);
+        QVERIFY(program.waitForFinished(120'000));
+        QCOMPARE(program.exitStatus(), QProcess::NormalExit);
+        QCOMPARE(program.exitCode(), 0);
+        const QSettings saved(asQString(folder.path("Warpfit/Warpfit.conf").string()), QSettings::IniFormat);
+        QCOMPARE(readScenarioFile(saved.value("scenarios").toString().toStdString()).current.launch.registers, 72);
+    }
+
     void damagedSettingsFallBackToDefaults() {
         const std::vector<Device> none;
-        WindowDriver(withGpus(none, true)).window().close();
+        {
+            WindowDriver earlier(withGpus(none, true));
+            pinRegisters(earlier, {40});
+            earlier.window().close();
+        }
         QSettings settings;
         QVERIFY(settings.allKeys().size() > 8);
         for (const QString& key : settings.allKeys()) {

@@ -9,9 +9,9 @@ namespace {
 
 /// Qt paints with its global pool, so a slow driver or file there would stall the window.
 QThreadPool& poolOf(Lane lane) {
-    static std::array<QThreadPool, 2> pools;
+    static std::array<QThreadPool, 3> pools;
     QThreadPool& pool = pools.at(static_cast<std::size_t>(lane));
-    pool.setMaxThreadCount(mostBackgroundJobs);
+    pool.setMaxThreadCount(lane == Lane::Settings ? 1 : mostBackgroundJobs);
     return pool;
 }
 
@@ -23,6 +23,7 @@ void runUnwatched(std::function<void()> work) {
 
 void waitForSaving() {
     poolOf(Lane::Saving).waitForDone();
+    poolOf(Lane::Settings).waitForDone();
 }
 
 bool waitForBackgroundWork(int milliseconds) {

@@ -14,6 +14,7 @@ using Continuation = std::function<void()>;
 enum class Lane : std::uint8_t {
     Reading, ///< It is abandoned on quitting.
     Saving,
+    Settings, ///< One job at a time, in order.
 };
 
 /// In a lane. Further work waits for one of these to end.

@@ -2,6 +2,7 @@
 
 #include "ui/common/qt_text.hpp"
 #include "ui/common/widgets.hpp"
+#include "ui/window/shared_settings.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/tune.hpp"
 
@@ -13,7 +14,6 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
-#include <QSettings>
 
 namespace warpfit::ui {
 namespace {
@@ -65,7 +65,7 @@ FileIntake::FileIntake(QWidget* window, std::function<std::optional<ComputeCapab
     connect(m_task, &Task::runningChanged, this, &FileIntake::readQueued);
     window->setAcceptDrops(true);
     window->installEventFilter(this);
-    setRecent(usesSettings ? QSettings().value("recentFiles").toStringList() : QStringList());
+    showRecent(usesSettings ? QSettings().value("recentFiles").toStringList() : QStringList());
 }
 
 void FileIntake::watchTextBoxes() {
@@ -145,17 +145,32 @@ void FileIntake::readQueued() {
 }
 
 void FileIntake::remember(const ReadFiles& read) {
-    QStringList paths = m_recent;
-    for (const OpenedFile& file : read.files) {
-        if (!file.source.contents) {
-            paths.prepend(QDir::cleanPath(QFileInfo(qs(file.source.path.string())).absoluteFilePath()));
+    QStringList newest;
+    for (auto file = read.files.rbegin(); file != read.files.rend() && newest.size() < mostRecentFiles; ++file) {
+        if (!file->source.contents) {
+            newest << QDir::cleanPath(QFileInfo(qs(file->source.path.string())).absoluteFilePath());
         }
     }
-    paths.removeDuplicates();
-    setRecent(paths);
+    editRecent([newest](const QStringList& earlier) {
+        QStringList paths = newest + earlier;
+        paths.removeDuplicates();
+        return paths.mid(0, mostRecentFiles);
+    });
 }
 
-void FileIntake::setRecent(const QStringList& paths) {
+void FileIntake::editRecent(const std::function<QStringList(const QStringList&)>& edit) {
+    showRecent(edit(m_recent));
+    if (m_usesSettings) {
+        changeSharedSettings(
+            this,
+            [edit](QSettings& settings) {
+                settings.setValue("recentFiles", edit(settings.value("recentFiles").toStringList()));
+            },
+            [](const QString&) {});
+    }
+}
+
+void FileIntake::showRecent(const QStringList& paths) {
     m_recent = paths.mid(0, mostRecentFiles);
     for (QAction* action : m_recentMenu->actions()) {
         m_recentMenu->removeAction(action);
@@ -166,11 +181,9 @@ void FileIntake::setRecent(const QStringList& paths) {
                                 [this, path] { open({{toPath(path)}}); });
     }
     m_recentMenu->addSeparator();
-    m_recentMenu->addAction(tr("&Clear List"), this, [this] { setRecent({}); });
+    m_recentMenu->addAction(tr("&Clear List"), this,
+                            [this] { editRecent([](const QStringList&) { return QStringList(); }); });
     m_recentMenu->setEnabled(!m_recent.isEmpty());
-    if (m_usesSettings) {
-        QSettings().setValue("recentFiles", m_recent);
-    }
 }
 
 } // namespace warpfit::ui

@@ -52,7 +52,9 @@ private:
     void take(const QMimeData* data);
     void readQueued();
     void remember(const ReadFiles& read);
-    void setRecent(const QStringList& paths);
+    /// Makes the same edit to the saved list, which other windows may have added to.
+    void editRecent(const std::function<QStringList(const QStringList&)>& edit);
+    void showRecent(const QStringList& paths);
 
     QWidget* m_window;
     std::function<std::optional<ComputeCapability>()> m_device;

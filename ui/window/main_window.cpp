@@ -15,6 +15,7 @@
 #include "ui/window/export_menu.hpp"
 #include "ui/window/file_intake.hpp"
 #include "ui/window/live_gpu_source.hpp"
+#include "ui/window/pin_store.hpp"
 #include "ui/window/session.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
@@ -59,6 +60,7 @@ MainWindow::MainWindow(WindowRequest request)
     connectDevicePanel();
     if (m_request.usesSettings) {
         restoreSession(*this, *m_workbench);
+        connect(new PinStore(*m_workbench, this), &PinStore::failed, m_banner, &Banner::showError);
     }
     applyRequest();
 }

@@ -63,6 +63,7 @@ private:
     void setPage(QWidget* page);
     /// With null, the selected device shows again.
     void showHost(const Host* host);
+    void saveScenarios();
     void saveSnapshot();
     void takeGpus(const LiveGpus& gpus);
     void takeFiles(const Arrival& arrival);

@@ -123,11 +123,7 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
     file->addSeparator();
     file->addActions(m_kernelsPage->fileActions());
     file->addSeparator();
-    file->addAction(tr("&Save Scenarios…"), QKeySequence::Save, this, [this] {
-        m_exporter->save(tr("Save Scenarios"), QStringLiteral("warpfit.scenarios"),
-                         {{tr("Warpfit scenarios"), QStringLiteral("json"),
-                           [this] { return writeScenarioFile(m_workbench->scenarioSet()); }}});
-    });
+    file->addAction(tr("&Save Scenarios…"), QKeySequence::Save, this, &MainWindow::saveScenarios);
     file->addAction(tr("Save S&napshot…"), tr("Ctrl+Shift+S"), this, &MainWindow::saveSnapshot);
     file->addMenu(exportMenu);
     file->addSeparator();
@@ -146,6 +142,19 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
         buttons->addWidget(button);
     }
     menuBar()->setCornerWidget(corner);
+}
+
+void MainWindow::saveScenarios() {
+    if (const std::size_t count = m_workbench->pinned().size(); count > mostPinnedScenarios) {
+        m_banner->showError(
+            tr("A file holds at most %1 pinned scenarios, and earlier windows left %2. Unpin some first.")
+                .arg(mostPinnedScenarios)
+                .arg(count));
+        return;
+    }
+    m_exporter->save(tr("Save Scenarios"), QStringLiteral("warpfit.scenarios"),
+                     {{tr("Warpfit scenarios"), QStringLiteral("json"),
+                       [set = m_workbench->scenarioSet()] { return writeScenarioFile(set); }}});
 }
 
 void MainWindow::saveSnapshot() {

@@ -3,6 +3,7 @@
 #include "ui/common/background.hpp"
 #include "ui/export/picture.hpp"
 #include "ui/window/main_window.hpp"
+#include "ui/window/quit_signals.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 
@@ -34,6 +35,7 @@ int runWindow(WindowRequest request, char* programName) {
     const QApplication application(argumentCount, &programName);
     setUpApplication();
     auto window = std::make_unique<MainWindow>(std::move(request));
+    closeOnQuitSignals(*window);
     window->show();
     QApplication::exec();
     const QStringList failures = window->finishSaving();

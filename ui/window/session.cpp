@@ -51,7 +51,7 @@ void restoreLayout(QMainWindow& window, const QSettings& settings) {
 void saveSession(const QMainWindow& window, const Workbench& workbench) {
     QSettings settings;
     settings.setValue("geometry", window.saveGeometry());
-    settings.setValue("scenarios", qs(writeScenarioFile(workbench.scenarioSet())));
+    settings.setValue("scenarios", qs(writeScenarioFile({.current = workbench.scenarioSet().current})));
     settings.setValue("deviceWasPicked", workbench.deviceWasPicked());
     QStringList chosen;
     for (const Device& device : workbench.chosenDevices()) {
@@ -82,8 +82,11 @@ void restoreSession(QMainWindow& window, Workbench& workbench) {
     }
     restoreLayout(window, settings);
     try {
-        workbench.restore(readScenarioFile(settings.value("scenarios").toString().toStdString()),
-                          settings.value("deviceWasPicked").toBool());
+        const Scenario current = readScenarioFile(settings.value("scenarios").toString().toStdString()).current;
+        if (settings.value("deviceWasPicked").toBool()) {
+            workbench.adoptDevice(current.device);
+        }
+        workbench.adoptLaunch(current.launch);
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the defaults stand
     }
 }

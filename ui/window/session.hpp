@@ -7,7 +7,7 @@ class QMainWindow;
 // The window as it was left. Whatever is missing or damaged in the settings keeps its default.
 namespace warpfit::ui {
 
-/// Saves the work, and every named splitter, tab widget, header and checkable action.
+/// Saves the work but for the pins, and every named splitter, tab widget, header and checkable action.
 void saveSession(const QMainWindow& window, const Workbench& workbench);
 
 /// A GPU that was live comes back as a saved copy, until the driver answers.
