@@ -2,6 +2,7 @@
 
 #include <QFutureWatcher>
 #include <QtConcurrentRun>
+#include <malloc.h>
 
 namespace warpfit::ui {
 
@@ -16,6 +17,14 @@ QThreadPool& poolOf(Lane lane) {
 }
 
 } // namespace
+
+void freeInBackground(std::function<void()> destroy) {
+#ifdef M_MXFAST
+    // Otherwise glibc puts off merging the small blocks until a large one is freed, perhaps by the GUI thread.
+    [[maybe_unused]] static const int isSet = mallopt(M_MXFAST, 0);
+#endif
+    runUnwatched(std::move(destroy));
+}
 
 void runUnwatched(std::function<void()> work) {
     poolOf(Lane::Reading).start(std::move(work));

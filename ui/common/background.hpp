@@ -28,10 +28,13 @@ void runInBackground(QObject* context, std::function<Continuation()> work, std::
 /// For work that has no result and cannot fail.
 void runUnwatched(std::function<void()> work);
 
+void freeInBackground(std::function<void()> destroy);
+
 /// As std::make_shared, for what is slow to destroy: whoever lets go of it last, a background thread does that.
 template <typename T, typename... Arguments>
 std::shared_ptr<T> makeFreedInBackground(Arguments&&... arguments) {
-    return {new T(std::forward<Arguments>(arguments)...), [](T* value) { runUnwatched([value] { delete value; }); }};
+    return {new T(std::forward<Arguments>(arguments)...),
+            [](T* value) { freeInBackground([value] { delete value; }); }};
 }
 
 /// Waits for the lanes that quitting must not cut short.
