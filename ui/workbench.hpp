@@ -1,7 +1,7 @@
 #pragma once
 
 #include "warpfit/device/measurements.hpp"
-#include "warpfit/formats/scenario_file.hpp"
+#include "warpfit/documents/scenario_file.hpp"
 #include "warpfit/kernel/tuning.hpp"
 
 #include <QObject>

@@ -1,6 +1,6 @@
 #include "app/options/command_line.hpp"
 #include "ui/window/run_window.hpp"
-#include "warpfit/formats/device_name.hpp"
+#include "warpfit/read/device_name.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"

@@ -21,6 +21,7 @@ struct KernelField {
     std::string (*ownText)(const Kernel&, const KernelFit&) = nullptr;
     Shown shown = Shown::Always;
     bool isNumber = true;
+    std::size_t usualLetters = 0; ///< Where its text is wider than its title.
 
     /// For reading; "-" if it is unknown.
     [[nodiscard]] std::string text(const Kernel& kernel, const KernelFit& fit) const;

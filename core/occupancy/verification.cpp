@@ -43,6 +43,11 @@ bool Verification::agrees() const {
     return holds(blocksPerSm) && (!clusters || holds(*clusters));
 }
 
+const Verification& mostTelling(const VerificationRun& run) {
+    const auto mismatch = std::ranges::find_if_not(run.results, &Verification::agrees);
+    return mismatch != run.results.end() ? *mismatch : run.results.at(0);
+}
+
 std::vector<Launch> randomLaunches(const GpuLimits& limits, int count, std::uint32_t seed) {
     Dice dice(seed);
     std::vector<Launch> launches(count);

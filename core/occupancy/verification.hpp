@@ -37,6 +37,9 @@ struct VerificationRun {
     double seconds = 0;
 };
 
+/// The first mismatch, or else the first result. There must be one.
+const Verification& mostTelling(const VerificationRun& run);
+
 /// Seeded launches with no carve-out preference, on and around cliffs, clustered ones among them. They share few
 /// enough kernels that compiling does not dominate.
 std::vector<Launch> randomLaunches(const GpuLimits& limits, int count, std::uint32_t seed);

@@ -3,7 +3,7 @@
 #include "tests/support/test_driver.hpp"
 #include "ui/window/main_window.hpp"
 #include "warpfit/device/catalog.hpp"
-#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/documents/snapshot.hpp"
 
 #include <QApplication>
 #include <QComboBox>

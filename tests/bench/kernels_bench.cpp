@@ -53,8 +53,8 @@ void measureTable(bench::Figures& figures, const QString& library) {
     }
     ui::KernelTable table;
     table.resize(1100, 650);
-    table.setRows(
-        std::make_shared<ui::KernelRows>(std::make_shared<ui::Build>(read), nullptr, std::nullopt, LaunchChoice()));
+    table.setRows(std::make_shared<ui::KernelRows>(std::make_shared<ui::OpenedBuild>(read), nullptr, std::nullopt,
+                                                   LaunchChoice()));
     const auto waitForRows = [&table] {
         while (table.model().isArranging()) {
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -74,7 +74,7 @@ void measureTable(bench::Figures& figures, const QString& library) {
         });
     };
     std::vector<double> sorts;
-    for (int column = 0; column < 2 * ui::KernelModel::ColumnCount; ++column) {
+    for (int column = 0; column < 2 * view->model()->columnCount(); ++column) {
         sorts.push_back(painted([&] { view->sortByColumn(column / 2, static_cast<Qt::SortOrder>(column % 2)); }));
     }
     std::vector<double> filters;

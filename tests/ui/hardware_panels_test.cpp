@@ -24,6 +24,15 @@ class HardwarePanelsTest : public QObject {
     static std::string printing(const char* name) { return "cat '" + dataFile(name).string() + "'"; }
 
 private slots:
+    void aSavedVerificationOpensInItsPanel() {
+        WindowDriver user;
+        user.dropFiles({dataFile("verification-v1.json")});
+        QVERIFY(user.find("verifyTable")->isVisible());
+        QCOMPARE(user.rows("verifyTable"), QStringList{"Blocks per SM|3|3|3"});
+        QCOMPARE(user.launch().registers, 72);
+        QCOMPARE(user.workbench().device().source(), DeviceSource::File);
+    }
+
     void initTestCase() { qputenv("PATH", TOOLKIT_BIN_DIR ":" + qgetenv("PATH")); }
 
     void verifyPassesTheLaunchAndShowsTheCounts() {

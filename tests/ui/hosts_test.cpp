@@ -3,7 +3,7 @@
 #include "ui/charts/line_chart.hpp"
 #include "ui/live/reading_feed.hpp"
 #include "warpfit/device/catalog.hpp"
-#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/documents/snapshot.hpp"
 
 #include <QAction>
 #include <QApplication>

@@ -14,7 +14,13 @@ using namespace warpfit::test;
 
 namespace {
 
-QStringList column(const WindowDriver& user, ui::KernelModel::Column number) {
+int columnTitled(std::string_view title) {
+    const auto& fields = ui::KernelModel::fields();
+    const auto isIt = [title](const KernelField* field) { return field != nullptr && field->title == title; };
+    return static_cast<int>(std::ranges::find_if(fields, isIt) - fields.begin());
+}
+
+QStringList column(const WindowDriver& user, int number) {
     user.waitUntilSettled();
     QStringList cells;
     for (const QString& row : user.rows("kernelTable")) {
@@ -61,10 +67,10 @@ private slots:
         WindowDriver user;
         user.dropFiles({dataFile("zoo-lz4.fatbin")});
         QVERIFY(user.find("kernelTable")->isVisible());
-        VERIFY_CONTAINS(rowOf(user, "hungry"), "|sm_90|184|0|0|-|256 (yours)|-|12.5 %|-|-|registers|");
+        VERIFY_CONTAINS(rowOf(user, "hungry"), "|sm_90|184|0|0|-|256 (yours)|12.5 %|registers|-|-|-|");
         VERIFY_CONTAINS(rowOf(user, "squeezed"), "256 (bound)");
         user.typeAndEnter("deviceSearch", "4090");
-        QCOMPARE(column(user, ui::KernelModel::TargetColumn), QStringList(8, "sm_80"));
+        QCOMPARE(column(user, columnTitled("Target")), QStringList(8, "sm_80"));
         user.typeAndEnter("deviceSearch", "sm_75");
         QVERIFY(names(user).isEmpty());
         VERIFY_CONTAINS(user.text("kernelsBanner"), "no code for sm_75, only for sm_80 and sm_90");
@@ -76,7 +82,7 @@ private slots:
         WindowDriver user;
         user.dropFiles({dataFile("zoo-zstd.fatbin")});
         const QHeaderView* header = user.find<QTableView>("kernelTable")->horizontalHeader();
-        const QPoint registers(header->sectionViewportPosition(ui::KernelModel::RegistersColumn) + 20, 5);
+        const QPoint registers(header->sectionViewportPosition(columnTitled("Registers")) + 20, 5);
         QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, registers);
         QCOMPARE(names(user).back(), "hungry");
         user.type("kernelSearch", "FLOAT staged");
@@ -104,7 +110,7 @@ private slots:
         user.dropFiles({folder.write("large.log", largeLog())});
         const auto* view = user.find<QTableView>("kernelTable");
         const QHeaderView* header = view->horizontalHeader();
-        const QPoint registers(header->sectionViewportPosition(ui::KernelModel::RegistersColumn) + 20, 5);
+        const QPoint registers(header->sectionViewportPosition(columnTitled("Registers")) + 20, 5);
         {
             const BackgroundGate gate;
             QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, registers);
@@ -116,7 +122,7 @@ private slots:
         QCOMPARE(view->currentIndex().row(), 0);
         user.press("Down");
         user.typeAndEnter("deviceSearch", "4090");
-        QCOMPARE(column(user, ui::KernelModel::OccupancyColumn), (QStringList{"33.33 %", "100 %"}));
+        QCOMPARE(column(user, columnTitled("Occupancy")), (QStringList{"33.33 %", "100 %"}));
         QCOMPARE(view->currentIndex().row(), 1);
         {
             const BackgroundGate gate;

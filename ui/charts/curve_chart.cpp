@@ -3,7 +3,7 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/theme.hpp"
 #include "ui/common/widgets.hpp"
-#include "warpfit/formats/chart_data.hpp"
+#include "warpfit/report/chart_data.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 

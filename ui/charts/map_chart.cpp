@@ -3,8 +3,8 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/theme.hpp"
 #include "ui/common/widgets.hpp"
-#include "warpfit/formats/chart_data.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/report/chart_data.hpp"
 #include "warpfit/support/numbers.hpp"
 
 #include <QLineSeries>

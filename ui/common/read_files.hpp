@@ -2,7 +2,7 @@
 
 #include "ui/common/task.hpp"
 #include "warpfit/device/comparison.hpp"
-#include "warpfit/formats/open_file.hpp"
+#include "warpfit/read/open_file.hpp"
 
 #include <QFileDialog>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpfit/formats/table.hpp"
+#include "warpfit/report/table.hpp"
 
 #include <QAbstractTableModel>
 

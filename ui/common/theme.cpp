@@ -80,9 +80,7 @@ QColor errorColor(const QPalette& palette) {
 }
 
 QColor limiterColor(Limiter limiter) {
-    // Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
-    constexpr std::array<QRgb, allLimiters.size()> colors{0x0072B2, 0x56B4E9, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00};
-    return colors.at(static_cast<std::size_t>(limiter));
+    return limiterRgb(limiter);
 }
 
 QColor occupancyColor(double fraction) {

@@ -6,7 +6,7 @@
 #include "ui/compare/comparison_model.hpp"
 #include "ui/devices/device_picker.hpp"
 #include "ui/export/exporter.hpp"
-#include "warpfit/formats/comparison_report.hpp"
+#include "warpfit/report/comparison_report.hpp"
 
 #include <QBoxLayout>
 #include <QCheckBox>

@@ -5,7 +5,7 @@
 #include "ui/common/theme.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/formats/comparison_report.hpp"
+#include "warpfit/report/comparison_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QGuiApplication>

@@ -3,7 +3,7 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/table_model.hpp"
 #include "ui/common/widgets.hpp"
-#include "warpfit/formats/comparison_report.hpp"
+#include "warpfit/report/comparison_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QHeaderView>

@@ -5,8 +5,8 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/widgets.hpp"
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/formats/results_report.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/report/results_report.hpp"
 
 #include <QCoreApplication>
 #include <QLabel>

@@ -3,6 +3,7 @@
 #include "ui/common/background.hpp"
 #include "ui/common/qt_text.hpp"
 #include "ui/export/picture.hpp"
+#include "warpfit/report/report.hpp"
 #include "warpfit/support/files.hpp"
 
 #include <QClipboard>
@@ -62,12 +63,12 @@ void Exporter::savePicture(const QString& baseName, const Subject& subject) {
 
 void Exporter::saveReport(const QString& title, const QString& baseName,
                           const std::function<std::string(Format)>& report) {
-    const auto as = [&report](Format format) { return [report, format] { return report(format); }; };
-    save(title, baseName,
-         {{tr("Text"), QStringLiteral("txt"), as(Format::Text), true},
-          {tr("JSON"), QStringLiteral("json"), as(Format::Json), true},
-          {tr("CSV"), QStringLiteral("csv"), as(Format::Csv), true},
-          {tr("Markdown"), QStringLiteral("md"), as(Format::Markdown), true}});
+    QList<FileType> types;
+    for (const Renderer& renderer : renderers()) {
+        types.append({qs(renderer.label), qs(renderer.extension),
+                      [report, &renderer] { return report(renderer.format); }, true});
+    }
+    save(title, baseName, types);
 }
 
 void Exporter::copyPicture(const Subject& subject) {

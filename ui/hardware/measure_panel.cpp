@@ -5,8 +5,8 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/table_model.hpp"
 #include "ui/common/widgets.hpp"
-#include "warpfit/formats/measurement_report.hpp"
-#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/documents/snapshot.hpp"
+#include "warpfit/report/measurement_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QHeaderView>

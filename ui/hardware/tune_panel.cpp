@@ -6,7 +6,7 @@
 #include "ui/common/table_model.hpp"
 #include "ui/common/task_bar.hpp"
 #include "ui/common/widgets.hpp"
-#include "warpfit/formats/tuning_report.hpp"
+#include "warpfit/report/tuning_report.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/tune.hpp"
 

@@ -6,8 +6,9 @@
 #include "ui/common/widgets.hpp"
 #include "ui/hardware/sm_picture.hpp"
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/formats/verification_report.hpp"
+#include "warpfit/documents/verification_file.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/report/verification_report.hpp"
 #include "warpfit/support/error.hpp"
 
 #include <QHeaderView>
@@ -48,7 +49,14 @@ void VerifyPanel::take(const Device& device, const ProcessResult& result) {
     if (run.results.empty()) {
         throw InputError("the run gave no result");
     }
-    const Verification& checked = run.results.front();
+    showRun(device, run);
+    if (const Measurements measured = Measurements::of(run.device); !measured.isEmpty()) {
+        emit workbench().measured(device, measured);
+    }
+}
+
+void VerifyPanel::showRun(const Device& device, const VerificationRun& run) {
+    const Verification& checked = mostTelling(run);
     // Named, since the inputs can move on while the result stays.
     m_subject->setText(tr("%1: %2").arg(qs(labelledName(device)), qs(describe(checked.launch))));
     m_model->setTable(tallyTable(checked));
@@ -57,15 +65,15 @@ void VerifyPanel::take(const Device& device, const ProcessResult& result) {
     m_verdict->setText(qs(verdict(checked)));
     m_picture->setCounts(checked.blocksBySm);
     QStringList notes;
+    if (run.results.size() > 1) {
+        notes << qs(summaryOf(run));
+    }
     for (const auto* list : {&checked.notes, &run.notes}) {
         for (const Note& note : *list) {
             notes << qs(note.message);
         }
     }
     banner()->showMessages({}, notes);
-    if (const Measurements measured = Measurements::of(run.device); !measured.isEmpty()) {
-        emit workbench().measured(device, measured);
-    }
 }
 
 } // namespace warpfit::ui

@@ -17,6 +17,9 @@ class VerifyPanel : public ProbePanel {
 public:
     VerifyPanel(Workbench& workbench, const std::filesystem::path& program, QWidget* parent = nullptr);
 
+    /// The run must have a result.
+    void showRun(const Device& device, const VerificationRun& run);
+
 protected:
     [[nodiscard]] std::vector<std::string> arguments() const override;
     [[nodiscard]] std::chrono::seconds patience() const override { return std::chrono::seconds(30); }

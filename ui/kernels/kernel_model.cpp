@@ -2,7 +2,7 @@
 
 #include "ui/common/qt_text.hpp"
 #include "ui/common/theme.hpp"
-#include "warpfit/formats/kernel_report.hpp"
+#include "warpfit/report/kernel_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QFont>
@@ -17,14 +17,6 @@ using Row = KernelRows::Row;
 
 constexpr std::size_t longestShownNameBytes = 1000;
 
-struct ColumnInfo {
-    const char* title;
-    const char* meaning;
-    bool isNumber;
-    std::string (*text)(const Row&);
-    double (*sortKey)(const Row&);
-};
-
 double changeRank(const Row& row) {
     if (row.change == nullptr) {
         return 2;
@@ -37,55 +29,35 @@ double targetRank(const Row& row) {
     return (100.0 * target.capability.major) + (10.0 * target.capability.minor) + static_cast<int>(target.variant);
 }
 
-// clang-format off
-constexpr std::array<ColumnInfo, KernelModel::ColumnCount> columns{{
-    {"Kernel", "The demangled name", false,
-     [](const Row& row) { return shortened(row.kernel->name, longestShownNameBytes); },
-     [](const Row& row) -> double { return row.nameRank; }},
-    {"Change", "How it differs from the earlier build", false,
-     [](const Row& row) { return row.change != nullptr ? changeText(*row.change) : ""; }, changeRank},
-    {"Target", "The architecture that it was compiled for", false,
-     [](const Row& row) { return row.kernel->target ? row.kernel->target->toString() : "-"; }, targetRank},
-    {"Registers", "Registers per thread", true,
-     [](const Row& row) { return numberCell(row.kernel->registers); },
-     [](const Row& row) -> double { return row.kernel->registers; }},
-    {"Shared", "Bytes per block: static, plus dynamic where the file records it. ≈ marks a rounded value", true,
-     [](const Row& row) { return sharedText(*row.kernel); },
-     [](const Row& row) -> double {
-         return row.kernel->staticSharedBytes + row.kernel->dynamicSharedBytes.value_or(0);
-     }},
-    {"Stack", "Bytes of local memory per thread, spills included", true,
-     [](const Row& row) { return numberCell(row.kernel->stackBytes, "-"); },
-     [](const Row& row) -> double { return row.kernel->stackBytes.value_or(-1); }},
-    {"Spills", "Bytes of spill stores. Only build logs record them; in binaries, see the stack", true,
-     [](const Row& row) { return numberCell(row.kernel->spillStoreBytes, "-"); },
-     [](const Row& row) -> double { return row.kernel->spillStoreBytes.value_or(-1); }},
-    {"Threads", "The block size: recorded in the file, the kernel's launch bound, or yours", true,
-     [](const Row& row) { return threadsText(*row.fit); },
-     [](const Row& row) -> double { return row.fit->threads; }},
-    {"Grid", "Blocks in the profiled launch", true,
-     [](const Row& row) { return row.kernel->grid ? row.kernel->grid->toString() : "-"; },
-     [](const Row& row) { return static_cast<double>(row.kernel->grid.value_or(0).count()); }},
-    {"Occupancy", "Resident warps over the SM's most, by Warpfit's model", true,
-     [](const Row& row) { return occupancyText(*row.fit); },
-     [](const Row& row) { return row.fit->fraction().value_or(-1); }},
-    {"Profiler's", "The profiler's own theoretical occupancy", true,
-     [](const Row& row) { return percentOrDash(row.kernel->profilerOccupancy); },
-     [](const Row& row) { return row.kernel->profilerOccupancy.value_or(-1); }},
-    {"Achieved", "The occupancy that the profiler measured", true,
-     [](const Row& row) { return percentOrDash(row.kernel->achievedOccupancy); },
-     [](const Row& row) { return row.kernel->achievedOccupancy.value_or(-1); }},
-    {"Limited by", "What stops another block from fitting", false,
-     [](const Row& row) { return limiterNames(row.limiters); },
-     [](const Row& row) { return row.fit->occupancy ? static_cast<int>(row.limiters.first()) : -1.0; }},
-    {"File", "Where the kernel was found", false,
-     [](const Row& row) { return row.kernel->file; },
-     [](const Row& row) -> double { return row.fileRank; }},
-}};
-// clang-format on
+std::function<double(const Row&)> sortKeyOf(const KernelField* field) {
+    static const std::map<std::string_view, double (*)(const Row&)> ranks{
+        {"name", [](const Row& row) -> double { return row.nameRank; }},
+        {"file", [](const Row& row) -> double { return row.fileRank; }},
+        {"architecture", targetRank},
+        {"limiters",
+         [](const Row& row) { return row.fit->occupancy ? static_cast<int>(row.limiters.first()) : -1.0; }}};
+    if (field == nullptr) {
+        return changeRank;
+    }
+    if (const auto found = ranks.find(field->key); found != ranks.end()) {
+        return found->second;
+    }
+    return [field](const Row& row) {
+        const auto asNumber = []<typename Held>(const Held& held) {
+            if constexpr (std::is_arithmetic_v<Held>) {
+                return static_cast<double>(held);
+            }
+            return -1.0;
+        };
+        return std::visit(asNumber, field->value(*row.kernel, *row.fit));
+    };
+}
 
-QVariant alignmentOf(const ColumnInfo& column) {
-    return QVariant::fromValue(Qt::AlignVCenter | (column.isNumber ? Qt::AlignRight : Qt::AlignLeft));
+QString textOf(const KernelField* field, const Row& row) {
+    if (field == nullptr) {
+        return row.change != nullptr ? qs(changeText(*row.change)) : QString();
+    }
+    return qs(singleLine(shortened(field->text(*row.kernel, *row.fit), longestShownNameBytes)));
 }
 
 QVariant changeStyle(const Row& row, int role) {
@@ -100,19 +72,37 @@ QVariant changeStyle(const Row& row, int role) {
 }
 
 std::vector<int> sortedRows(const std::vector<Row>& rows, int column, Qt::SortOrder order) {
-    const bool sorts = column >= 0 && column < KernelModel::ColumnCount;
-    const double sign = order == Qt::AscendingOrder ? 1 : -1;
     std::vector<std::pair<double, int>> keyed(rows.size());
     for (std::size_t i = 0; i < keyed.size(); ++i) {
-        keyed[i] = {sorts ? sign * columns.at(column).sortKey(rows[i]) : 0, static_cast<int>(i)};
+        keyed[i].second = static_cast<int>(i);
     }
-    std::ranges::stable_sort(keyed, {}, &std::pair<double, int>::first);
+    if (column >= 0 && column < std::ssize(KernelModel::fields())) {
+        const auto sortKey = sortKeyOf(KernelModel::fields()[column]);
+        for (auto& [key, row] : keyed) {
+            key = order == Qt::AscendingOrder ? sortKey(rows[row]) : -sortKey(rows[row]);
+        }
+        std::ranges::stable_sort(keyed, {}, &std::pair<double, int>::first);
+    }
     std::vector<int> numbers(keyed.size());
     std::ranges::transform(keyed, numbers.begin(), &std::pair<double, int>::second);
     return numbers;
 }
 
 } // namespace
+
+const std::vector<const KernelField*>& KernelModel::fields() {
+    static const auto columns = [] {
+        std::vector<const KernelField*> titled;
+        for (const KernelField& field : kernelFields()) {
+            if (!field.title.empty()) {
+                titled.push_back(&field);
+            }
+        }
+        titled.insert(titled.begin() + ChangeColumn, nullptr);
+        return titled;
+    }();
+    return columns;
+}
 
 void KernelModel::setRows(KernelRowsPointer rows) {
     m_wanted.rows = std::move(rows);
@@ -174,7 +164,7 @@ int KernelModel::rowCount(const QModelIndex& parent) const {
 }
 
 int KernelModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : ColumnCount;
+    return parent.isValid() ? 0 : static_cast<int>(fields().size());
 }
 
 QVariant KernelModel::data(const QModelIndex& index, int role) const {
@@ -182,18 +172,19 @@ QVariant KernelModel::data(const QModelIndex& index, int role) const {
     if (row == nullptr) {
         return {};
     }
-    const ColumnInfo& column = columns.at(index.column());
+    const KernelField* field = fields().at(index.column());
+    const bool isNumber = field != nullptr && field->isNumber;
+    const std::string_view key = field != nullptr ? field->key : "";
     switch (role) {
-    case Qt::DisplayRole: return qs(singleLine(column.text(*row)));
-    case Qt::ToolTipRole: return column.isNumber ? QVariant() : plainToolTip(qs(singleLine(column.text(*row))));
-    case Qt::TextAlignmentRole: return alignmentOf(column);
+    case Qt::DisplayRole: return textOf(field, *row);
+    case Qt::ToolTipRole: return isNumber ? QVariant() : plainToolTip(textOf(field, *row));
+    case Qt::TextAlignmentRole:
+        return QVariant::fromValue(Qt::AlignVCenter | (isNumber ? Qt::AlignRight : Qt::AlignLeft));
     case Qt::DecorationRole:
-        return index.column() == LimiterColumn && row->fit->occupancy ? limiterColor(row->limiters.first())
-                                                                      : QVariant();
+        return key == "limiters" && row->fit->occupancy ? limiterColor(row->limiters.first()) : QVariant();
     case Qt::ForegroundRole:
-        return index.column() == OccupancyColumn && row->fit->cannotLaunch()
-                   ? QBrush(errorColor(QGuiApplication::palette()))
-                   : QVariant();
+        return key == "occupancy" && row->fit->cannotLaunch() ? QBrush(errorColor(QGuiApplication::palette()))
+                                                              : QVariant();
     case Qt::BackgroundRole:
     case Qt::FontRole: return row->change != nullptr ? changeStyle(*row, role) : QVariant();
     default: return {};
@@ -201,12 +192,13 @@ QVariant KernelModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant KernelModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount) {
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) {
         return {};
     }
+    const KernelField* field = fields().at(section);
     switch (role) {
-    case Qt::DisplayRole: return qs(columns.at(section).title);
-    case Qt::ToolTipRole: return qs(columns.at(section).meaning);
+    case Qt::DisplayRole: return field != nullptr ? qs(field->title) : tr("Change");
+    case Qt::ToolTipRole: return field != nullptr ? qs(field->meaning) : tr("How it differs from the earlier build");
     default: return {};
     }
 }

@@ -12,23 +12,11 @@ class KernelModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t {
-        NameColumn,
-        ChangeColumn,
-        TargetColumn,
-        RegistersColumn,
-        SharedColumn,
-        StackColumn,
-        SpillsColumn,
-        ThreadsColumn,
-        GridColumn,
-        OccupancyColumn,
-        ProfilerColumn,
-        AchievedColumn,
-        LimiterColumn,
-        FileColumn,
-        ColumnCount,
-    };
+    /// Those of the kernel's other fields follow.
+    enum Column : std::uint8_t { NameColumn, ChangeColumn };
+
+    /// By column; null for the change.
+    static const std::vector<const KernelField*>& fields();
 
     static constexpr std::size_t mostRowsArrangedAtOnce = 10'000;
 

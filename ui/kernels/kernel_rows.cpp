@@ -1,7 +1,6 @@
 #include "ui/kernels/kernel_rows.hpp"
 
-#include "ui/common/qt_text.hpp"
-#include "warpfit/formats/kernel_report.hpp"
+#include "warpfit/report/kernel_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <algorithm>
@@ -9,24 +8,18 @@
 
 namespace warpfit::ui {
 
-Build::Build(ReadFiles& read) : readFor(read.readFor) {
+OpenedBuild::OpenedBuild(ReadFiles& read) : readFor(read.readFor) {
     for (std::size_t i = 0; i < read.files.size(); ++i) {
         OpenedFile& file = read.files[i];
         if (file.holdsCode) {
             sources.push_back(file.source);
             stamps.push_back(read.stamps.at(i));
-            if (kernels.empty()) {
-                kernels = std::move(file.kernels);
-            } else {
-                std::ranges::move(file.kernels, std::back_inserter(kernels));
-            }
-            warnings << qs(file.warnings);
-            errors << qs(file.errors);
+            moveIntoBuild(file, *this);
         }
     }
 }
 
-std::filesystem::path Build::fileOf(const Kernel& kernel) const {
+std::filesystem::path OpenedBuild::fileOf(const Kernel& kernel) const {
     for (const FileSource& source : sources) {
         if (const std::string path = source.path.string(); !source.contents && kernel.file.starts_with(path)) {
             // A member of an archive follows it in brackets.
@@ -42,10 +35,13 @@ KernelRows::KernelRows(BuildPointer build, BuildPointer earlier, std::optional<D
       m_choice(std::move(choice)), m_fits(fitKernels(m_build->kernels, this->device(), m_choice)) {
     m_rows.reserve(m_fits.size());
     for (std::size_t i = 0; i < m_fits.size(); ++i) {
-        const Kernel& kernel = m_build->kernels[i];
-        m_rows.push_back({&kernel, &m_fits[i]});
-        if (kernel.file != m_build->kernels.front().file) {
-            m_hasSeveralFiles = true;
+        m_rows.push_back({&m_build->kernels[i], &m_fits[i]});
+    }
+    bool hasSeveralFiles = false;
+    for (const KernelField& field : kernelFields()) {
+        if (field.isShownFor(m_build->kernels)) {
+            m_shownFields.insert(&field);
+            hasSeveralFiles |= field.shown == KernelField::Shown::IfSeveralFiles;
         }
     }
     if (m_earlier) {
@@ -53,12 +49,9 @@ KernelRows::KernelRows(BuildPointer build, BuildPointer earlier, std::optional<D
     }
     for (Row& row : m_rows) {
         const Kernel& kernel = *row.kernel;
-        if (kernel.grid) {
-            ++m_profiledRowCount;
-        }
         row.limiters = row.fit->occupancy ? row.fit->occupancy->limiters() : LimiterSet();
         row.searchText = lowerCase(kernel.name + ' ' + (kernel.target ? kernel.target->toString() : "") + ' ' +
-                                   (m_hasSeveralFiles ? kernel.file : ""));
+                                   (hasSeveralFiles ? kernel.file : ""));
     }
     m_rowNumbersByName = rank(&Kernel::name, &Row::nameRank);
     rank(&Kernel::file, &Row::fileRank);

@@ -1,17 +1,19 @@
 #pragma once
 
 #include "ui/common/read_files.hpp"
-#include "warpfit/formats/table.hpp"
-#include "warpfit/kernel/build_diff.hpp"
+#include "warpfit/build/build_diff.hpp"
+#include "warpfit/kernel/kernel_fields.hpp"
+#include "warpfit/report/table.hpp"
 
 #include <memory>
+#include <set>
 
 namespace warpfit::ui {
 
-/// The kernels of some files, as read for one device or for all.
-struct Build {
-    /// Takes the kernels of the files that hold code.
-    explicit Build(ReadFiles& read);
+/// A build with what it takes to read it again, for another device or after a rebuild.
+struct OpenedBuild : Build {
+    /// Takes the kernels and messages of the files that hold code.
+    explicit OpenedBuild(ReadFiles& read);
 
     /// The file on disk that the kernel is in; empty for a paste.
     [[nodiscard]] std::filesystem::path fileOf(const Kernel& kernel) const;
@@ -19,12 +21,9 @@ struct Build {
     std::vector<FileSource> sources;
     std::vector<std::size_t> stamps;
     std::optional<ComputeCapability> readFor;
-    std::vector<Kernel> kernels;
-    QStringList warnings;
-    QStringList errors;
 };
 
-using BuildPointer = std::shared_ptr<const Build>;
+using BuildPointer = std::shared_ptr<const OpenedBuild>;
 
 /// All that the table shows, worked out off the GUI thread so that sorting and filtering are quick.
 class KernelRows {
@@ -50,12 +49,10 @@ public:
     [[nodiscard]] const std::vector<Row>& rows() const { return m_rows; }
     /// The numbers of the rows with this kernel's symbol, target and file, ascending.
     [[nodiscard]] std::vector<int> rowNumbersOf(const Kernel& kernel) const;
-    [[nodiscard]] const Build& build() const { return *m_build; }
+    [[nodiscard]] const OpenedBuild& build() const { return *m_build; }
     [[nodiscard]] const LaunchChoice& choice() const { return m_choice; }
     [[nodiscard]] bool hasEarlierBuild() const { return m_earlier != nullptr; }
-    [[nodiscard]] bool isProfile() const { return m_profiledRowCount > 0; }
-    [[nodiscard]] bool isOnlyProfile() const { return isProfile() && m_profiledRowCount == m_rows.size(); }
-    [[nodiscard]] bool hasSeveralFiles() const { return m_hasSeveralFiles; }
+    [[nodiscard]] bool shows(const KernelField& field) const { return m_shownFields.contains(&field); }
 
     /// What `warpfit-cli kernels` prints for these rows.
     [[nodiscard]] std::string kernelReport(const std::vector<int>& rowNumbers, Format format) const;
@@ -77,8 +74,7 @@ private:
     std::vector<KernelChange> m_changes;
     std::vector<Row> m_rows;
     std::vector<int> m_rowNumbersByName;
-    std::size_t m_profiledRowCount = 0;
-    bool m_hasSeveralFiles = false;
+    std::set<const KernelField*> m_shownFields;
 };
 
 using KernelRowsPointer = std::shared_ptr<const KernelRows>;

@@ -93,9 +93,11 @@ void KernelTable::setUpView() {
     QHeaderView* header = m_view->horizontalHeader();
     header->setSortIndicator(-1, Qt::AscendingOrder);
     m_view->setSortingEnabled(true);
-    int column = 0;
-    for (const double lines : {0.0, 15.0, 4.6, 5.4, 4.6, 3.9, 3.9, 6.4, 4.4, 6.4, 5.4, 5.4, 11.5, 11.0}) {
-        header->resizeSection(column++, inLines(this, lines));
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        const KernelField* field = KernelModel::fields().at(column);
+        const auto letters =
+            static_cast<double>(field != nullptr ? std::max(field->title.size(), field->usualLetters) : 31);
+        header->resizeSection(column, inLines(this, 1.8 + (0.42 * letters)));
     }
     keepColumnFilling(m_view, KernelModel::NameColumn, inLines(this, 13));
 
@@ -127,16 +129,10 @@ void KernelTable::setRows(const KernelRowsPointer& rows) {
 }
 
 void KernelTable::showColumns() {
-    using enum KernelModel::Column;
     const KernelRowsPointer& rows = m_model->allRows();
-    m_view->setColumnHidden(ChangeColumn, !rows || !rows->hasEarlierBuild());
-    m_view->setColumnHidden(FileColumn, !rows || !rows->hasSeveralFiles());
-    // A profile has no stack or spill figures, and three of its own.
-    for (const int column : {StackColumn, SpillsColumn}) {
-        m_view->setColumnHidden(column, rows && rows->isOnlyProfile());
-    }
-    for (const int column : {GridColumn, ProfilerColumn, AchievedColumn}) {
-        m_view->setColumnHidden(column, !rows || !rows->isProfile());
+    for (int column = 0; rows && column < m_model->columnCount(); ++column) {
+        const KernelField* field = KernelModel::fields().at(column);
+        m_view->setColumnHidden(column, field != nullptr ? !rows->shows(*field) : !rows->hasEarlierBuild());
     }
 }
 

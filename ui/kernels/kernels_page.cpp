@@ -177,13 +177,13 @@ void KernelsPage::showRows(const KernelRowsPointer& rows, bool wasRebuilt) {
 }
 
 void KernelsPage::showMessages(const KernelRows& rows) {
-    QStringList warnings = rows.build().warnings;
+    QStringList warnings = qs(rows.build().warnings);
     if (rows.build().readFor && !workbench().analysis().limits) {
         warnings << qs(whyNotModelled(workbench().device()));
     } else if (rows.build().readFor && rows.rows().empty()) {
         warnings << tr("Choose another device in the tree, or tick All architectures.");
     }
-    m_banner->showMessages(rows.build().errors, warnings);
+    m_banner->showMessages(qs(rows.build().errors), warnings);
 }
 
 void KernelsPage::openKernel(const Kernel& kernel) {

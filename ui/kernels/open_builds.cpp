@@ -19,7 +19,7 @@ BuildPointer readBuild(const std::vector<FileSource>& sources, std::optional<Com
     if (!read.failures.isEmpty()) {
         throw InputError(read.failures.front().toStdString());
     }
-    auto build = makeFreedInBackground<const Build>(read);
+    auto build = makeFreedInBackground<const OpenedBuild>(read);
     if (build->sources.size() != sources.size()) {
         throw InputError(QObject::tr("%1 holds no kernels").arg(sourcesName(sources)).toStdString());
     }

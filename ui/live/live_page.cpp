@@ -6,7 +6,7 @@
 #include "ui/common/table_model.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/export/exporter.hpp"
-#include "warpfit/formats/readings_csv.hpp"
+#include "warpfit/report/readings_csv.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 

@@ -5,7 +5,7 @@
 #include "ui/common/theme.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/devices/device_picker.hpp"
-#include "warpfit/formats/results_report.hpp"
+#include "warpfit/report/results_report.hpp"
 
 #include <QAction>
 #include <QBoxLayout>

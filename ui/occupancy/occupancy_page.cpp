@@ -98,15 +98,15 @@ void OccupancyPage::addHardwarePanels(Workbench& workbench, const std::filesyste
     m_tunePanel = new TunePanel(workbench);
     m_showTune = m_panels->addPanel(scrolling(m_tunePanel), QStringLiteral("showTune"), tr("Tune"),
                                     tr("Recompile a kernel at each register cap, and see the spills"));
-    auto* verify = new VerifyPanel(workbench, cliProgram);
-    const QAction* showVerify = m_panels->addPanel(scrolling(verify), QStringLiteral("showVerify"), tr("Verify"),
-                                                   tr("Count this launch's blocks on the GPU"));
+    m_verifyPanel = new VerifyPanel(workbench, cliProgram);
+    m_showVerify = m_panels->addPanel(scrolling(m_verifyPanel), QStringLiteral("showVerify"), tr("Verify"),
+                                      tr("Count this launch's blocks on the GPU"));
     m_panels->addPanel(scrolling(new MeasurePanel(workbench, cliProgram)), QStringLiteral("showMeasure"), tr("Measure"),
                        tr("The GPU's real rates, and whether more warps would help"));
     // Only a press runs it: a panel that comes back open from the last time does not.
-    connect(showVerify, &QAction::triggered, verify, [verify](bool open) {
+    connect(m_showVerify, &QAction::triggered, this, [this](bool open) {
         if (open) {
-            verify->start();
+            m_verifyPanel->start();
         }
     });
 }
@@ -114,6 +114,11 @@ void OccupancyPage::addHardwarePanels(Workbench& workbench, const std::filesyste
 void OccupancyPage::offerToTune(const std::filesystem::path& source) {
     m_showTune->setChecked(true);
     m_tunePanel->setFile(source);
+}
+
+void OccupancyPage::showVerification(const VerificationRun& run) {
+    m_showVerify->setChecked(true);
+    m_verifyPanel->showRun(run.device, run);
 }
 
 QLayout* OccupancyPage::createTopRow(Workbench& workbench) {

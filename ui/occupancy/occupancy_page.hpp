@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/workbench.hpp"
+#include "warpfit/occupancy/verification.hpp"
 
 #include <QWidget>
 
@@ -13,6 +14,7 @@ class DeviceTreeModel;
 class LaunchEditor;
 class PanelStack;
 class TunePanel;
+class VerifyPanel;
 
 /// Inputs, answer and advice on top; charts below, with room for one panel beside them.
 class OccupancyPage : public QWidget {
@@ -23,6 +25,7 @@ public:
                   QWidget* parent = nullptr);
 
     void offerToTune(const std::filesystem::path& source);
+    void showVerification(const VerificationRun& run);
 
     [[nodiscard]] ChartGrid* chartGrid() const { return m_charts; }
     /// Checkable actions that unfold parts of the page.
@@ -47,6 +50,8 @@ private:
     QAction* m_reset;
     TunePanel* m_tunePanel = nullptr;
     QAction* m_showTune = nullptr;
+    VerifyPanel* m_verifyPanel = nullptr;
+    QAction* m_showVerify = nullptr;
 };
 
 } // namespace warpfit::ui

@@ -3,7 +3,7 @@
 #include "ui/common/qt_text.hpp"
 #include "ui/common/table_model.hpp"
 #include "ui/common/widgets.hpp"
-#include "warpfit/formats/results_report.hpp"
+#include "warpfit/report/results_report.hpp"
 
 #include <QAction>
 #include <QBoxLayout>

@@ -4,8 +4,8 @@
 #include "ui/common/widgets.hpp"
 #include "ui/occupancy/choice_row.hpp"
 #include "ui/occupancy/fill_picture.hpp"
-#include "warpfit/formats/results_report.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/report/results_report.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 

@@ -3,8 +3,8 @@
 #include "ui/charts/chart_grid.hpp"
 #include "ui/charts/occupancy_chart.hpp"
 #include "ui/export/chart_picture.hpp"
-#include "warpfit/formats/device_report.hpp"
-#include "warpfit/formats/occupancy_report.hpp"
+#include "warpfit/report/device_report.hpp"
+#include "warpfit/report/occupancy_report.hpp"
 
 namespace warpfit::ui {
 

@@ -37,7 +37,7 @@ bool isFileOrReport(const QMimeData* data) {
 
 } // namespace
 
-Arrival::Arrival(ReadFiles files) : read(std::move(files)), build(makeFreedInBackground<const Build>(read)) {
+Arrival::Arrival(ReadFiles files) : read(std::move(files)), build(makeFreedInBackground<const OpenedBuild>(read)) {
     for (const OpenedFile& file : read.files) {
         if (!file.devices.empty()) {
             branches.push_back(fileBranch(file));

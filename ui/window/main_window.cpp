@@ -282,6 +282,12 @@ QWidget* MainWindow::takeDevices(const OpenedFile& file, bool fromCommandLine) {
         takeScenarios(*file.scenarios, fromCommandLine);
         return m_occupancyPage;
     }
+    if (file.verification && !file.verification->results.empty()) {
+        takeScenarios({.current = {"", file.verification->device, mostTelling(*file.verification).launch}},
+                      fromCommandLine);
+        m_occupancyPage->showVerification(*file.verification);
+        return m_occupancyPage;
+    }
     if (!fromCommandLine || !(m_request.device || m_request.liveOrdinal)) {
         m_workbench->selectDevice(file.devices.front());
     }

@@ -13,7 +13,7 @@
 #include "ui/window/live_gpu_source.hpp"
 #include "ui/window/main_window.hpp"
 #include "ui/window/manual_window.hpp"
-#include "warpfit/formats/snapshot.hpp"
+#include "warpfit/documents/snapshot.hpp"
 
 #include <QActionGroup>
 #include <QApplication>
