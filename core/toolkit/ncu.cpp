@@ -5,6 +5,7 @@
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/process.hpp"
+#include "warpfit/toolkit/report_folder.hpp"
 
 #include <fmt/format.h>
 
@@ -17,10 +18,15 @@ std::string importNsightReport(const std::filesystem::path& report, const std::s
                                            displayName(report), nsightExportCommand(report)));
     }
     // The absolute path cannot be taken for an option.
-    const ProcessResult result = runProcess(
-        *ncu,
-        {"--import", std::filesystem::absolute(report).string(), "--csv", "--page", "raw", "--print-units", "base"},
-        stop);
+    std::filesystem::path plain = std::filesystem::absolute(report);
+    // Older versions of ncu do not unpack an .ncu-repz themselves.
+    std::optional<ReportFolder> folder;
+    if (isPackedReport(report)) {
+        plain = folder.emplace().path() / "report.ncu-rep";
+        unpackReport(report, plain, stop);
+    }
+    const ProcessResult result =
+        runProcess(*ncu, {"--import", plain.string(), "--csv", "--page", "raw", "--print-units", "base"}, stop);
     if (!result.succeeded) {
         throw InputError(fmt::format("ncu could not import it: {}",
                                      trimmed(singleLine(shortened(result.errors + result.output, 400)))));

@@ -6,7 +6,7 @@
 
 namespace warpfit {
 
-/// The raw page of an .ncu-rep as CSV, through `ncu --import`.
+/// The raw page of an .ncu-rep or .ncu-repz as CSV, through `ncu --import`.
 /// Throws UnavailableError, with the command to run elsewhere, if ncu is not installed.
 std::string importNsightReport(const std::filesystem::path& report, const std::stop_token& stop = {});
 

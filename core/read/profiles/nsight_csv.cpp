@@ -1,6 +1,7 @@
 #include "warpfit/read/profiles/nsight_csv.hpp"
 
-#include "warpfit/read/profiles/nsight_metrics.hpp"
+#include "warpfit/read/profiles/nsight_launches.hpp"
+#include "warpfit/read/profiles/nsight_window_csv.hpp"
 #include "warpfit/support/csv_reader.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
@@ -46,6 +47,7 @@ struct OpenLaunch {
     std::string firstRow; ///< and the section and metric of the first.
     int line = 0;
     Metrics metrics;
+    const Device* device = nullptr;
 };
 
 /// Null unless the line is a header.
@@ -80,7 +82,8 @@ std::shared_ptr<Run> runUnder(std::string_view line) {
 
 class CsvReader {
 public:
-    CsvReader(const InputFile& input, Sink& sink) : m_input(input), m_sink(sink) {}
+    CsvReader(const InputFile& input, Sink& sink)
+        : m_input(input), m_sink(sink), m_launches(input, sink, Launches::Rows::OneForEachLaunch) {}
 
     void read() {
         Lines lines = m_input.lines();
@@ -104,9 +107,7 @@ public:
                                                   m_firstBadCapability.first, inQuotes(m_firstBadCapability.second),
                                                   formatCount(m_withoutCapability, "kernel")));
         }
-        if (!m_kernels.empty()) {
-            m_sink.addKernels(m_input, std::move(m_kernels));
-        } else if (m_latest) {
+        if (!m_launches.finish() && m_latest) {
             throw InputError("it holds no launches");
         }
     }
@@ -149,8 +150,11 @@ private:
                     run->numbers.learnFrom(trimmed(row[position]), isWhole(name, run->unit(position)));
                 }
             }
-            openLaunch(run, row, line.number);
-            readDevice(*run, row);
+            OpenLaunch& launch = openLaunch(run, row, line.number);
+            const auto attribute = [&](const std::string& name) {
+                return trimmed(row[run->column(fmt::format("{}{}", attributePrefix, name))]);
+            };
+            launch.device = m_launches.readDevice(launch.metrics, attribute, run->numbers);
         }
     }
 
@@ -188,51 +192,27 @@ private:
         }
     }
 
-    void readDevice(const Run& run, const CsvSplitter& row) {
-        const auto attribute = [&](const std::string& name) {
-            return trimmed(row[run.column(fmt::format("{}{}", attributePrefix, name))]);
-        };
-        const std::string_view name = attribute("display_name");
-        if (name.empty() || !m_seenDevices.insert(fmt::format("{}\n{}", row[run.column("device")], name)).second) {
-            return;
-        }
-        input_limits::check(m_seenDevices.size(), input_limits::devicesPerFile, "devices");
-        std::vector<std::string> unread;
-        m_sink.addDevice(deviceOf(attribute, run.numbers, unread));
-        if (!unread.empty()) {
-            m_sink.warn(m_input.name, fmt::format("left unknown for {}, as unreadable or rounded by a spreadsheet: {}",
-                                                  inQuotes(name), listInWords(unread)));
-        }
-    }
-
     void closeLaunchesPast(std::size_t kept) {
         for (; m_open.size() > kept; m_open.pop_front()) {
             const OpenLaunch& open = m_open.front();
             if (const auto found = m_byKey.find(open.key); found != m_byKey.end() && found->second == &open) {
                 m_byKey.erase(found);
             }
-            input_limits::check(m_kernels.size() + 1, input_limits::kernels, "kernels");
-            try {
-                const RecordedLaunch launch = launchOf(open.metrics, open.run->numbers);
-                m_kernels.push_back(asKernel(launch));
-                if (!launch.capability && open.run->column("cc") != absent && m_withoutCapability++ == 0) {
-                    m_firstBadCapability = {open.line, open.metrics[Metric::Capability].value};
-                }
-            } catch (const InputError& error) {
-                m_sink.fail(m_input.name, fmt::format("line {}: {}", open.line, error.what()));
+            const auto launch = m_launches.add(open.metrics, open.run->numbers, open.device, open.line);
+            if (launch && !launch->capability && open.run->column("cc") != absent && m_withoutCapability++ == 0) {
+                m_firstBadCapability = {open.line, open.metrics[Metric::Capability].value};
             }
         }
     }
 
     const InputFile& m_input;
     Sink& m_sink;
+    Launches m_launches;
     std::map<std::string, std::shared_ptr<Run>, std::less<>> m_runs; ///< By job.
     std::shared_ptr<Run> m_latest;
     std::map<char, CsvSplitter> m_rows;
     std::deque<OpenLaunch> m_open;
     std::unordered_map<std::string, OpenLaunch*> m_byKey;
-    std::set<std::string> m_seenDevices;
-    std::vector<Kernel> m_kernels;
     std::int64_t m_withoutCapability = 0;
     std::pair<int, std::string> m_firstBadCapability;
 };
@@ -240,11 +220,13 @@ private:
 } // namespace
 
 bool hasNsightCsv(std::string_view head) {
-    return contains(head, "kernel name");
+    return contains(head, "kernel name") || hasNsightWindowCsv(head);
 }
 
 void readNsightCsv(const InputFile& input, Sink& sink) {
-    CsvReader(input, sink).read();
+    if (!readNsightWindowCsv(input, sink)) {
+        CsvReader(input, sink).read();
+    }
 }
 
 } // namespace warpfit

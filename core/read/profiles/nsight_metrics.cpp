@@ -1,6 +1,7 @@
 #include "warpfit/read/profiles/nsight_metrics.hpp"
 
 #include "warpfit/device/api_names.hpp"
+#include "warpfit/read/profiles/gpu_by_name.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
@@ -17,16 +18,7 @@ namespace {
 using enum Metric;
 
 constexpr double largestNumber = 1e15;
-
-/// Of the sizes that round to `estimate`, the one that is a multiple of the largest power of two.
-std::int64_t roundestNear(double estimate, double tolerance) {
-    for (double unit = mebibyte; unit > 1; unit /= 2) { // NOLINT(*FloatLoopCounter): powers of two are exact
-        if (const double near = std::round(estimate / unit) * unit; std::abs(near - estimate) <= tolerance) {
-            return std::llround(near);
-        }
-    }
-    return std::llround(estimate);
-}
+constexpr int fewestPlaces = 2;
 
 std::optional<double> exactNumber(std::string_view text, const LocaleNumbers& numbers) {
     const auto decimal = numbers.read(text);
@@ -48,13 +40,11 @@ public:
         RecordedLaunch launch{.name = m_metrics[KernelName].value, .capability = capability()};
         input_limits::check(launch.name.size(), input_limits::symbolBytes, "bytes in a name");
         LaunchShape& shape = launch.shape;
-        shape.registers = count(Registers);
-        const auto staticBytes = bytes(StaticShared, shape);
-        if (!shape.registers || !staticBytes) {
-            throw InputError(
-                "the launch has no register count or shared memory size; profile with --section LaunchStats");
+        const auto registers = count(Registers);
+        if (const auto staticBytes = bytes(StaticShared, shape)) {
+            shape.registers = registers;
+            shape.staticSharedBytes = *staticBytes;
         }
-        shape.staticSharedBytes = *staticBytes;
         shape.dynamicSharedBytes = bytes(DynamicShared, shape);
         shape.barriers = count(Barriers);
         if (!shape.barriers && launch.capability) {
@@ -89,27 +79,18 @@ private:
     }
 
     [[nodiscard]] std::optional<int> bytes(Metric metric, LaunchShape& shape) const {
-        // The profiler's kilobyte is 1,000 bytes.
-        static const std::map<std::string, double> scales{{"byte", 1}, {"kbyte", 1e3}, {"mbyte", 1e6}};
         const Cell& cell = m_metrics[metric];
         const auto value = number(metric);
         if (!value || *value == 0) {
             return value ? std::optional(0) : std::nullopt;
         }
-        const auto scale = scales.find(lowerCase(cell.unit.substr(0, cell.unit.find('/'))));
-        if (scale == scales.end()) {
+        const auto scale = bytesPer(cell.unit);
+        if (!scale) {
             throw InputError(
                 fmt::format("the unit of the shared memory size {} is missing or unknown", inQuotes(cell.value)));
         }
-        // It prints at least two places, but a spreadsheet drops zeros at the end.
-        const int places = std::max(2, m_numbers.read(cell.value).value_or(LocaleNumbers::Decimal{}).places);
-        const double tolerance = scale->second * std::pow(10.0, -places) / 2;
-        const bool isRounded = tolerance > 0.6;
-        if (isRounded) {
-            shape.sharedToleranceBytes += static_cast<int>(std::lround(tolerance));
-        }
-        const double estimate = std::clamp(*value * scale->second, -1.0, double{gibibyte});
-        return static_cast<int>(roundestNear(estimate, isRounded ? tolerance + 0.01 : 0));
+        const auto printed = m_numbers.read(cell.value).value_or(LocaleNumbers::Decimal{});
+        return PrintedFigure(printed, *scale, fewestPlaces).asSharedBytes(shape);
     }
 
     [[nodiscard]] std::optional<Extent> extent(Metric metric) const {
@@ -153,7 +134,12 @@ std::optional<Metric> metricNamed(std::string_view name) {
     // clang-format off
     static const std::map<std::string_view, Metric> metrics{
         {"kernel name", KernelName},
+        {"host name", HostName},
+        {"device", DeviceOrdinal},
+        {"device name", DeviceName},
         {"cc", Capability},
+        {"gpu__time_duration.sum", Duration},                     {"duration", Duration},
+        {"launch__sm_count", Multiprocessors},                    {"# sms", Multiprocessors},
         {"device__attribute_compute_capability_major", CapabilityMajor},
         {"device__attribute_compute_capability_minor", CapabilityMinor},
         {"launch__block_size", BlockSize},                        {"block size", BlockSize},
@@ -176,19 +162,32 @@ std::optional<Metric> metricNamed(std::string_view name) {
 
 bool isWhole(std::string_view name, std::string_view unit) {
     return name == "grid size" || name == "launch__grid_size" || name.starts_with(attributePrefix) ||
-           unit == "thread" || unit == "byte/block";
+           name == "block size" || name == "launch__block_size" || unit == "thread" || unit == "byte/block" ||
+           unit == "ns" || unit == "nsecond";
 }
 
 RecordedLaunch launchOf(const Metrics& metrics, const LocaleNumbers& numbers) {
     return LaunchReader(metrics, numbers).read();
 }
 
-Device deviceOf(const std::function<std::string_view(const std::string&)>& attribute, const LocaleNumbers& numbers,
-                std::vector<std::string>& unread) {
-    const auto ordinal = toInteger(attribute("device_index"));
-    Device device(DeviceSource::File, ordinal >= 0 && ordinal < input_limits::devicesPerFile
-                                          ? std::optional(static_cast<int>(ordinal.value_or(0)))
-                                          : std::nullopt);
+std::optional<PrintedFigure> durationOf(const Metrics& metrics, const LocaleNumbers& numbers) {
+    const Cell& cell = metrics[Duration];
+    const auto printed = numbers.read(cell.value);
+    if (!printed) {
+        return std::nullopt;
+    }
+    const auto scale = nanosecondsPer(cell.unit);
+    if (!scale) {
+        throw InputError(fmt::format("the unit of the time {} is missing or unknown", inQuotes(cell.value)));
+    }
+    if (printed->value < 0 || printed->value * *scale > largestNumber) {
+        throw InputError(fmt::format("the time {} is out of range", inQuotes(cell.value)));
+    }
+    return PrintedFigure(*printed, *scale, printed->places < 0 ? printed->places : fewestPlaces);
+}
+
+Device deviceOf(const Attributes& attribute, const LocaleNumbers& numbers, std::vector<std::string>& unread) {
+    Device device(DeviceSource::File, asOrdinal(toInteger(attribute("device_index"))));
     const auto take = [&](const Property& property, const std::string& name) {
         try {
             if (const auto value = exactNumber(attribute(name), numbers)) {

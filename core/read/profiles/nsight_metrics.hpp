@@ -2,7 +2,7 @@
 
 #include "warpfit/device/device.hpp"
 #include "warpfit/profile/recorded_launch.hpp"
-#include "warpfit/read/profiles/locale_numbers.hpp"
+#include "warpfit/read/profiles/printed_figures.hpp"
 
 #include <array>
 #include <functional>
@@ -12,6 +12,10 @@ namespace warpfit::nsight {
 
 enum class Metric : std::uint8_t {
     KernelName,
+    HostName,
+    DeviceOrdinal,
+    DeviceName,
+    Multiprocessors,
     Capability,
     CapabilityMajor,
     CapabilityMinor,
@@ -28,6 +32,7 @@ enum class Metric : std::uint8_t {
     ClusterZ,
     Theoretical,
     Achieved,
+    Duration,
     Count,
 };
 
@@ -49,14 +54,19 @@ struct Metrics {
 /// Whether the metric is a count, so that "4.096" shows the locale.
 bool isWhole(std::string_view name, std::string_view unit);
 
-/// Throws InputError. The capability is absent if the metrics give none that can be read.
+/// Without its time. Throws InputError. The capability is absent if the metrics give none that can be read, and the
+/// registers unless they give shared memory too.
 RecordedLaunch launchOf(const Metrics& metrics, const LocaleNumbers& numbers);
+
+/// In nanoseconds; absent if it was not collected. Throws InputError.
+std::optional<PrintedFigure> durationOf(const Metrics& metrics, const LocaleNumbers& numbers);
 
 inline constexpr std::string_view attributePrefix = "device__attribute_";
 
-/// From the metrics that start with attributePrefix, by the rest of their names. The labels of the values that are
-/// there but cannot be read go to `unread`.
-Device deviceOf(const std::function<std::string_view(const std::string&)>& attribute, const LocaleNumbers& numbers,
-                std::vector<std::string>& unread);
+/// Gives a metric that starts with attributePrefix, by the rest of its name; empty if it is not there.
+using Attributes = std::function<std::string_view(const std::string&)>;
+
+/// The labels of the values that are there but cannot be read go to `unread`.
+Device deviceOf(const Attributes& attribute, const LocaleNumbers& numbers, std::vector<std::string>& unread);
 
 } // namespace warpfit::nsight

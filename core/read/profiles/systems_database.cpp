@@ -1,0 +1,248 @@
+#include "warpfit/read/profiles/systems_database.hpp"
+
+#include "warpfit/read/profiles/nvprof.hpp"
+#include "warpfit/read/profiles/refusal.hpp"
+#include "warpfit/read/profiles/systems_gpus.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/input_limits.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <algorithm>
+
+namespace warpfit {
+namespace {
+
+using Rows = SqliteReader::Rows;
+
+constexpr std::string_view kernelTable = "CUPTI_ACTIVITY_KIND_KERNEL";
+
+// In the order of kernelColumns(). Copies have the first four.
+enum Column : std::uint8_t {
+    Start,
+    End,
+    DeviceId,
+    GlobalPid,
+    DemangledName,
+    MangledName,
+    Registers,
+    StaticShared,
+    DynamicShared,
+    LocalMemory,
+    GridX,
+    BlockX = GridX + 3,
+    ClusterX = BlockX + 3,
+};
+
+std::vector<std::string_view> kernelColumns() {
+    return {"start",
+            "end",
+            "deviceId",
+            "globalPid",
+            "demangledName",
+            "mangledName",
+            "registersPerThread",
+            "staticSharedMemory",
+            "dynamicSharedMemory",
+            "localMemoryPerThread",
+            "gridX",
+            "gridY",
+            "gridZ",
+            "blockX",
+            "blockY",
+            "blockZ",
+            "clusterX",
+            "clusterY",
+            "clusterZ"};
+}
+
+std::optional<int> countIn(const Rows& row, Column column) {
+    const auto value = row.integer(column);
+    return value ? std::optional(static_cast<int>(std::clamp<std::int64_t>(*value, -1, gibibyte))) : std::nullopt;
+}
+
+std::optional<Extent> extentIn(const Rows& row, int firstColumn) {
+    const auto x = row.integer(firstColumn);
+    if (!x) {
+        return std::nullopt;
+    }
+    return Extent(*x, row.integer(firstColumn + 1).value_or(1), row.integer(firstColumn + 2).value_or(1));
+}
+
+std::optional<std::int64_t> durationNsIn(const Rows& row) {
+    const auto startNs = row.integer(Start);
+    const auto endNs = row.integer(End);
+    std::int64_t durationNs = 0;
+    if (!startNs || !endNs || __builtin_sub_overflow(*endNs, *startNs, &durationNs) || durationNs < 0) {
+        return std::nullopt;
+    }
+    return durationNs;
+}
+
+LaunchShape shapeIn(const Rows& row) {
+    LaunchShape shape{.threads = extentIn(row, BlockX),
+                      .grid = extentIn(row, GridX),
+                      .dynamicSharedBytes = countIn(row, DynamicShared)};
+    // Registers alone would give an occupancy that may be too high.
+    if (const auto staticBytes = countIn(row, StaticShared); staticBytes && shape.dynamicSharedBytes) {
+        shape.registers = countIn(row, Registers);
+        shape.staticSharedBytes = *staticBytes;
+    }
+    if (row.integer(ClusterX) > 0) {
+        shape.cluster = extentIn(row, ClusterX);
+    }
+    // It reads 0 for many kernels that have a stack, so 0 says nothing.
+    if (const auto localBytes = countIn(row, LocalMemory); localBytes > 0) {
+        shape.stackBytes = localBytes;
+    }
+    return shape;
+}
+
+/// Looks up only the strings that kernels use: the table holds every path and range name too.
+class KernelNames {
+public:
+    explicit KernelNames(const SqliteReader& database) : m_strings(database.select("StringIds", {"value"}, "id")) {}
+
+    /// Empty if the database lacks it.
+    const std::string& of(const Rows& kernel) {
+        const auto demangledId = kernel.integer(DemangledName);
+        const auto mangledId = kernel.integer(MangledName);
+        const auto [entry, isNew] = m_names.try_emplace({demangledId.value_or(-1), mangledId.value_or(-1)});
+        std::string& name = entry->second;
+        if (isNew) {
+            // nsys spells template arguments in a way of its own. The symbol gives the name that a build has.
+            const std::string symbol = stringWith(mangledId);
+            name = demangled(symbol) != symbol ? symbol : stringWith(demangledId);
+            if (name.empty()) {
+                name = symbol;
+            }
+            m_bytes += name.size();
+            input_limits::check(m_names.size(), input_limits::shapes, "different kernels");
+            input_limits::check(m_bytes, input_limits::profileNameBytes, "bytes of names");
+        }
+        return name;
+    }
+
+private:
+    std::string stringWith(std::optional<std::int64_t> id) {
+        if (!id) {
+            return {};
+        }
+        m_strings.findKey(*id);
+        return m_strings.next() ? printable(m_strings.text(0), "") : "";
+    }
+
+    Rows m_strings;
+    std::map<std::pair<std::int64_t, std::int64_t>, std::string> m_names;
+    std::size_t m_bytes = 0;
+};
+
+class DatabaseReader {
+public:
+    explicit DatabaseReader(const SqliteReader& database) : m_database(database) {}
+
+    void read(const InputFile& input, Sink& sink) {
+        // A cut or damaged file can have lost any of these, and still hold the others.
+        std::string problem;
+        for (const auto part : {&DatabaseReader::readGpus, &DatabaseReader::readGraphs, &DatabaseReader::readKernels,
+                                &DatabaseReader::readCopies, &DatabaseReader::checkLength}) {
+            try {
+                (this->*part)();
+            } catch (const InputError& error) {
+                if (problem.empty()) {
+                    problem = error.what();
+                }
+            }
+        }
+        if (!problem.empty() && m_recorder.calls() == 0) {
+            throw InputError(problem);
+        }
+        if (!problem.empty()) {
+            sink.fail(input.name, problem);
+        }
+        if (m_recorder.calls() == 0 && m_recorder.problem().empty() && !m_hasWholeGraphs) {
+            m_recorder.note("The database holds no kernel: none ran while nsys was recording, or CUDA was not traced. "
+                            "Record with: nsys profile --trace cuda --export sqlite -o run COMMAND");
+        }
+        sink.addProfile(input, std::move(m_recorder), "Nsight Systems database");
+    }
+
+private:
+    void readGpus() { m_gpus.read(m_database, m_recorder); }
+
+    void readGraphs() {
+        m_hasWholeGraphs = m_database.select("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", {"start"}).next();
+        if (m_hasWholeGraphs) {
+            m_recorder.note("CUDA graphs were traced whole, so their kernels are missing and idle time is unknown. "
+                            "Record with: nsys profile --cuda-graph-trace=node --export sqlite -o run COMMAND");
+        }
+    }
+
+    void readKernels() {
+        KernelNames names(m_database);
+        RecordedLaunch launch;
+        for (Rows rows = m_database.select(kernelTable, kernelColumns()); rows.next();) {
+            launch.name = names.of(rows);
+            launch.durationNs = durationNsIn(rows);
+            if (launch.name.empty() || !launch.durationNs) {
+                m_recorder.leaveOut(launch.name.empty() ? "the database lacks a kernel's name"
+                                                        : "a kernel has no start, no end, or ends before it starts");
+                continue;
+            }
+            launch.shape = shapeIn(rows);
+            launch.startNs = m_hasWholeGraphs ? std::nullopt : rows.integer(Start);
+            m_recorder.add(gpuOf(rows), launch);
+        }
+    }
+
+    void readCopies() {
+        for (Rows rows = m_database.select("CUPTI_ACTIVITY_KIND_MEMCPY", {"start", "end", "deviceId", "globalPid"});
+             rows.next();) {
+            m_recorder.addCopy(gpuOf(rows), durationNsIn(rows).value_or(0));
+        }
+    }
+
+    void checkLength() { m_database.checkLength(); }
+
+    [[nodiscard]] std::int64_t gpuOf(const Rows& row) const {
+        return m_gpus.numberOf(row.integer(GlobalPid).value_or(0), row.integer(DeviceId).value_or(0));
+    }
+
+    const SqliteReader& m_database;
+    ProfileRecorder m_recorder;
+    SystemsGpus m_gpus;
+    bool m_hasWholeGraphs = false;
+};
+
+/// An export has only the tables that it needs.
+bool isOfSystems(const SqliteReader& database) {
+    return std::ranges::any_of(std::initializer_list<std::string_view>{kernelTable, "META_DATA_EXPORT",
+                                                                       "EXPORT_META_DATA", "TARGET_INFO_GPU",
+                                                                       "TARGET_INFO_SESSION_START_TIME"},
+                               [&database](std::string_view table) { return database.hasTable(table); });
+}
+
+} // namespace
+
+bool isSqlite(std::string_view head) {
+    return head.starts_with(std::string_view("SQLite format 3\0", 16));
+}
+
+void readSystemsDatabase(const InputFile& input, Sink& sink) {
+    std::optional<SqliteReader> database;
+    try {
+        database.emplace(input);
+    } catch (const InputError& error) {
+        // Nothing says yet that it is a profile.
+        refuse(input, sink, error.what());
+        return;
+    }
+    if (database->hasTable("StringTable") && database->hasTable("CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL")) {
+        refuse(input, sink, std::string(nvprofRefusal));
+    } else if (isOfSystems(*database)) {
+        DatabaseReader(*database).read(input, sink);
+    } else {
+        sink.passOver(input.name, "it is a SQLite database, but no export of Nsight Systems");
+    }
+}
+
+} // namespace warpfit
