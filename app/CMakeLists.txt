@@ -13,6 +13,8 @@ add_executable(warpfit-cli
     cli/kernel_commands.cpp
     cli/main.cpp
     cli/occupancy_commands.cpp
+    cli/progress_line.cpp
+    cli/workload_reader.cpp
 )
 warpfit_compile_options(warpfit-cli)
 target_link_libraries(warpfit-cli PRIVATE warpfit_options)

@@ -1,12 +1,14 @@
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+# Its own package file differs between distributions.
+find_path(WARPFIT_RAPIDJSON_DIR rapidjson/reader.h REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(WarpfitFormats REQUIRED IMPORTED_TARGET libelf libarchive libzstd liblz4 zlib)
+pkg_check_modules(WarpfitFormats REQUIRED IMPORTED_TARGET libelf libarchive libzstd liblz4 zlib sqlite3)
 
 if(WARPFIT_PORTABLE)
     set(fmt_library fmt::fmt-header-only)
-    set(format_libraries archive elf nettle lzma bz2 zstd lz4 z)
+    set(format_libraries archive elf nettle lzma bz2 zstd lz4 z sqlite3)
     list(TRANSFORM format_libraries REPLACE ".+" "-l:lib\\0.a")
 else()
     set(fmt_library fmt::fmt)

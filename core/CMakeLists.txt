@@ -47,6 +47,14 @@ add_library(warpfit_core STATIC
     occupancy/sweep.cpp
     occupancy/verification.cpp
     occupancy/waves.cpp
+    profile/build_join.cpp
+    profile/findings.cpp
+    profile/kernel_names.cpp
+    profile/profile.cpp
+    profile/profile_diff.cpp
+    profile/profile_recorder.cpp
+    profile/profile_summary.cpp
+    profile/profile_text.cpp
     profile/recorded_launch.cpp
     read/batch.cpp
     read/binaries/archive.cpp
@@ -66,10 +74,25 @@ add_library(warpfit_core STATIC
     read/logs/compiler_log.cpp
     read/logs/tool_messages.cpp
     read/open_file.cpp
+    read/profiles/chrome_trace.cpp
+    read/profiles/gpu_by_name.cpp
     read/profiles/locale_numbers.cpp
     read/profiles/nsight_csv.cpp
+    read/profiles/nsight_launches.cpp
     read/profiles/nsight_metrics.cpp
     read/profiles/nsight_report.cpp
+    read/profiles/nsight_text.cpp
+    read/profiles/nsight_window_csv.cpp
+    read/profiles/nvprof.cpp
+    read/profiles/printed_figures.cpp
+    read/profiles/refusal.cpp
+    read/profiles/sqlite_reader.cpp
+    read/profiles/systems_csv.cpp
+    read/profiles/systems_database.cpp
+    read/profiles/systems_gpus.cpp
+    read/profiles/systems_report.cpp
+    read/profiles/trace_events.cpp
+    read/profiles/trace_part.cpp
     read/registry.cpp
     read/sink.cpp
     report/analysis_json.cpp
@@ -80,6 +103,7 @@ add_library(warpfit_core STATIC
     report/markdown_renderer.cpp
     report/measurement_report.cpp
     report/occupancy_report.cpp
+    report/profile_report.cpp
     report/readings_csv.cpp
     report/report.cpp
     report/results_report.cpp
@@ -97,11 +121,14 @@ add_library(warpfit_core STATIC
     support/lines.cpp
     support/numbers.cpp
     support/parallel.cpp
+    support/read_ahead.cpp
     support/stream.cpp
     support/text.cpp
     toolkit/compilers.cpp
     toolkit/ncu.cpp
+    toolkit/nsys.cpp
     toolkit/process.cpp
+    toolkit/report_folder.cpp
     toolkit/tune.cpp
 )
 add_library(warpfit::core ALIAS warpfit_core)
@@ -129,11 +156,11 @@ set_property(TARGET warpfit_core PROPERTY WARPFIT_PUBLIC_HEADERS
     occupancy/occupancy.hpp occupancy/resource_use.hpp occupancy/sweep.hpp occupancy/verification.hpp
     occupancy/waves.hpp
     support/bytes.hpp support/csv.hpp support/error.hpp
-    toolkit/compilers.hpp toolkit/ncu.hpp toolkit/tune.hpp
+    toolkit/compilers.hpp toolkit/ncu.hpp toolkit/nsys.hpp toolkit/tune.hpp
     # What the released names above lead to.
     build/build.hpp build/build_diff.hpp build/gate.hpp
     documents/scenario_file.hpp documents/snapshot.hpp documents/verification_file.hpp
-    kernel/kernel_fields.hpp read/batch.hpp read/device_name.hpp read/open_file.hpp
+    kernel/kernel_fields.hpp profile/profile.hpp read/batch.hpp read/device_name.hpp read/open_file.hpp
     report/comparison_report.hpp report/device_report.hpp report/kernel_report.hpp report/measurement_report.hpp
     report/occupancy_report.hpp report/results_report.hpp report/table.hpp report/tuning_report.hpp
     report/verification_report.hpp
@@ -146,6 +173,9 @@ target_include_directories(warpfit_core PUBLIC $<BUILD_INTERFACE:${PROJECT_BINAR
 
 # Loops over every byte of a large file, which GCC 12 vectorises only when asked to.
 set_source_files_properties(support/text.cpp PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
+set_source_files_properties(read/profiles/trace_part.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+target_include_directories(warpfit_core SYSTEM PRIVATE ${WARPFIT_RAPIDJSON_DIR})
 
 foreach(name gpus recordings)
     set(csv ${PROJECT_SOURCE_DIR}/resources/catalog/${name}.csv)

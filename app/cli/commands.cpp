@@ -1,10 +1,14 @@
 #include "app/cli/commands.hpp"
 
+#include "app/cli/interrupt.hpp"
+#include "app/cli/progress_line.hpp"
 #include "warpfit/gpu/enumerate.hpp"
 #include "warpfit/read/device_name.hpp"
 #include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/ncu.hpp"
+#include "warpfit/toolkit/nsys.hpp"
 
 #include <fmt/format.h>
 
@@ -12,6 +16,18 @@
 #include <iostream>
 
 namespace warpfit::app {
+namespace {
+
+/// Ctrl+C then ends the other program and removes its files, before it ends this one.
+template <typename Convert>
+auto interruptible(Convert convert) {
+    return [convert](const std::filesystem::path& report, const std::stop_token& /*unused*/) {
+        const Interrupt interrupt;
+        return convert(report, interrupt.token());
+    };
+}
+
+} // namespace
 
 Parameter formatParameter() {
     return {"--format", "FORMAT", "text, json, csv or markdown (default: text)"};
@@ -42,7 +58,14 @@ Device namedDevice(const std::string& name) {
 }
 
 OpenedFile openAndReport(const std::string& path, std::optional<ComputeCapability> device) {
-    OpenedFile file = openFile(path, {.device = device, .importNsightReport = importNsightReport});
+    const auto open = [&] {
+        ProgressLine progress(displayName(std::filesystem::path(path).filename()));
+        return openFile(path, {.device = device,
+                               .onProgress = [&progress](double share) { progress.show(share); },
+                               .importNsightReport = interruptible(importNsightReport),
+                               .exportSystemsReport = interruptible(exportSystemsReport)});
+    };
+    OpenedFile file = open();
     printMessages(file.warnings);
     printMessages(file.errors);
     return file;

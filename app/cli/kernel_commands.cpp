@@ -1,7 +1,10 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/interrupt.hpp"
+#include "app/cli/workload_reader.hpp"
 #include "warpfit/build/gate.hpp"
+#include "warpfit/report/diff_report.hpp"
 #include "warpfit/report/kernel_report.hpp"
+#include "warpfit/report/profile_report.hpp"
 #include "warpfit/report/tuning_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
@@ -11,6 +14,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <iostream>
 
 namespace warpfit::app {
@@ -18,93 +23,114 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-/// Reads builds for the device, if one is named, and fits them with the launch options.
-class BuildReader {
-public:
-    explicit BuildReader(const Arguments& arguments) : m_choice{arguments.launch(), arguments.givenInputs()} {
-        if (const auto name = arguments.text("--device")) {
-            m_device = namedDevice(*name);
-            if (!limitsOf(*m_device)) {
-                printMessage(whyNotModelled(*m_device));
-            }
-        }
-    }
-
-    [[nodiscard]] const Device* device() const { return m_device ? &*m_device : nullptr; }
-    /// BadInput or Unavailable if something could not be read.
-    [[nodiscard]] int status() const { return m_status; }
-    [[nodiscard]] FittedBuild fit(const Build& build) const { return {build, device(), m_choice}; }
-
-    /// It has no roots if none of the paths opened.
-    Build read(const std::vector<std::string>& paths) {
-        Build build;
-        for (const std::string& path : paths) {
-            try {
-                OpenedFile file = openAndReport(path, m_device ? m_device->capability() : std::nullopt);
-                if (!file.holdsCode) {
-                    throw InputError(displayName(path) + " holds no kernels");
-                }
-                m_status = std::max(m_status, file.errors.empty() ? Answered : BadInput);
-                moveIntoBuild(file, build);
-            } catch (const Error& error) {
-                printMessage(error.what());
-                m_status = std::max(m_status,
-                                    dynamic_cast<const UnavailableError*>(&error) != nullptr ? Unavailable : BadInput);
-            }
-        }
-        return build;
-    }
-
-private:
-    LaunchChoice m_choice;
-    std::optional<Device> m_device;
-    ExitStatus m_status = Answered;
-};
-
 int listKernels(const Arguments& arguments) {
     const Format format = formatOf(arguments);
-    BuildReader reader(arguments);
-    const Build build = reader.read(arguments.list("PATH"));
-    if (!build.roots.empty()) {
-        const FittedBuild fitted = reader.fit(build);
-        writeKernelReport(std::cout, fitted.view(), reader.device(), format);
-        printMessages(fitted.remarks());
+    WorkloadReader reader(arguments);
+    const auto [build, profile, isWhole] = reader.readAsBuild(arguments.list("PATH"));
+    if (build.roots.empty()) {
+        return reader.status();
+    }
+    const FittedBuild fitted = reader.fit(build);
+    writeKernelReport(std::cout, fitted.view(), reader.device(), format);
+    printMessages(fitted.remarks());
+    if (profile && build.kernels.empty()) {
+        printMessages(profile->notes);
+        return reader.device() != nullptr ? reader.status() : BadInput;
     }
     return reader.status();
 }
 
-std::vector<BuildCheck> chosenChecks(const Arguments& arguments) {
+int summarizeProfile(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const std::size_t top = topOf(arguments);
+    WorkloadReader reader(arguments);
+    const auto [build, profile, isWhole] = reader.read(arguments.list("FILE"));
+    if (profile) {
+        const ProfileSummary summary = summarize(*profile, reader.device(), build.kernels);
+        writeReport(std::cout, profileReport(summary, top), format);
+        if (format == Format::Csv) {
+            printMessages(summary.notes);
+        }
+    } else if (!build.roots.empty()) {
+        throw InputError(
+            fmt::format("{} is a build, with no launches: list it with `kernels`, or add a profile of a run, "
+                        "as from nsys profile --export sqlite COMMAND",
+                        build.roots.front()));
+    }
+    return reader.status();
+}
+
+struct Checks {
+    std::vector<BuildCheck> ofBuilds;
+    bool ofTime = false;
+};
+
+Checks chosenChecks(const Arguments& arguments) {
     std::vector<std::string> keys;
     for (const BuildCheck& check : buildChecks()) {
         keys.emplace_back(check.key);
     }
+    keys.emplace_back("time");
     keys = arguments.choices("--fail-on", keys);
-    std::vector<BuildCheck> checks;
-    std::ranges::copy_if(buildChecks(), std::back_inserter(checks),
+    if (const auto names = arguments.list("--device");
+        !keys.empty() && std::ranges::adjacent_find(names, std::not_equal_to()) != names.end()) {
+        throw InputError("--fail-on checks one --device at a time; run diff for each");
+    }
+    Checks checks{.ofTime = std::ranges::count(keys, "time") > 0};
+    std::ranges::copy_if(buildChecks(), std::back_inserter(checks.ofBuilds),
                          [&keys](const BuildCheck& check) { return std::ranges::count(keys, check.key) > 0; });
     return checks;
 }
 
-int compareBuilds(const Arguments& arguments) {
-    const Format format = formatOf(arguments);
-    const std::vector<BuildCheck> checks = chosenChecks(arguments);
-    if (const auto names = arguments.list("--device");
-        !checks.empty() && std::ranges::adjacent_find(names, std::not_equal_to()) != names.end()) {
-        throw InputError("--fail-on checks one --device at a time; run diff for each");
+double tolerancePercent(const Arguments& arguments) {
+    const std::string text = arguments.text("--tolerance").value_or("5");
+    const std::string_view number =
+        trimmed(std::string_view(text).substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+    double percent = -1;
+    const char* const end = number.data() + number.size();
+    if (std::from_chars(std::to_address(number.begin()), end, percent).ptr != end || !std::isfinite(percent) ||
+        percent < 0) {
+        throw InputError(fmt::format("--tolerance: {} is no percentage such as 5 or 2.5", inQuotes(text)));
     }
-    BuildReader reader(arguments);
-    const Build olds = reader.read(arguments.list("OLD"));
-    const Build news = reader.read(arguments.list("NEW"));
-    if (olds.roots.empty() || news.roots.empty()) {
+    return percent;
+}
+
+int compareWorkloads(const Arguments& arguments) {
+    const Format format = formatOf(arguments);
+    const Checks checks = chosenChecks(arguments);
+    const double tolerance = tolerancePercent(arguments);
+    const std::size_t top = topOf(arguments);
+    WorkloadReader reader(arguments);
+    const Workload olds = reader.readAsBuild(arguments.list("OLD"));
+    const Workload news = reader.readAsBuild(arguments.list("NEW"));
+    if (olds.build.roots.empty() || news.build.roots.empty()) {
         return reader.status();
     }
-    const FittedBuild before = reader.fit(olds);
-    const FittedBuild after = reader.fit(news);
+    const FittedBuild before = reader.fit(olds.build);
+    const FittedBuild after = reader.fit(news.build);
     const auto changes = diffBuilds(before.view(), after.view(), after.isForOneDevice);
-    const auto unchecked = checks.empty() ? std::vector<std::string>() : uncheckedParts(before, after, checks);
-    writeDiffReport(std::cout, before.view(), after.view(), changes, unchecked, reader.device(), format);
-    const bool isPassed = std::ranges::none_of(
-        checks, [&changes](const BuildCheck& check) { return std::ranges::any_of(changes, check.regressed); });
+    auto unchecked =
+        checks.ofBuilds.empty() ? std::vector<std::string>() : uncheckedParts(before, after, checks.ofBuilds);
+    bool isPassed = std::ranges::none_of(
+        checks.ofBuilds, [&changes](const BuildCheck& check) { return std::ranges::any_of(changes, check.regressed); });
+    std::optional<ProfileDiff> times;
+    if (olds.profile && news.profile) {
+        times = diffProfiles(summarize(*olds.profile), summarize(*news.profile));
+    }
+    if (checks.ofTime) {
+        const TimeVerdict verdict = judgeTime(times ? &*times : nullptr, olds.isWhole, news.isWhole, tolerance);
+        unchecked.insert(unchecked.end(), verdict.unchecked.begin(), verdict.unchecked.end());
+        if (verdict.grew) {
+            printMessage(fmt::format("kernel time grew by more than {} %", tolerance));
+            isPassed = false;
+        }
+    }
+    const BuildView oldView = before.view();
+    const BuildView newView = after.view();
+    const Report report = buildDiffReport(oldView, newView, changes, unchecked, reader.device());
+    const bool buildsMatter =
+        !checks.ofBuilds.empty() || (times && (!times->before.timeNs() || !times->after.timeNs()));
+    writeReport(std::cout, times ? withTimes(report, *times, top, buildsMatter) : report, format);
     const int status = gateStatus(isPassed, unchecked);
     return status == Answered ? reader.status() : status;
 }
@@ -147,19 +173,33 @@ std::vector<Command> kernelCommands() {
                         formatParameter()},
          .takesLaunch = true,
          .run = listKernels},
+        {.name = "profile",
+         .description = "Find the kernels that take a profile's time, and how well they fill the GPU",
+         .footer = "It reads PyTorch and JAX traces, and the output of Nsight Systems and Nsight Compute.\n"
+                   "A build or Triton cache among the files adds stack and barriers.\n\n" +
+                   helpFooter({"profile trace.json.gz", "profile report.sqlite build/solver",
+                               "profile traces/ ~/.triton/cache --device \"rtx 4090\""}),
+         .parameters = {{"FILE", "", "Files or folders, or - for standard input", Kind::RequiredList},
+                        {"--device", "DEVICE", "Judge your own kernels on it (default: the GPU that they ran on)"},
+                        topParameter(),
+                        formatParameter()},
+         .run = summarizeProfile},
         {.name = "diff",
-         .description = "Compare the kernels of two builds",
+         .description = "Compare the kernels of two builds, or the times of two profiles",
          .footer =
-             helpFooter({"diff old/libx.so new/libx.so --device H100 --fail-on occupancy,spills --format markdown"}),
-         .parameters = {{"OLD", "", "The earlier build: a file or folder", Kind::Required},
-                        {"NEW", "", "The later build", Kind::Required},
+             helpFooter({"diff old/libx.so new/libx.so --device H100 --fail-on occupancy,spills --format markdown",
+                         "diff before.json.gz after.json.gz --fail-on time --tolerance 3"}),
+         .parameters = {{"OLD", "", "The earlier build or profile: a file or folder", Kind::Required},
+                        {"NEW", "", "The later one", Kind::Required},
                         device,
                         {"--fail-on", "CHECKS",
-                         "occupancy, spills or both: exit 1 if a kernel got worse, and 2 if something could not be "
+                         "Any of occupancy, spills and time: exit 1 if it got worse, and 2 if something could not be "
                          "checked.\nIn binaries, a grown stack counts as spills"},
+                        {"--tolerance", "PERCENT", "How much a profile's kernel time may grow (default: 5)"},
+                        topParameter(),
                         formatParameter()},
          .takesLaunch = true,
-         .run = compareBuilds},
+         .run = compareWorkloads},
         {.name = "tune",
          .description = "Recompile a kernel at each register cap where occupancy steps, and show the spills",
          .footer = "Flags after -- go to nvcc; for PTX and binaries only -Xptxas applies. No GPU is needed.\n\n" +

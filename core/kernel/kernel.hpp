@@ -35,6 +35,8 @@ struct Kernel {
     std::optional<double> achievedOccupancy;
     bool sharedIsRounded = false;
     bool barriersAreInferred = false;
+    std::optional<std::int64_t> calls; ///< In a profile that was opened with it.
+    std::optional<std::int64_t> totalNs;
 
     /// Its own and its callees'.
     [[nodiscard]] std::optional<int> allSpillBytes() const {

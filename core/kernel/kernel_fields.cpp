@@ -78,18 +78,23 @@ constexpr auto table = std::to_array<KernelField>({
     {.key = "just_past_cliff",
      .value = [](K, F fit) { return fit.occupancy ? valueOf(fit.isJustPastCliff) : nullptr; }},
     {.key = "grid", .title = "Grid", .meaning = "Blocks in the profiled launch", .value = of<&Kernel::grid>,
-     .ownText = [](K kernel, F) { return kernel.grid ? kernel.grid->toString() : "-"; }, .shown = IfProfiled,
+     .ownText = [](K kernel, F) { return kernel.grid ? kernel.grid->toString() : "-"; }, .shown = IfKnown,
      .usualLetters = 7},
     {.key = "profiler_occupancy", .title = "Profiler's", .meaning = "The profiler's own theoretical occupancy",
-     .value = of<&Kernel::profilerOccupancy>, .shown = IfProfiled},
+     .value = of<&Kernel::profilerOccupancy>, .shown = IfKnown},
     {.key = "achieved_occupancy", .title = "Achieved", .meaning = "The occupancy that the profiler measured",
-     .value = of<&Kernel::achievedOccupancy>, .shown = IfProfiled},
+     .value = of<&Kernel::achievedOccupancy>, .shown = IfKnown},
     {.key = "shared_is_rounded", .value = of<&Kernel::sharedIsRounded>},
     {.key = "uses_tensor_memory", .value = of<&Kernel::usesTensorMemory>},
     {.key = "file", .title = "File", .meaning = "Where the kernel was found", .value = of<&Kernel::file>,
      .shown = IfSeveralFiles, .isNumber = false, .usualLetters = 22},
     {.key = "callee_spill_store_bytes",
      .value = [](K kernel, F) { return kernel.spillStoreBytes ? valueOf(kernel.calleeSpillStoreBytes) : nullptr; }},
+    {.key = "calls", .title = "Calls", .meaning = "Its launches in the open profile", .value = of<&Kernel::calls>,
+     .shown = IfKnown},
+    {.key = "total_ns", .title = "Time", .meaning = "The time of those launches", .value = of<&Kernel::totalNs>,
+     .ownText = [](K kernel, F) { return kernel.totalNs ? formatDuration(*kernel.totalNs) : "-"; }, .shown = IfKnown,
+     .usualLetters = 7},
 });
 // clang-format on
 
@@ -111,10 +116,11 @@ std::string KernelField::text(const Kernel& kernel, const KernelFit& fit) const 
 }
 
 bool KernelField::isShownFor(std::span<const Kernel> kernels) const {
-    const auto wasProfiled = [](K kernel) { return kernel.grid.has_value(); };
+    const auto wasProfiled = [](K kernel) { return kernel.grid && !kernel.stackBytes; };
+    const auto isKnown = [this](K kernel) { return !std::holds_alternative<std::nullptr_t>(value(kernel, {})); };
     switch (shown) {
     case IfCompiled: return kernels.empty() || !std::ranges::all_of(kernels, wasProfiled);
-    case IfProfiled: return std::ranges::any_of(kernels, wasProfiled);
+    case IfKnown: return std::ranges::any_of(kernels, isKnown);
     case IfSeveralFiles:
         return std::ranges::adjacent_find(kernels, std::ranges::not_equal_to(), &Kernel::file) != kernels.end();
     case Always: break;

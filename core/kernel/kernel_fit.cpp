@@ -23,13 +23,14 @@ ThreadsSource threadsSourceOf(const Kernel& kernel, const LaunchChoice& choice) 
     return kernel.requiredThreads || kernel.launchBoundThreads ? ThreadsSource::LaunchBound : ThreadsSource::User;
 }
 
-bool isJustPastCliff(const GpuLimits& limits, Launch launch, int blocksNow) {
+} // namespace
+
+bool isJustPastCliff(const GpuLimits& limits, Launch launch) {
+    const int blocksNow = evaluate(limits, launch).blocksPerSm;
     launch.registers = std::max(1, launch.registers - cliffRegisters);
     launch.setFixedSharedBytes(std::max(0, launch.fixedSharedBytes() - cliffSharedBytes));
     return evaluate(limits, launch).blocksPerSm > blocksNow;
 }
-
-} // namespace
 
 std::string_view threadsSourceKey(ThreadsSource source) {
     if (source == ThreadsSource::User) {
@@ -82,9 +83,8 @@ std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device*
         KernelFit& fit =
             fits.emplace_back(KernelFit{static_cast<int>(launch.threads.count()), threadsSourceOf(kernel, choice)});
         if (const auto& limits = limitsFor(kernel)) {
-            const Occupancy occupancy = evaluate(*limits, launch);
-            fit.occupancy = occupancy;
-            fit.isJustPastCliff = isJustPastCliff(*limits, launch, occupancy.blocksPerSm);
+            fit.occupancy = evaluate(*limits, launch);
+            fit.isJustPastCliff = isJustPastCliff(*limits, launch);
         }
     }
     return fits;
@@ -104,7 +104,7 @@ std::vector<std::string> remarksOn(const Kernel& kernel) {
     if (kernel.barriersAreInferred) {
         remarks.emplace_back("Barriers are the fewest that give the profiler's limit; --page raw has the count.");
     }
-    if (kernel.grid && kernel.registers == fewestProfiledRegisters) {
+    if (kernel.grid && !kernel.stackBytes && kernel.registers == fewestProfiledRegisters) {
         remarks.emplace_back("The profiler reports at least 16 registers; fewer may be in use.");
     }
     return remarks;

@@ -27,12 +27,15 @@ std::string_view threadsSourceKey(ThreadsSource source);
 /// The kernel's resources and bounds. Its block size is the recorded one, else its launch bound, else the choice's.
 Launch launchOf(const Kernel& kernel, const LaunchChoice& choice = {});
 
+/// Whether at most 4 registers or 1 KiB less would fit another block.
+bool isJustPastCliff(const GpuLimits& limits, Launch launch);
+
 /// How one kernel fits on an SM.
 struct KernelFit {
     int threads = 0;
     ThreadsSource threadsSource = ThreadsSource::User;
     std::optional<Occupancy> occupancy; ///< Absent if the architecture is unknown or not modelled.
-    bool isJustPastCliff = false;       ///< At most 4 registers or 1 KiB less would fit another block.
+    bool isJustPastCliff = false;
 
     [[nodiscard]] bool cannotLaunch() const { return occupancy && occupancy->blocksPerSm == 0; }
     [[nodiscard]] std::optional<double> fraction() const {

@@ -146,6 +146,9 @@ private:
 } // namespace
 
 std::vector<Advice> adviceFor(const GpuLimits& limits, const Launch& launch) {
+    if (const auto waves = wavesOf(limits, launch); waves && waves->count() == 1) {
+        return {};
+    }
     std::vector<Launch> suggestions = Advisor(limits, launch).suggestions();
     if (evaluate(limits, launch).blocksPerSm > 0 && gridProblem(limits, launch)) {
         suggestions = {launch};

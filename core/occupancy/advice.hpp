@@ -21,6 +21,7 @@ struct Advice {
 
 /// For each input, the nearest value that raises occupancy, best gain first. Where limits tie, it adds the
 /// change to several inputs that lifts them all. A launch that cannot run gets the nearest ones that can.
+/// There is none for a grid whose blocks are all resident at once: more room would stay empty.
 std::vector<Advice> adviceFor(const GpuLimits& limits, const Launch& launch);
 
 /// "64 registers", "64 registers with 48 KiB dynamic shared".

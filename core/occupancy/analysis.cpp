@@ -24,6 +24,7 @@ Analysis analyze(const Device& device, const Launch& launch) {
     analysis.occupancy = evaluate(limits, launch);
     analysis.clusters = clusterFit(limits, launch);
     analysis.waves = wavesOf(limits, launch);
+    analysis.reach = reachOf(limits, launch);
     if (device.number("cooperative_launch") != 0) {
         analysis.largestCooperativeGrid = residentBlocks(limits, launch);
     }
@@ -35,12 +36,30 @@ std::string headline(const Analysis& analysis) {
     if (!analysis.occupancy) {
         return "Not modelled";
     }
-    return analysis.canRun() == true ? formatPercent(analysis.occupancy->fraction()) : "Cannot run";
+    if (analysis.canRun() != true) {
+        return "Cannot run";
+    }
+    return formatPercent(analysis.reach ? analysis.reach->occupancy : analysis.occupancy->fraction());
 }
 
 std::string describeResidency(const Occupancy& occupancy) {
     return fmt::format("{} · {} of {} warps", formatCount(occupancy.blocksPerSm, "block"), occupancy.warpsPerSm(),
                        occupancy.maxWarpsPerSm);
+}
+
+std::string describeResidency(const Analysis& analysis) {
+    Occupancy reached = analysis.occupancy.value_or(Occupancy{});
+    if (analysis.reach) {
+        reached.blocksPerSm = analysis.reach->blocksPerBusySm;
+    }
+    return describeResidency(reached);
+}
+
+std::string describeLimit(const Analysis& analysis) {
+    if (analysis.reach && analysis.reach->isLimitedByGrid) {
+        return "the grid";
+    }
+    return analysis.occupancy ? limiterNames(analysis.occupancy->limiters()) : "";
 }
 
 } // namespace warpfit

@@ -20,6 +20,7 @@ struct Analysis {
     /// Absent without an SM count, or if the device says that it has no cooperative launch.
     std::optional<std::int64_t> largestCooperativeGrid;
     std::vector<Note> notes;
+    std::optional<GridReach> reach;
 
     /// Absent where occupancy is not modelled.
     [[nodiscard]] std::optional<bool> canRun() const;
@@ -28,11 +29,17 @@ struct Analysis {
 /// Throws InputError if the launch does not pass validate().
 Analysis analyze(const Device& device, const Launch& launch);
 
-/// "37.5 %", "Cannot run" or "Not modelled".
+/// "37.5 %", "Cannot run" or "Not modelled". With a grid, it is the occupancy that the grid reaches.
 std::string headline(const Analysis& analysis);
 
 /// "3 blocks · 24 of 64 warps"
 std::string describeResidency(const Occupancy& occupancy);
+
+/// As above, but for the blocks that a busy SM gets of the grid, if there is one.
+std::string describeResidency(const Analysis& analysis);
+
+/// "registers", or "the grid" where that leaves room unused.
+std::string describeLimit(const Analysis& analysis);
 
 /// A named device and launch.
 struct Scenario {

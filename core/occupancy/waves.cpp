@@ -68,6 +68,37 @@ std::optional<Waves> wavesOf(const GpuLimits& limits, const Launch& launch) {
     return Waves{launch.grid->count(), *blocks};
 }
 
+std::optional<GridReach> reachOf(const GpuLimits& limits, const Launch& launch) {
+    const auto waves = wavesOf(limits, launch);
+    const auto multiprocessors = limits.multiprocessorsFor(launch);
+    if (!waves || !multiprocessors) {
+        return std::nullopt;
+    }
+    const Occupancy room = evaluate(limits, launch);
+    const auto fit = clusterFit(limits, launch);
+    const std::int64_t grid = waves->gridBlocks;
+    const std::int64_t atOnce = std::min(grid, waves->blocksPerWave);
+    const int usable = *multiprocessors - (fit ? fit->idleMultiprocessors.value_or(0) : 0);
+    const auto blocks =
+        std::min<std::int64_t>(room.blocksPerSm, divideRoundingUp<std::int64_t>(grid, *multiprocessors));
+    const auto shareOfAnSm = [&room](std::int64_t count) {
+        return static_cast<double>(count * room.warpsPerBlock) / room.maxWarpsPerSm;
+    };
+    return GridReach{.gridBlocks = grid,
+                     .multiprocessors = *multiprocessors,
+                     .busyMultiprocessors = static_cast<int>(std::min<std::int64_t>(atOnce, usable)),
+                     .blocksPerBusySm = static_cast<int>(blocks),
+                     .occupancy = shareOfAnSm(blocks),
+                     .gpuFill = shareOfAnSm(atOnce) / *multiprocessors,
+                     .isLimitedByGrid = blocks < room.blocksPerSm || grid < usable};
+}
+
+std::string describe(const GridReach& reach) {
+    const int idle = reach.multiprocessors - reach.busyMultiprocessors;
+    return fmt::format("{} on {}: {} idle", formatCount(reach.gridBlocks, "block"),
+                       formatCount(reach.multiprocessors, "SM"), idle > 0 ? formatCount(idle) : "none");
+}
+
 std::string describe(const Waves& waves) {
     const std::string size = formatCount(waves.blocksPerWave, "block");
     if (waves.lastWaveBlocks() == waves.blocksPerWave) {

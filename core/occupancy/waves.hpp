@@ -23,6 +23,23 @@ struct Waves {
     [[nodiscard]] std::int64_t wholeGridAbove() const;
 };
 
+/// What a grid makes of the occupancy that an SM allows.
+struct GridReach {
+    std::int64_t gridBlocks = 0;
+    int multiprocessors = 1;
+    int busyMultiprocessors = 0; ///< Those that can get a block.
+    int blocksPerBusySm = 0;
+    double occupancy = 0;         ///< The most that a busy SM reaches.
+    double gpuFill = 0;           ///< The share of the whole GPU's warp slots that are taken at once.
+    bool isLimitedByGrid = false; ///< No SM gets as many blocks as it has room for, or some get none.
+};
+
+/// Absent where wavesOf() is.
+std::optional<GridReach> reachOf(const GpuLimits& limits, const Launch& launch);
+
+/// "1 block on 132 SMs: 131 idle"
+std::string describe(const GridReach& reach);
+
 /// The blocks that the GPU holds at once, which is also the largest cooperative launch.
 /// Absent without an SM count. For clusters on unknown SM groups it is an upper bound.
 std::optional<std::int64_t> residentBlocks(const GpuLimits& limits, const Launch& launch);

@@ -1,31 +1,21 @@
 #pragma once
 
 #include "warpfit/kernel/kernel.hpp"
+#include "warpfit/profile/profile.hpp"
 
 namespace warpfit {
 
-/// The resources and sizes of a launch, as a profiler gives them. What it does not say is absent.
-struct LaunchShape {
-    std::optional<Extent> threads;
-    std::optional<Extent> grid;
-    std::optional<Extent> cluster;
-    std::optional<int> registers;
-    int staticSharedBytes = 0;
-    std::optional<int> dynamicSharedBytes;
-    int sharedToleranceBytes = 0; ///< How far the profiler's rounding can have moved their sum.
-    std::optional<int> barriers;
-    bool barriersAreInferred = false;
-
-    bool operator==(const LaunchShape&) const = default;
-};
-
 /// One launch that ran.
 struct RecordedLaunch {
-    std::string name;
+    std::string name; ///< Mangled or not.
     std::optional<ComputeCapability> capability;
     LaunchShape shape;
     std::optional<double> profilerOccupancy; ///< The profiler's own theoretical figure.
     std::optional<double> achievedOccupancy;
+    std::optional<std::int64_t> startNs; ///< Absent where the profiler changes when kernels start.
+    std::optional<std::int64_t> durationNs;
+    std::string_view operatorName;
+    bool isFromLibrary = false;
 };
 
 /// The launch as a row of a list of kernels. Throws InputError if a figure is outside the range of its input.

@@ -5,6 +5,7 @@
 #include "warpfit/documents/scenario_file.hpp"
 #include "warpfit/kernel/kernel.hpp"
 #include "warpfit/occupancy/verification.hpp"
+#include "warpfit/profile/profile.hpp"
 #include "warpfit/support/bytes.hpp"
 
 #include <filesystem>
@@ -32,6 +33,8 @@ struct OpenOptions {
     std::function<std::string(const std::filesystem::path&, std::stop_token)> importNsightReport;
     /// Takes the text of each PTX module. With it, no machine code is read.
     std::function<void(std::string_view)> onPtx;
+    /// Turns an .nsys-rep into a database. Pass exportSystemsReport() from toolkit/nsys.hpp.
+    std::function<Bytes(const std::filesystem::path&, std::stop_token)> exportSystemsReport;
 };
 
 /// What a file or folder turned out to hold.
@@ -49,6 +52,7 @@ struct OpenedFile {
     std::map<std::string, PassedOver> passedOver; ///< By file.
 
     std::optional<VerificationRun> verification;
+    std::optional<Profile> profile; ///< Its errors say if it is cut off.
 };
 
 /// Moves the file's kernels and messages into the build.

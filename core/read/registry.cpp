@@ -10,8 +10,14 @@
 #include "warpfit/read/devices/ncu_occ.hpp"
 #include "warpfit/read/devices/own_documents.hpp"
 #include "warpfit/read/logs/compiler_log.hpp"
+#include "warpfit/read/profiles/chrome_trace.hpp"
 #include "warpfit/read/profiles/nsight_csv.hpp"
 #include "warpfit/read/profiles/nsight_report.hpp"
+#include "warpfit/read/profiles/nsight_text.hpp"
+#include "warpfit/read/profiles/nvprof.hpp"
+#include "warpfit/read/profiles/systems_csv.hpp"
+#include "warpfit/read/profiles/systems_database.hpp"
+#include "warpfit/read/profiles/systems_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
@@ -26,22 +32,28 @@ using enum Reader::Kind;
 
 // clang-format off
 constexpr auto table = std::to_array<Reader>({
-    // name              kind    sniff             read
-    {"cubin",            Binary, isCubin,          readLooseCubin},
-    {"host_binary",      Binary, isElf,            readHostBinary},
-    {"windows_binary",   Binary, isWindowsBinary,  readWindowsBinary},
-    {"fatbin",           Binary, isFatbin,         readLooseFatbin},
-    {"archive",          Binary, isArchive,        readArchive},
-    {"nsight_report",    Binary, isNsightReport,   readNsightReport},
-    {"snapshot",         Text,   hasSnapshot,      readSnapshots},
-    {"scenarios",        Text,   hasScenarios,     readScenarios},
-    {"verification",     Text,   hasVerification,  readVerification},
-    {"ncu_occ",          Text,   hasNcuOcc,        readNcuOcc},
-    {"triton_metadata",  Text,   hasTritonLaunch,  readTritonMetadata},
-    {"compiler_log",     Text,   hasCompilerLines, readCompilerLog},
-    {"nsight_csv",       Text,   hasNsightCsv,     readNsightCsv},
-    {"ptx",              Text,   hasPtx,           readPtx},
-    {"device_query",     Text,   hasDeviceQuery,   readDeviceQuery},
+    // name              kind      sniff             read
+    {"cubin",            Binary,   isCubin,          readLooseCubin},
+    {"host_binary",      Binary,   isElf,            readHostBinary},
+    {"windows_binary",   Binary,   isWindowsBinary,  readWindowsBinary},
+    {"fatbin",           Binary,   isFatbin,         readLooseFatbin},
+    {"archive",          Binary,   isArchive,        readArchive},
+    {"nsight_report",    Binary,   isNsightReport,   readNsightReport},
+    {"systems_report",   Binary,   isSystemsReport,  readSystemsReport},
+    {"systems_database", Binary,   isSqlite,         readSystemsDatabase},
+    {"chrome_trace",     LongJson, isChromeTrace,    readChromeTrace},
+    {"snapshot",         Text,     hasSnapshot,      readSnapshots},
+    {"scenarios",        Text,     hasScenarios,     readScenarios},
+    {"verification",     Text,     hasVerification,  readVerification},
+    {"ncu_occ",          Text,     hasNcuOcc,        readNcuOcc},
+    {"triton_metadata",  Text,     hasTritonLaunch,  readTritonMetadata},
+    {"compiler_log",     Text,     hasCompilerLines, readCompilerLog},
+    {"nsight_csv",       Text,     hasNsightCsv,     readNsightCsv},
+    {"nsight_text",      Text,     hasNsightText,    readNsightText},
+    {"systems_csv",      Text,     hasSystemsCsv,    readSystemsCsv},
+    {"nvprof",           Text,     hasNvprof,        readNvprof},
+    {"ptx",              Text,     hasPtx,           readPtx},
+    {"device_query",     Text,     hasDeviceQuery,   readDeviceQuery},
 });
 // clang-format on
 
@@ -55,6 +67,27 @@ const Reader* binaryReaderFor(std::string_view head) {
 
 bool isText(std::string_view head) {
     return !contains(decodeText(head), std::string_view("\0", 1));
+}
+
+/// Null unless it is JSON that one of the readers for very long JSON knows by its opening.
+const Reader* longJsonReaderFor(const InputFile& input, std::string_view head) {
+    if (trimmed(decodeText(head)).find_first_of("{[") != 0) {
+        return nullptr;
+    }
+    InputFile unwatched = input;
+    unwatched.onProgress = [](double) {};
+    const Stream text = decoded(unwatched.stream());
+    std::string opening;
+    for (std::string_view next = text(); !next.empty() && opening.size() < input_limits::traceOpeningBytes;
+         next = text()) {
+        opening += next;
+        const auto* found = std::ranges::find_if(
+            table, [&opening](const Reader& reader) { return reader.kind == LongJson && reader.sniff(opening); });
+        if (found != table.end()) {
+            return found;
+        }
+    }
+    return nullptr;
 }
 
 /// The readers that know some piece of the text.
@@ -116,7 +149,8 @@ void readInput(const InputFile& input, Sink& sink) {
     try {
         head = input.isPacked() ? std::string(input.stream()().substr(0, headBytes)) : input.bytes.peek(0, headBytes);
         if (binaryReaderFor(head) == nullptr && isText(head)) {
-            textReaders = textReadersFor(input);
+            const Reader* only = longJsonReaderFor(input, head);
+            textReaders = only != nullptr ? std::vector{only} : textReadersFor(input);
         }
     } catch (const InputError& error) {
         if (input.isChosen) {

@@ -7,9 +7,10 @@ namespace warpfit {
 /// One input format.
 struct Reader {
     enum class Kind : std::uint8_t {
-        Binary, ///< `sniff` sees the first bytes. The first such reader that knows them has the input to itself.
-        Text,   ///< `sniff` sees all the text, a piece at a time, in lower case and without colours. A log can
-                ///< hold several formats, so each reader that knows a piece reads the input.
+        Binary,   ///< `sniff` sees the first bytes. The first such reader that knows them has the input to itself.
+        Text,     ///< `sniff` sees all the text, a piece at a time, in lower case and without colours. A log can
+                  ///< hold several formats, so each reader that knows a piece reads the input.
+        LongJson, ///< `sniff` sees the opening of the text. The reader has it to itself, and sets its own limits.
     };
 
     std::string_view name;

@@ -79,6 +79,49 @@ void Sink::addVerification(VerificationRun run) {
     m_file.verification = std::move(run);
 }
 
+void Sink::addDeviceOnce(const Device& device) {
+    const auto isIt = [&device](const Device& each) {
+        return each.ordinal() == device.ordinal() && isSameModel(each, device);
+    };
+    if (device.text("name") && std::ranges::none_of(m_file.devices, isIt)) {
+        addDevice(device);
+    }
+}
+
+void Sink::addProfile(const InputFile& input, ProfileRecorder recorder, std::string profiler) {
+    if (const std::string problem = recorder.problem(); !problem.empty()) {
+        fail(input.name, problem);
+    }
+    input_limits::check(m_profiles.size() + 1, input_limits::devicesPerFile, "profiles in one file");
+    m_profiles.push_back(std::move(recorder).finish(input.name, std::move(profiler)));
+    ++m_additions;
+}
+
+void Sink::joinProfiles() {
+    std::vector<Profile> parts;
+    for (Profile& part : m_profiles) {
+        // nsys leaves its database beside the CSV that it made of it.
+        const auto repeats = [&part, tally = part.tally()](const Profile& earlier) {
+            return earlier.profiler != part.profiler && tally.totalNs > 0 && earlier.tally().totalNs == tally.totalNs;
+        };
+        if (std::ranges::any_of(parts, repeats)) {
+            warn(part.gpus.front().file, "it is left out, as another file has the same launches");
+        } else {
+            parts.push_back(std::move(part));
+        }
+    }
+    if (parts.empty()) {
+        return;
+    }
+    const Profile& profile =
+        m_file.profile.emplace(parts.size() == 1 ? std::move(parts.front()) : mergeProfiles(std::move(parts)));
+    for (const ProfiledGpu& gpu : profile.gpus) {
+        if (gpu.device) {
+            addDeviceOnce(*gpu.device);
+        }
+    }
+}
+
 void Sink::addMessage(std::vector<std::string>& list, std::string message) {
     ++m_additions;
     if (list.size() < mostMessages) {
@@ -114,6 +157,7 @@ void Sink::merge(Sink&& other) {
     moveOnto(m_file.devices, theirs.devices);
     moveOnto(m_file.hosts, theirs.hosts);
     moveOnto(m_ptxKernels, other.m_ptxKernels);
+    moveOnto(m_profiles, other.m_profiles);
     for (const auto list : {&OpenedFile::warnings, &OpenedFile::gaps, &OpenedFile::errors}) {
         for (std::string& message : theirs.*list) {
             addMessage(m_file.*list, std::move(message));
@@ -180,6 +224,7 @@ std::string Sink::whyNoKernels() const {
 }
 
 OpenedFile Sink::finish(const std::string& rootName) && {
+    joinProfiles();
     applyTritonLaunches();
     notePtxOnlyKernels();
     for (const Kernel& kernel : m_unchosen) {
@@ -194,10 +239,11 @@ OpenedFile Sink::finish(const std::string& rootName) && {
     }
     moveOnto(m_file.kernels, m_unchosen);
 
-    if (m_file.devices.empty() && m_file.kernels.empty() && !m_file.errors.empty()) {
+    const bool hasLaunches = m_file.profile && !m_file.profile->kernels.empty();
+    if (m_file.devices.empty() && m_file.kernels.empty() && !hasLaunches && !m_file.errors.empty()) {
         throw InputError(m_file.errors.front());
     }
-    if (m_file.devices.empty() && !m_file.holdsCode) {
+    if (m_file.devices.empty() && !m_file.holdsCode && !m_file.profile) {
         const auto root = m_file.passedOver.find(rootName);
         const std::string reason = root != m_file.passedOver.end() ? root->second.reason : "it holds no GPU code";
         throw InputError(m_file.gaps.empty() ? fmt::format("{}: {}", rootName, reason) : m_file.gaps.front());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "warpfit/profile/profile_recorder.hpp"
 #include "warpfit/read/binaries/triton_metadata.hpp"
 #include "warpfit/read/input_file.hpp"
 #include "warpfit/read/open_file.hpp"
@@ -34,6 +35,8 @@ public:
     void addHost(const InputFile& input, Host host);
     void addScenarios(ScenarioSet set);
     void addVerification(VerificationRun run);
+    /// The GPUs that have a name become devices too, and launches that were left out an error.
+    void addProfile(const InputFile& input, ProfileRecorder recorder, std::string profiler);
 
     void warn(const std::string& name, std::string_view message);
     /// A warning that something is missing or in doubt, so that no gate passes.
@@ -52,6 +55,8 @@ public:
 
 private:
     void addMessage(std::vector<std::string>& list, std::string message);
+    void addDeviceOnce(const Device& device);
+    void joinProfiles();
     void applyTritonLaunches();
     void notePtxOnlyKernels();
     [[nodiscard]] std::string whyNoKernels() const;
@@ -59,6 +64,7 @@ private:
     const OpenOptions* m_options;
     OpenedFile m_file;
     std::vector<Kernel> m_unchosen;
+    std::vector<Profile> m_profiles;
     OtherCode m_other;
     std::vector<std::pair<std::string, std::vector<std::string>>> m_ptxKernels;
     std::map<std::string, TritonLaunch> m_tritonLaunches;

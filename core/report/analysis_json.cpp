@@ -121,7 +121,9 @@ JsonValue resultJson(const Device& device, const Analysis& analysis) {
             {"waves", orNull(analysis.waves, &Waves::exact)},
             {"grid", orNull(analysis.waves, wavesJson)},
             {"largest_cooperative_grid", orNull(analysis.largestCooperativeGrid)},
-            {"notes", notesJson(analysis.notes)}};
+            {"notes", notesJson(analysis.notes)},
+            {"reachable_occupancy", orNull(analysis.reach, &GridReach::occupancy)},
+            {"busy_multiprocessors", orNull(analysis.reach, &GridReach::busyMultiprocessors)}};
 }
 
 JsonValue fullResultJson(const Device& device, const Analysis& analysis, const OccupancyReportOptions& options) {

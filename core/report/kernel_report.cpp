@@ -2,6 +2,7 @@
 
 #include "warpfit/build/gate.hpp"
 #include "warpfit/device/device_text.hpp"
+#include "warpfit/report/diff_report.hpp"
 #include "warpfit/report/report.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -152,18 +153,17 @@ void writeKernelReport(std::ostream& out, const BuildView& build, const Device* 
         format);
 }
 
-void writeDiffReport(std::ostream& out, const BuildView& before, const BuildView& after,
-                     std::span<const KernelChange> changes, const std::vector<std::string>& unchecked,
-                     const Device* device, Format format) {
-    const auto rowsWith = [&](Row header, std::size_t count, std::size_t longestNameBytes) {
-        return Rows{std::move(header), count, [&, longestNameBytes](std::size_t i) {
+Report buildDiffReport(const BuildView& before, const BuildView& after, std::span<const KernelChange> changes,
+                       const std::vector<std::string>& unchecked, const Device* device) {
+    const auto rowsWith = [&before, &after, changes](Row header, std::size_t count, std::size_t longestNameBytes) {
+        return Rows{std::move(header), count, [&before, &after, changes, longestNameBytes](std::size_t i) {
                         const Kernel& kernel = kernelOf(changes[i], before, after);
                         return Row{joined(regressionsOf(changes[i]), " "),
                                    kernel.target ? kernel.target->toString() : "", changeText(changes[i]),
                                    shortened(kernel.name, longestNameBytes)};
                     }};
     };
-    const auto prose = [&](Medium medium) {
+    const auto prose = [&after, &unchecked, changes, device, rowsWith](Medium medium) {
         const bool isPage = medium == Medium::Page;
         const std::size_t shown = isPage ? std::min(changes.size(), mostMarkdownRows) : changes.size();
         Prose blocks{Paragraph{{diffSummary(changes, after, device)}}, List{"Not checked", unchecked}};
@@ -179,16 +179,20 @@ void writeDiffReport(std::ostream& out, const BuildView& before, const BuildView
         }
         return blocks;
     };
-    const auto json = [&] {
+    const auto json = [&before, &after, &unchecked, changes, device] {
         return JsonDocument{JsonValue{{"device", deviceName(device)}, {"not_checked", unchecked}},
                             changeLists(before, after, changes)};
     };
-    writeReport(
-        out,
-        {prose,
-         [&] { return rowsWith({"regressions", "architecture", "change", "name"}, changes.size(), std::string::npos); },
-         json},
-        format);
+    const auto records = [changes, rowsWith] {
+        return rowsWith({"regressions", "architecture", "change", "name"}, changes.size(), std::string::npos);
+    };
+    return {prose, records, json};
+}
+
+void writeDiffReport(std::ostream& out, const BuildView& before, const BuildView& after,
+                     std::span<const KernelChange> changes, const std::vector<std::string>& unchecked,
+                     const Device* device, Format format) {
+    writeReport(out, buildDiffReport(before, after, changes, unchecked, device), format);
 }
 
 std::string diffReport(const BuildView& before, const BuildView& after, std::span<const KernelChange> changes,

@@ -23,9 +23,19 @@ Paragraph answer(const Analysis& analysis) {
     if (!analysis.occupancy || analysis.canRun() != true) {
         return {{""}, headline(analysis)};
     }
-    return {{fmt::format(" occupancy: {} per SM, limited by {}", describeResidency(*analysis.occupancy),
-                         limiterNames(analysis.occupancy->limiters()))},
-            headline(analysis)};
+    const Occupancy& room = *analysis.occupancy;
+    if (!analysis.reach) {
+        return {{fmt::format(" occupancy: {} per SM, limited by {}", describeResidency(room), describeLimit(analysis))},
+                headline(analysis)};
+    }
+    Lines lines{"", fmt::format("{} occupancy: {} per busy SM, limited by {}", headline(analysis),
+                                describeResidency(analysis), describeLimit(analysis))};
+    if (analysis.reach->blocksPerBusySm < room.blocksPerSm) {
+        lines.push_back(fmt::format("A larger grid could reach {}: {} per SM, limited by {}",
+                                    formatPercent(room.fraction()), describeResidency(room),
+                                    limiterNames(room.limiters())));
+    }
+    return {lines, describe(*analysis.reach)};
 }
 
 Table resourceTable(const GpuLimits& limits, const Launch& launch) {
@@ -41,6 +51,9 @@ Table resourceTable(const GpuLimits& limits, const Launch& launch) {
 }
 
 Lines adviceLines(const GpuLimits& limits, const Launch& launch) {
+    if (const auto waves = wavesOf(limits, launch); waves && waves->count() == 1) {
+        return {"The whole grid is resident at once, so only more blocks or more work can fill more of the GPU."};
+    }
     Lines lines;
     const std::vector<Advice> advice = adviceFor(limits, launch);
     lines.reserve(advice.size());

@@ -21,11 +21,12 @@ Row operator+(Row left, const Row& right) {
     return left;
 }
 
-Row rawHeader() {
-    return {"blocks_per_sm", "warps_per_sm", "occupancy", "limiters", "active_clusters", "waves", "notes"};
+Row rawHeader(bool hasGrid) {
+    const Row header{"blocks_per_sm", "warps_per_sm", "occupancy", "limiters", "active_clusters", "waves", "notes"};
+    return hasGrid ? header + Row{"reachable_occupancy", "busy_multiprocessors"} : header;
 }
 
-Row rawCells(const Analysis& analysis) {
+Row rawCells(const Analysis& analysis, bool hasGrid) {
     Row codes;
     for (const Note& note : analysis.notes) {
         codes.push_back(note.code);
@@ -34,8 +35,13 @@ Row rawCells(const Analysis& analysis) {
     const Row perSm = result ? Row{std::to_string(result->blocksPerSm), std::to_string(result->warpsPerSm()),
                                    fmt::to_string(result->fraction()), joined(limiterKeys(result->limiters()), " ")}
                              : Row(4);
-    return perSm + Row{analysis.clusters ? std::to_string(analysis.clusters->activeClusters) : "",
-                       analysis.waves ? fmt::to_string(analysis.waves->exact()) : "", joined(codes, " ")};
+    Row cells = perSm + Row{analysis.clusters ? std::to_string(analysis.clusters->activeClusters) : "",
+                            analysis.waves ? fmt::to_string(analysis.waves->exact()) : "", joined(codes, " ")};
+    if (const auto& reach = analysis.reach; hasGrid) {
+        cells.push_back(reach ? fmt::to_string(reach->occupancy) : "");
+        cells.push_back(reach ? std::to_string(reach->busyMultiprocessors) : "");
+    }
+    return cells;
 }
 
 struct WholeGpuColumns {
@@ -55,12 +61,16 @@ Row readableHeader(WholeGpuColumns columns) {
     }
     if (columns.waves) {
         header.emplace_back("Waves");
+        header.emplace_back("Idle SMs");
     }
     return header + Row{"Limited by"};
 }
 
 Row readableCells(const Analysis& analysis, WholeGpuColumns columns) {
-    const auto& result = analysis.occupancy;
+    std::optional<Occupancy> result = analysis.occupancy;
+    if (result && analysis.reach) {
+        result->blocksPerSm = analysis.reach->blocksPerBusySm;
+    }
     const auto& fit = analysis.clusters;
     const bool isBound = fit && fit->isUpperBound;
     Row cells{headline(analysis), result ? std::to_string(result->blocksPerSm) : "-",
@@ -70,6 +80,8 @@ Row readableCells(const Analysis& analysis, WholeGpuColumns columns) {
     }
     if (columns.waves) {
         cells.push_back(analysis.waves ? (isBound ? "≥ " : "") + formatDecimal(analysis.waves->exact(), 2) : "-");
+        const auto& reach = analysis.reach;
+        cells.push_back(reach ? std::to_string(reach->multiprocessors - reach->busyMultiprocessors) : "-");
     }
     return cells + Row{limitText(analysis)};
 }
@@ -78,7 +90,8 @@ std::string changeText(const Analysis& base, const Analysis& other) {
     if (!base.occupancy || !other.occupancy) {
         return "-";
     }
-    const double points = 100 * (other.occupancy->fraction() - base.occupancy->fraction());
+    const double points = 100 * ((other.reach ? other.reach->occupancy : other.occupancy->fraction()) -
+                                 (base.reach ? base.reach->occupancy : base.occupancy->fraction()));
     return points == 0 ? "same" : fmt::format("{}{} points", points > 0 ? "+" : "", formatDecimal(points, 2));
 }
 
@@ -86,7 +99,7 @@ std::string changeText(const Analysis& base, const Analysis& other) {
 
 std::string limitText(const Analysis& analysis) {
     if (analysis.occupancy && analysis.canRun() == true) {
-        return limiterNames(analysis.occupancy->limiters());
+        return describeLimit(analysis);
     }
     return analysis.notes.front().message;
 }
@@ -105,11 +118,11 @@ Rows acrossRecords(std::span<const Device> devices, const Launch& launch) {
         table.header.emplace_back(info.key);
         inputs.push_back(inputText(launch, info.input));
     }
-    table.header = table.header + rawHeader();
+    table.header = table.header + rawHeader(launch.grid.has_value());
     for (const Device& device : devices) {
         const Row identity{device.name(), std::string(sourceKey(device.source())),
                            device.text("compute_capability").value_or("")};
-        table.rows.push_back(identity + inputs + rawCells(analyze(device, launch)));
+        table.rows.push_back(identity + inputs + rawCells(analyze(device, launch), launch.grid.has_value()));
     }
     return rowsOf(std::move(table));
 }
@@ -139,23 +152,24 @@ Table acrossTable(std::span<const Device> devices, const Launch& launch) {
 void writeBatchReport(std::ostream& out, const Device& device, const Batch& batch, Format format) {
     const std::size_t count = batch.launches.size();
     const auto analysisAt = [&](std::size_t i) { return analyze(device, batch.launches[i]); };
+    WholeGpuColumns columns;
+    std::ranges::for_each(batch.launches, [&columns](const Launch& launch) { columns.include(launch); });
     const auto prose = [&](Medium) {
-        WholeGpuColumns columns;
-        std::ranges::for_each(batch.launches, [&columns](const Launch& launch) { columns.include(launch); });
-        return Prose{Rows{Row{"Line", "Launch"} + readableHeader(columns), count, [&, columns](std::size_t i) {
+        return Prose{Rows{Row{"Line", "Launch"} + readableHeader(columns), count, [&](std::size_t i) {
                               return Row{std::to_string(batch.table.rows[i].line), describe(batch.launches[i])} +
                                      readableCells(analysisAt(i), columns);
                           }}};
     };
     const auto records = [&] {
         Row header = batch.table.header.cells;
-        for (std::string name : rawHeader()) {
+        for (std::string name : rawHeader(columns.waves)) {
             while (std::ranges::count(header, name) > 0) {
                 name.insert(0, "warpfit_");
             }
             header.push_back(name);
         }
-        return Rows{header, count, [&](std::size_t i) { return batch.table.rows[i].cells + rawCells(analysisAt(i)); }};
+        return Rows{header, count,
+                    [&](std::size_t i) { return batch.table.rows[i].cells + rawCells(analysisAt(i), columns.waves); }};
     };
     const auto jsonAt = [&](std::size_t i) { return resultJson(device, analysisAt(i)); };
     writeReport(out, {prose, records, [&] { return JsonDocument{.lists = {{"results", count, jsonAt}}}; }}, format);

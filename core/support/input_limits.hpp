@@ -35,6 +35,12 @@ inline constexpr std::int64_t members = 1'000'000;          ///< Of an archive o
 inline constexpr int archiveNesting = 4;
 
 inline constexpr std::int64_t kernels = 2'000'000;
+inline constexpr std::int64_t traceBytes = 64 * gibibyte;       ///< Unpacked.
+inline constexpr std::int64_t traceOpeningBytes = 2 * mebibyte; ///< Before its events.
+inline constexpr std::int64_t traceValueBytes = 16 * mebibyte;
+inline constexpr std::int64_t launches = 10'000'000; ///< Of one profile; each takes 16 bytes.
+inline constexpr std::int64_t shapes = 200'000;
+inline constexpr std::int64_t profileNameBytes = 64 * mebibyte; ///< Of all different kernels and operators.
 inline constexpr std::int64_t verifiedLaunches = 100'000;
 inline constexpr std::int64_t devicesPerFile = 1024;
 inline constexpr std::int64_t devices = 100'000; ///< Of a folder.

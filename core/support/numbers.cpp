@@ -157,6 +157,17 @@ std::string formatPercent(double fraction) {
     return formatDecimal(std::round(fraction * 10'000) / 100, 2) + " %";
 }
 
+std::string formatDuration(std::int64_t nanoseconds) {
+    constexpr std::array<std::pair<double, std::string_view>, 3> units{{{1e9, "s"}, {1e6, "ms"}, {1e3, "µs"}}};
+    for (const auto& [unitNs, name] : units) {
+        if (const double scaled = static_cast<double>(nanoseconds) / unitNs; scaled >= 0.9995) {
+            const int decimals = scaled < 2 ? 2 : 1;
+            return fmt::format("{} {}", formatDecimal(scaled, scaled < 100 ? decimals : 0), name);
+        }
+    }
+    return fmt::format("{} ns", nanoseconds);
+}
+
 std::string formatBytes(std::int64_t bytes) {
     constexpr std::array<std::pair<std::int64_t, std::string_view>, 3> units{
         {{gibibyte, "GiB"}, {mebibyte, "MiB"}, {kibibyte, "KiB"}}};

@@ -44,6 +44,9 @@ std::string formatDecimal(double value, int decimals);
 /// "37.5 %" for 0.375.
 std::string formatPercent(double fraction);
 
+/// Rounded for reading: "15.9 ms", "287 µs".
+std::string formatDuration(std::int64_t nanoseconds);
+
 /// Rounded for reading: "139.8 GiB".
 std::string formatBytes(std::int64_t bytes);
 

@@ -120,7 +120,7 @@ private slots:
 
     void everyCommandHasHelpWithExamples() {
         for (const QString command : {"devices", "show", "get", "require", "snapshot", "compare", "occupancy", "across",
-                                      "kernels", "diff", "tune", "verify", "measure"}) {
+                                      "kernels", "profile", "diff", "tune", "verify", "measure"}) {
             VERIFY_CONTAINS(cli("--help").output, "  " + command);
             VERIFY_CONTAINS(cli(command + " --help").output, "Examples:\n  warpfit-cli " + command);
         }

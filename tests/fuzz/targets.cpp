@@ -8,6 +8,7 @@
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/report/measurement_report.hpp"
 #include "warpfit/report/occupancy_report.hpp"
+#include "warpfit/report/profile_report.hpp"
 #include "warpfit/report/results_report.hpp"
 #include "warpfit/report/verification_report.hpp"
 
@@ -41,6 +42,16 @@ void use(OpenedFile file) {
         verificationReport(*file.verification, Format::Text);
     } else if (!file.devices.empty()) {
         use(file.devices.front());
+    }
+    if (file.profile) {
+        const ProfileSummary summary = summarize(*file.profile);
+        const ProfileSummary elsewhere = summarize(*file.profile, &catalogDevice("rtx 4090"), file.kernels);
+        const ProfileDiff diff = diffProfiles(summary, elsewhere);
+        for (const Format format : {Format::Text, Format::Json}) {
+            reportText(profileReport(summary, 10), format);
+            reportText(profileReport(elsewhere, 10), format);
+            reportText(timeDiffReport(diff, 10), format);
+        }
     }
     Build build;
     moveIntoBuild(file, build);
@@ -78,15 +89,20 @@ std::vector<FuzzTarget> makeTargets() {
         {"ncu_occ", "calculator.ncu-occ"},
         {"triton_metadata", "triton/row_sum.json"},
         {"compiler_log", "zoo-sm90-cuda12.log linked.log"},
-        {"nsight_csv", "zoo-h200-raw.csv zoo-h200-details.csv"},
+        {"nsight_csv", "zoo-h200-raw.csv zoo-h200-details.csv profiles/ncu-window.csv"},
+        {"nsight_text", "profiles/ncu-text-quoted-h100.txt profiles/ncu-summary.txt"},
+        {"systems_csv", "profiles/nsys-gpu-trace.csv"},
+        {"systems_database", "profiles/nsys-two-gpus.sqlite"},
+        {"chrome_trace", "profiles/small-trace.json"},
+        {"nvprof", "profiles/nvprof-trace.txt"},
         {"ptx", "bounded.ptx"},
         {"device_query", "device-query.txt"},
     };
     std::vector<FuzzTarget> targets{{"any_file", "zoo-zstd.fatbin linked.log.gz", anyFile},
                                     {"batch", "launches.csv", batch}};
     for (const Reader& reader : readers()) {
-        // These two look at no byte past their mark.
-        if (reader.name != "windows_binary" && reader.name != "nsight_report") {
+        // These look at no byte past their mark.
+        if (reader.name != "windows_binary" && !reader.name.ends_with("_report")) {
             targets.push_back({reader.name, seeds[reader.name], std::bind_front(readWith, reader)});
         }
     }

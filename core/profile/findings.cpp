@@ -1,0 +1,290 @@
+#include "warpfit/profile/findings.hpp"
+
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/occupancy/advice.hpp"
+#include "warpfit/occupancy/notes.hpp"
+#include "warpfit/profile/profile_text.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace warpfit {
+namespace {
+
+constexpr double leastShare = 0.01;
+constexpr double leastIdleShare = 0.4;
+constexpr std::int64_t fewestCallsForIdle = 10;
+// Libraries aim at grids such as 128 on 132 SMs, and nothing is to be gained there.
+constexpr double mostBusySmShare = 0.9;
+constexpr std::int64_t mostWavesForTail = 4;
+constexpr double fullestTail = 0.5;
+
+using K = const KernelSummary&;
+using L = const LaunchSummary&;
+
+/// The launch that stands for a finding: the one with the most time.
+struct Example {
+    const ProfileSummary& summary;
+    K kernel;
+    L launch;
+    Launch figures = launch.launch.value_or(Launch{});
+    std::optional<GpuLimits> limits = launch.device ? limitsOf(*launch.device) : std::nullopt;
+
+    /// A bare name that no cache has explained can be either's.
+    [[nodiscard]] std::string inItsTerms(const std::string& cuda, const std::string& triton) const {
+        if (kernel.origin == KernelOrigin::Triton) {
+            return triton;
+        }
+        const bool mayBeTriton = !launch.compiled && kernel.name.find_first_of("(<") == std::string::npos &&
+                                 summary.profiler == pytorchTrace;
+        return mayBeTriton ? fmt::format("{} If it is a Triton kernel: {}", cuda, triton) : cuda;
+    }
+};
+
+struct Words {
+    std::string evidence;
+    std::string nextStep;
+};
+
+struct Rule {
+    std::string_view code;
+    std::string_view title;
+    bool (*applies)(K, L);
+    Words (*words)(const Example&);
+    bool countsAtAnyShare = false;
+};
+
+double ratio(std::int64_t part, std::int64_t whole) {
+    return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
+}
+
+bool isOwn(K kernel) {
+    return kernel.origin != KernelOrigin::Library;
+}
+
+bool cannotLaunch(K /*kernel*/, L launch) {
+    return launch.verdict == Verdict::CannotLaunch;
+}
+
+Words cannotLaunchWords(const Example& example) {
+    const auto notes = example.limits ? notesFor(*example.limits, example.figures) : std::vector<Note>();
+    const auto advice = example.limits ? adviceFor(*example.limits, example.figures) : std::vector<Advice>();
+    const auto cause = std::ranges::find_if(notes, &Note::preventsLaunch);
+    return {fmt::format("cannot launch there. {}", cause != notes.end() ? cause->message : ""),
+            fmt::format("{}{}", advice.empty() ? "" : fmt::format("It fits with {}. ", describeChange(advice.front())),
+                        example.inItsTerms("Use smaller tiles or blocks on that GPU.",
+                                           "Lower num_stages or the block sizes on that GPU."))};
+}
+
+bool isUnaligned(K kernel, L /*launch*/) {
+    return missedAlignment(kernel.name).has_value();
+}
+
+Words unalignedWords(const Example& example) {
+    const int elements = missedAlignment(example.kernel.name).value_or(0);
+    return {"is the library's fall-back for a matrix product whose sizes or addresses are not aligned.",
+            fmt::format("Pad each dimension, such as a vocabulary or hidden size, to a multiple of {}. In PyTorch, "
+                        "record_shapes=True shows the sizes.",
+                        elements)};
+}
+
+bool hasSmallGrid(K kernel, L launch) {
+    return launch.reach && ratio(launch.reach->gridBlocks, launch.reach->multiprocessors) < mostBusySmShare &&
+           !isCommunication(kernel.name);
+}
+
+Words smallGridWords(const Example& example) {
+    const auto activity = totalActivity(example.summary.gpus);
+    const bool overlaps = activity && ratio(example.summary.tally.totalNs, activity->busyNs) > 1.1;
+    return {fmt::format("runs {}.{}", describe(example.launch.reach.value_or(GridReach{})),
+                        overlaps ? " Kernels overlap here, so other streams may use those SMs." : ""),
+            isOwn(example.kernel)
+                ? example.inItsTerms("Split the work into more blocks, or give each launch more of it.",
+                                     "Use smaller BLOCK sizes, or split a reduction, so that there are more programs.")
+                : "Give each call more work: a larger batch, or several small calls batched into one."};
+}
+
+bool hasTailWave(K kernel, L launch) {
+    return isOwn(kernel) && launch.waves && !launch.blocksPerSmRange && launch.waves->count() > 1 &&
+           launch.waves->count() <= mostWavesForTail && launch.waves->lastWaveFill() < fullestTail;
+}
+
+Words tailWaveWords(const Example& example) {
+    const Waves waves = example.launch.waves.value_or(Waves{});
+    const std::string grids =
+        fmt::format("{} or {}", formatCount(waves.wholeGridBelow().value_or(0)), formatCount(waves.wholeGridAbove()));
+    return {"runs " + describe(waves),
+            example.inItsTerms(fmt::format("Size the tiles for a grid of {} blocks, or use a grid-stride loop.", grids),
+                               fmt::format("Choose BLOCK sizes that give {} programs.", grids))};
+}
+
+bool isNearCliff(K kernel, L launch) {
+    return isOwn(kernel) && launch.isJustPastCliff && !launch.blocksPerSmRange && launch.waves &&
+           launch.waves->count() > 1;
+}
+
+Words nearCliffWords(const Example& example) {
+    const Occupancy now = example.launch.occupancy.value_or(Occupancy{});
+    auto advice = example.limits ? adviceFor(*example.limits, example.figures) : std::vector<Advice>();
+    std::erase_if(advice, [&](const Advice& each) { return each.launch.threads != example.figures.threads; });
+    const std::string evidence =
+        fmt::format("is at {}, limited by {}.", formatPercent(now.fraction()), limiterNames(now.limiters()));
+    if (advice.empty() || !advice.front().maySpill) {
+        return {evidence + (advice.empty() ? "" : ' ' + describe(advice.front()) + '.'),
+                example.inItsTerms("Trim its shared arrays by that much.", "Lower num_stages or a BLOCK size.")};
+    }
+    const Advice& best = advice.front();
+    return {
+        fmt::format("{} {}, from {}.", evidence, describe(best), formatCount(example.figures.registers, "register")),
+        example.inItsTerms(fmt::format("Try __launch_bounds__({}, {}); warpfit-cli tune shows whether it then spills.",
+                                       example.figures.threads.count(), best.occupancy.blocksPerSm),
+                           fmt::format("Try maxnreg={}, and check n_spills.", best.launch.registers))};
+}
+
+bool usesLocalMemory(K kernel, L launch) {
+    return isOwn(kernel) && launch.shape.stackBytes.value_or(0) > 0;
+}
+
+Words localMemoryWords(const Example& example) {
+    const int spillBytes = example.launch.compiled ? example.launch.compiled->allSpillBytes().value_or(0) : 0;
+    return {
+        fmt::format("has {} of stack per thread{}, which is in device memory.",
+                    formatExactBytes(example.launch.shape.stackBytes.value_or(0)),
+                    spillBytes > 0 ? fmt::format(" and {} of spill stores", formatExactBytes(spillBytes)) : ""),
+        example.inItsTerms("Look for local arrays with a run-time index, and for a register cap that forces spills.",
+                           "Use smaller BLOCK sizes or more num_warps, so that a thread holds less.")};
+}
+
+bool hasPartialWarp(K kernel, L launch) {
+    return isOwn(kernel) && launch.shape.threads && launch.shape.threads->count() % threadsPerWarp != 0;
+}
+
+Words partialWarpWords(const Example& example) {
+    const std::int64_t threads = example.launch.shape.threads.value_or(1).count();
+    const auto lanes = roundUp<std::int64_t>(threads, threadsPerWarp);
+    return {fmt::format("has blocks of {}, so {} of their {} lanes do nothing.", formatCount(threads, "thread"),
+                        lanes - threads, lanes),
+            fmt::format("Use a multiple of 32, such as {}.", lanes)};
+}
+
+// clang-format off
+constexpr auto rules = std::to_array<Rule>({
+    // code            title                        applies          words              at any share
+    {"cannot_launch",  "Cannot launch",             cannotLaunch,    cannotLaunchWords, true},
+    {"unaligned_gemm", "Unaligned matrix products", isUnaligned,     unalignedWords},
+    {"small_grid",     "Small grids",               hasSmallGrid,    smallGridWords},
+    {"tail_wave",      "A mostly empty last wave",  hasTailWave,     tailWaveWords},
+    {"near_cliff",     "Just past a cliff",         isNearCliff,     nearCliffWords},
+    {"local_memory",   "Local memory",              usesLocalMemory, localMemoryWords},
+    {"partial_warp",   "Partial warps",             hasPartialWarp,  partialWarpWords},
+});
+// clang-format on
+
+void applyRule(const Rule& rule, ProfileSummary& summary) {
+    Finding finding{rule.code, rule.title};
+    std::vector<LaunchSummary*> launches;
+    std::pair<const KernelSummary*, const LaunchSummary*> longest;
+    for (std::size_t place = 0; place < summary.kernels.size(); ++place) {
+        KernelSummary& kernel = summary.kernels[place];
+        const std::size_t launchesBefore = launches.size();
+        for (LaunchSummary& launch : kernel.launches) {
+            if (!rule.applies(kernel, launch)) {
+                continue;
+            }
+            launches.push_back(&launch);
+            finding.affectedNs += launch.tally.totalNs;
+            if (longest.second == nullptr || launch.tally.totalNs > longest.second->tally.totalNs) {
+                longest = {&kernel, &launch};
+            }
+        }
+        if (launches.size() > launchesBefore) {
+            finding.kernels.push_back(place);
+        }
+    }
+    if (summary.tally.totalNs > 0) {
+        finding.share = ratio(finding.affectedNs, summary.tally.totalNs);
+    }
+    if (longest.first == nullptr || (finding.share.value_or(1) < leastShare && !rule.countsAtAnyShare)) {
+        return;
+    }
+    const Words words = rule.words({summary, *longest.first, *longest.second});
+    const std::string time = finding.share ? " take " + formatDuration(finding.affectedNs) : "";
+    const auto count = std::ssize(finding.kernels);
+    finding.evidence = count == 1 ? fmt::format("{} {}", longest.first->shortName, words.evidence)
+                                  : fmt::format("{}{}. Of these, {} {}", formatCount(count, "kernel"), time,
+                                                longest.first->shortName, words.evidence);
+    finding.nextStep = words.nextStep;
+    for (LaunchSummary* launch : launches) {
+        launch->findings.push_back(rule.code);
+    }
+    for (const std::size_t place : finding.kernels) {
+        summary.kernels[place].findings.push_back(rule.code);
+    }
+    summary.findings.push_back(std::move(finding));
+}
+
+std::optional<Finding> idleFinding(const ProfileSummary& summary) {
+    const auto activity = totalActivity(summary.gpus);
+    const std::int64_t idleNs = activity ? activity->spanNs - activity->busyNs : 0;
+    if (!activity || ratio(idleNs, activity->spanNs) < leastIdleShare || summary.tally.calls < fewestCallsForIdle) {
+        return std::nullopt;
+    }
+    Finding finding{"gpu_idle", "The GPU is idle", idleNs, ratio(idleNs, activity->spanNs)};
+    std::string cause;
+    if (activity->copiesNs > idleNs / 2) {
+        cause = fmt::format("copies take {}", formatDuration(activity->copiesNs));
+        finding.nextStep = "Keep data on the GPU, or copy it from pinned memory on another stream.";
+    } else if (activity->longPausesNs > idleNs / 2) {
+        cause = fmt::format("{} of that is in pauses of {} or more", shareText(ratio(activity->longPausesNs, idleNs)),
+                            formatDuration(longPauseNs));
+        finding.nextStep =
+            "Profile after warm-up. If the pauses stay, look for data loading, compiling or other CPU work.";
+    } else {
+        cause = fmt::format("a kernel runs for {} on average, and the gap after it for {}",
+                            formatDuration(summary.tally.totalNs / summary.tally.calls),
+                            formatDuration(idleNs / summary.tally.calls));
+        finding.nextStep =
+            summary.profiler == pytorchTrace
+                ? "Launch less often: try CUDA graphs, torch.compile(mode=\"reduce-overhead\") or a larger "
+                  "batch, and keep .item() and .cpu() out of the loop."
+                : "Launch less often: try CUDA graphs, fused kernels or a larger batch, and keep "
+                  "synchronisation out of the loop.";
+    }
+    finding.evidence = fmt::format("No kernel runs for {} of {}; {}. Profiling slows the CPU, so this overstates it.",
+                                   formatDuration(idleNs), formatDuration(activity->spanNs), cause);
+    return finding;
+}
+
+} // namespace
+
+std::optional<Activity> totalActivity(std::span<const ProfiledGpu> gpus) {
+    std::optional<Activity> total;
+    for (const ProfiledGpu& gpu : gpus) {
+        if (!gpu.activity) {
+            continue;
+        }
+        Activity sum = total.value_or(Activity{});
+        for (const auto part : {&Activity::spanNs, &Activity::busyNs, &Activity::longPausesNs, &Activity::copiesNs}) {
+            // Only a damaged file comes near the limit.
+            sum.*part += std::min((*gpu.activity).*part, std::numeric_limits<std::int64_t>::max() - sum.*part);
+        }
+        total = sum;
+    }
+    return total;
+}
+
+void addFindings(ProfileSummary& summary) {
+    if (auto idle = idleFinding(summary)) {
+        summary.findings.push_back(std::move(*idle));
+    }
+    for (const Rule& rule : rules) {
+        applyRule(rule, summary);
+    }
+    std::ranges::stable_sort(summary.findings, std::greater(), &Finding::affectedNs);
+}
+
+} // namespace warpfit

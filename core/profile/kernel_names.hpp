@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+// What a kernel's demangled name gives away, in the spelling of any profiler.
+namespace warpfit {
+
+/// Who can change a kernel, and in what terms.
+enum class KernelOrigin : std::uint8_t { Cuda, Triton, Library };
+
+/// "cuda", "triton" or "library".
+std::string_view originKey(KernelOrigin origin);
+
+KernelOrigin originByName(std::string_view name);
+
+/// NCCL's and NVSHMEM's, whose grids are small by design.
+bool isCommunication(std::string_view name);
+bool isMatrixProduct(std::string_view name);
+
+/// For the fall-back of a Tensor Core matrix product: the elements that its sizes should be a multiple of.
+std::optional<int> missedAlignment(std::string_view name);
+
+/// "vectorized_elementwise<MulFunctor>". Different names get different short ones.
+std::vector<std::string> shortKernelNames(std::span<const std::string_view> names);
+
+/// The same for a kernel in a build and in any profiler's file. Overloads share one.
+std::string joinKey(std::string_view name);
+
+} // namespace warpfit

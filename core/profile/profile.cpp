@@ -1,0 +1,111 @@
+#include "warpfit/profile/profile.hpp"
+
+#include "warpfit/profile/shape_hash.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/input_limits.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace warpfit {
+namespace {
+
+// Ten years, so that sums of such totals stay far from overflow.
+constexpr std::int64_t longestTotalNs = 315'360'000'000'000'000;
+
+class Merger {
+public:
+    void add(Profile& part) {
+        std::vector<std::size_t> models;
+        for (ProfiledGpu& gpu : part.gpus) {
+            const ProfiledGpu& added = m_all.gpus.emplace_back(std::move(gpu));
+            const auto first = std::ranges::find_if(
+                m_all.gpus, [&added](const ProfiledGpu& each) { return isSameModel(each.device, added.device); });
+            models.push_back(first - m_all.gpus.begin());
+        }
+        for (const ProfiledKernel& kernel : part.kernels) {
+            addKernel(kernel, models);
+        }
+        for (std::string& note : part.notes) {
+            if (std::ranges::count(m_all.notes, note) == 0) {
+                m_all.notes.push_back(std::move(note));
+            }
+        }
+        if (m_all.profiler.empty()) {
+            m_all.profiler = part.profiler;
+        }
+        m_total += part.tally();
+    }
+
+    Profile finish() && { return std::move(m_all); }
+
+private:
+    void addKernel(const ProfiledKernel& kernel, const std::vector<std::size_t>& models) {
+        const auto [place, isNew] = m_kernelsByName.try_emplace(kernel.name, m_all.kernels.size());
+        if (isNew) {
+            m_all.kernels.push_back({kernel.name});
+        }
+        ProfiledKernel& merged = m_all.kernels[place->second];
+        merged.isFromLibrary |= kernel.isFromLibrary;
+        for (const auto& [name, ns] : kernel.nsByOperator) {
+            merged.nsByOperator[name] += ns;
+        }
+        for (const LaunchGroup& group : kernel.launches) {
+            const std::size_t gpu = models.at(group.gpu);
+            const auto [at, isNewShape] = m_groups.try_emplace(
+                {place->second, static_cast<std::int64_t>(gpu), group.shape}, merged.launches.size());
+            if (isNewShape) {
+                input_limits::check(m_groups.size(), input_limits::shapes, "different launch shapes");
+                merged.launches.push_back({gpu, group.shape});
+            }
+            LaunchGroup& sum = merged.launches[at->second];
+            sum.tally += group.tally;
+            sum.achievedOccupancySum += group.achievedOccupancySum;
+            sum.achievedOccupancyCalls += group.achievedOccupancyCalls;
+        }
+    }
+
+    Profile m_all;
+    CallTally m_total; ///< Only to refuse a sum that is too long.
+    std::unordered_map<std::string, std::size_t> m_kernelsByName;
+    std::unordered_map<ShapeKey, std::size_t, ShapeHash> m_groups;
+};
+
+} // namespace
+
+CallTally& CallTally::operator+=(const CallTally& other) {
+    if (other.totalNs > longestTotalNs - totalNs) {
+        throw InputError("its kernels' times add up to more than ten years");
+    }
+    calls += other.calls;
+    timedCalls += other.timedCalls;
+    totalNs += other.totalNs;
+    return *this;
+}
+
+CallTally Profile::tally() const {
+    CallTally sum;
+    for (const ProfiledGpu& gpu : gpus) {
+        sum += gpu.tally;
+    }
+    return sum;
+}
+
+bool isSameModel(const std::optional<Device>& one, const std::optional<Device>& other) {
+    if (!one || !other) {
+        return !one && !other;
+    }
+    return one->name() == other->name() && one->capability() == other->capability() &&
+           one->number("multiprocessors") == other->number("multiprocessors");
+}
+
+Profile mergeProfiles(std::vector<Profile> profiles) {
+    Merger merger;
+    for (Profile& part : profiles) {
+        merger.add(part);
+        part = {};
+    }
+    return std::move(merger).finish();
+}
+
+} // namespace warpfit

@@ -1,0 +1,167 @@
+#include "warpfit/profile/profile_recorder.hpp"
+
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/input_limits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace warpfit {
+namespace {
+
+constexpr std::int64_t longestCallNs = 30LL * 86'400 * 1'000'000'000;
+// Past any date of this century, and short of overflow in a difference.
+constexpr std::int64_t latestStartNs = 4'500'000'000'000'000'000;
+
+Activity activityOf(std::deque<std::pair<std::int64_t, std::int64_t>> busyFromToNs) {
+    std::ranges::sort(busyFromToNs);
+    Activity activity;
+    std::int64_t reachedNs = busyFromToNs.front().first;
+    for (const auto& [fromNs, toNs] : busyFromToNs) {
+        if (fromNs - reachedNs >= longPauseNs) {
+            activity.longPausesNs += fromNs - reachedNs;
+        }
+        activity.busyNs += std::max<std::int64_t>(0, toNs - std::max(fromNs, reachedNs));
+        reachedNs = std::max(reachedNs, toNs);
+    }
+    activity.spanNs = reachedNs - busyFromToNs.front().first;
+    return activity;
+}
+
+} // namespace
+
+ProfileRecorder::Gpu& ProfileRecorder::gpuNumbered(std::int64_t number) {
+    Gpu& gpu = m_gpus[number];
+    input_limits::check(m_gpus.size(), input_limits::devicesPerFile, "GPUs");
+    return gpu;
+}
+
+void ProfileRecorder::countName(std::size_t bytes) {
+    constexpr std::int64_t overheadBytes = 100;
+    input_limits::check(bytes, input_limits::symbolBytes, "bytes in a name");
+    m_nameBytes += static_cast<std::int64_t>(bytes) + overheadBytes;
+    input_limits::check(m_nameBytes, input_limits::profileNameBytes, "bytes of names");
+}
+
+std::size_t ProfileRecorder::kernelNamed(const std::string& name) {
+    const auto [place, isNew] = m_kernelsByName.try_emplace(name, m_profile.kernels.size());
+    if (isNew) {
+        countName(name.size());
+        m_profile.kernels.push_back({name.empty() ? "unnamed kernel" : demangled(name)});
+    }
+    return place->second;
+}
+
+LaunchGroup* ProfileRecorder::groupOf(const ShapeKey& key, const RecordedLaunch& launch) {
+    std::vector<LaunchGroup>& groups = m_profile.kernels[key.kernel].launches;
+    if (const auto found = m_groups.find(key); found != m_groups.end()) {
+        return &groups[found->second];
+    }
+    try {
+        asKernel(launch);
+    } catch (const InputError& error) {
+        leaveOut(error.what());
+        return nullptr;
+    }
+    input_limits::check(m_groups.size() + 1, input_limits::shapes, "different launch shapes");
+    m_groups.emplace(key, groups.size());
+    return &groups.emplace_back(LaunchGroup{static_cast<std::size_t>(key.gpu), key.shape});
+}
+
+void ProfileRecorder::add(std::int64_t gpuNumber, const RecordedLaunch& launch) {
+    input_limits::check(m_calls + m_leftOut + 1, input_limits::launches, "launches");
+    const std::int64_t durationNs = launch.durationNs.value_or(0);
+    if (durationNs < 0 || durationNs > longestCallNs || launch.startNs.value_or(0) > latestStartNs ||
+        launch.startNs.value_or(0) < -latestStartNs) {
+        leaveOut("a time is negative or impossibly long");
+        return;
+    }
+    Gpu& gpu = gpuNumbered(gpuNumber);
+    const std::size_t place = kernelNamed(launch.name);
+    LaunchGroup* group = groupOf({place, gpuNumber, launch.shape}, launch);
+    if (group == nullptr) {
+        return;
+    }
+    const CallTally one{1, launch.durationNs ? 1 : 0, durationNs};
+    gpu.tally += one;
+    group->tally += one;
+    ++m_calls;
+    if (launch.achievedOccupancy) {
+        group->achievedOccupancySum += *launch.achievedOccupancy;
+        ++group->achievedOccupancyCalls;
+    }
+    if (launch.startNs && launch.durationNs) {
+        gpu.busyFromToNs.emplace_back(*launch.startNs, *launch.startNs + durationNs);
+    }
+    ProfiledKernel& kernel = m_profile.kernels[place];
+    kernel.isFromLibrary |= launch.isFromLibrary;
+    if (!launch.operatorName.empty()) {
+        auto found = kernel.nsByOperator.find(launch.operatorName);
+        if (found == kernel.nsByOperator.end()) {
+            countName(launch.operatorName.size());
+            found = kernel.nsByOperator.emplace(launch.operatorName, 0).first;
+        }
+        found->second += durationNs;
+    }
+}
+
+void ProfileRecorder::addCopy(std::int64_t gpu, std::int64_t durationNs) {
+    std::int64_t& sumNs = gpuNumbered(gpu).copiesNs;
+    sumNs = std::min(sumNs + std::clamp<std::int64_t>(durationNs, 0, longestCallNs), latestStartNs);
+}
+
+void ProfileRecorder::describeGpu(std::int64_t gpu, const Device& device) {
+    gpuNumbered(gpu).device = device;
+}
+
+void ProfileRecorder::leaveOut(std::string_view reason) {
+    if (m_leftOut++ == 0) {
+        m_firstReason = reason;
+    }
+}
+
+void ProfileRecorder::note(std::string text) {
+    if (std::ranges::count(m_profile.notes, text) == 0) {
+        m_profile.notes.push_back(std::move(text));
+    }
+}
+
+std::string ProfileRecorder::problem() const {
+    if (m_leftOut == 0) {
+        return {};
+    }
+    return fmt::format("{} {} left out: {}", formatCount(m_leftOut), m_leftOut == 1 ? "launch is" : "launches are",
+                       m_firstReason);
+}
+
+Profile ProfileRecorder::finish(const std::string& file, std::string profiler) && {
+    m_profile.profiler = std::move(profiler);
+    m_groups.clear();
+    m_kernelsByName.clear();
+    std::map<std::size_t, std::size_t> placesByNumber;
+    for (auto& [number, gpu] : m_gpus) {
+        if (gpu.tally.calls == 0) {
+            continue;
+        }
+        placesByNumber[number] = m_profile.gpus.size();
+        ProfiledGpu& added = m_profile.gpus.emplace_back(ProfiledGpu{file, gpu.device, gpu.tally});
+        if (std::ssize(gpu.busyFromToNs) == gpu.tally.calls) {
+            Activity activity = activityOf(std::move(gpu.busyFromToNs));
+            activity.copiesNs = gpu.copiesNs;
+            added.activity = activity;
+        }
+    }
+    std::erase_if(m_profile.kernels, [](const ProfiledKernel& kernel) { return kernel.launches.empty(); });
+    for (ProfiledKernel& kernel : m_profile.kernels) {
+        for (LaunchGroup& group : kernel.launches) {
+            group.gpu = placesByNumber.at(group.gpu);
+        }
+    }
+    // Merging joins the groups of like GPUs, and the kernels whose symbols read the same.
+    std::vector<Profile> parts;
+    parts.push_back(std::move(m_profile));
+    return mergeProfiles(std::move(parts));
+}
+
+} // namespace warpfit

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "warpfit/profile/recorded_launch.hpp"
+#include "warpfit/profile/shape_hash.hpp"
+
+#include <deque>
+#include <unordered_map>
+
+namespace warpfit {
+
+/// Groups launches as a reader finds them, in any order. A reader numbers its GPUs as it likes.
+class ProfileRecorder {
+public:
+    /// A launch whose figures are out of range, or whose time is negative, is left out and counted in problem().
+    /// Throws InputError past the limits on launches, shapes, names and GPUs.
+    void add(std::int64_t gpu, const RecordedLaunch& launch);
+    void addCopy(std::int64_t gpu, std::int64_t durationNs);
+    /// At any time. A GPU that runs no kernel is left out of the profile.
+    void describeGpu(std::int64_t gpu, const Device& device);
+    /// Counts a launch that the reader could not read.
+    void leaveOut(std::string_view reason);
+    /// A sentence. Repeats are dropped.
+    void note(std::string text);
+
+    [[nodiscard]] std::int64_t calls() const { return m_calls; }
+    /// "3 launches are left out: …"; empty if none was.
+    [[nodiscard]] std::string problem() const;
+    Profile finish(const std::string& file, std::string profiler) &&;
+
+private:
+    struct Gpu {
+        std::optional<Device> device;
+        CallTally tally;
+        std::deque<std::pair<std::int64_t, std::int64_t>> busyFromToNs;
+        std::int64_t copiesNs = 0;
+    };
+
+    Gpu& gpuNumbered(std::int64_t number);
+    /// Null if the launch is left out.
+    LaunchGroup* groupOf(const ShapeKey& key, const RecordedLaunch& launch);
+    void countName(std::size_t bytes);
+    std::size_t kernelNamed(const std::string& name);
+
+    Profile m_profile;
+    std::map<std::int64_t, Gpu> m_gpus;
+    std::unordered_map<std::string, std::size_t> m_kernelsByName;
+    std::unordered_map<ShapeKey, std::size_t, ShapeHash> m_groups;
+    std::int64_t m_calls = 0;
+    std::int64_t m_nameBytes = 0;
+    std::int64_t m_leftOut = 0;
+    std::string m_firstReason;
+};
+
+} // namespace warpfit

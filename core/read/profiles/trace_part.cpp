@@ -1,0 +1,186 @@
+#include "warpfit/read/profiles/trace_part.hpp"
+
+#include "warpfit/support/input_limits.hpp"
+
+#ifdef __SSE2__
+#define RAPIDJSON_SSE2
+#endif
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+
+#include <algorithm>
+#include <span>
+
+namespace warpfit {
+namespace {
+
+using namespace std::string_view_literals;
+using enum TraceEvent::Field;
+
+// The parser looks at 16 bytes at a time.
+constexpr std::size_t paddingBytes = 32;
+// The parser can stop this far before the end of a value that is cut short, as in a pair of \u escapes.
+constexpr std::size_t longestTokenBytes = 12;
+
+struct Member {
+    std::string_view key;
+    TraceEvent::Field field;
+    std::size_t values = 1;
+};
+
+// clang-format off
+constexpr auto eventMembers = std::to_array<Member>({
+    {"cat", Category}, {"name", Name}, {"pid", ProcessId}, {"ts", StartMicroseconds}, {"dur", DurationMicroseconds},
+});
+constexpr auto argumentMembers = std::to_array<Member>({
+    {"External id", ExternalId}, {"external id", ExternalId}, {"device", Gpu}, {"registers per thread", Registers},
+    {"shared memory", SharedBytes}, {"grid", GridX, 3}, {"block", BlockX, 3},
+    {"kernel_details", KernelDetails}, {"memcpy_details", CopyDetails}, {"hlo_op", HloOperation},
+});
+// clang-format on
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name
+class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
+public:
+    Handler(TracePart& part, rapidjson::InsituStringStream& stream, bool (*wants)(const TraceEvent&))
+        : m_part(part), m_stream(stream), m_wants(wants) {}
+
+    bool StartObject() {
+        if (++m_depth == m_itemDepth) {
+            m_event = {};
+        }
+        m_targets = {};
+        return m_depth <= input_limits::jsonNesting;
+    }
+
+    bool EndObject(rapidjson::SizeType /*members*/) {
+        if (m_depth == m_itemDepth && m_list == List::Events) {
+            if (m_wants(m_event)) {
+                m_part.events.push_back(m_event);
+            }
+            ++m_part.allEvents;
+            markWhole(m_itemDepth == 2 ? "[0"sv : R"({"traceEvents":[0)"sv);
+        } else if (m_depth == m_itemDepth && m_list == List::Devices &&
+                   m_part.devices.size() < input_limits::devicesPerFile) {
+            m_part.devices.push_back(m_device);
+            m_device.clear();
+        }
+        --m_depth;
+        m_targets = {};
+        return true;
+    }
+
+    bool StartArray() {
+        // The format also allows the events alone.
+        if (++m_depth == 1) {
+            m_list = List::Events;
+            m_itemDepth = 2;
+        }
+        return m_depth <= input_limits::jsonNesting;
+    }
+
+    bool EndArray(rapidjson::SizeType /*items*/) {
+        --m_depth;
+        return true;
+    }
+
+    bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+        constexpr std::size_t mostProperties = 100;
+        const std::string_view key(text, size);
+        m_targets = {};
+        if (m_depth == 1) {
+            chooseList(key);
+        } else if (m_list == List::Events && m_depth == m_itemDepth) {
+            m_isInArguments = key == "args"sv;
+            aimAt(key, eventMembers);
+        } else if (m_list == List::Events && m_depth == m_itemDepth + 1 && m_isInArguments) {
+            aimAt(key, argumentMembers);
+        } else if (m_list == List::Devices && m_depth == m_itemDepth && m_device.size() < mostProperties) {
+            m_targets = {&m_device[key], 1};
+        }
+        return true;
+    }
+
+    /// Numbers come here too.
+    bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+        if (!m_targets.empty()) {
+            m_targets.front() = {text, size};
+            m_targets = m_targets.subspan(1);
+        }
+        return true;
+    }
+
+    void markWhole(std::string_view nextOpening) {
+        m_part.wholeBytes = m_stream.Tell();
+        m_part.nextOpening = nextOpening;
+        m_wholeDevices = m_part.devices.size();
+    }
+
+    [[nodiscard]] std::size_t wholeDevices() const { return m_wholeDevices; }
+
+private:
+    enum class List : std::uint8_t { Other, Events, Devices };
+
+    template <std::size_t Size>
+    void aimAt(std::string_view key, const std::array<Member, Size>& members) {
+#pragma GCC unroll 16
+        for (const Member& member : members) {
+            if (key == member.key) {
+                m_targets = std::span(m_event.texts).subspan(member.field, member.values);
+                return;
+            }
+        }
+    }
+
+    void chooseList(std::string_view key) {
+        m_itemDepth = 3;
+        m_list = List::Other;
+        if (key == "traceEvents") {
+            m_list = List::Events;
+        } else if (key == "deviceProperties" || key == "computeProperties") {
+            m_list = List::Devices;
+        }
+    }
+
+    TracePart& m_part;
+    rapidjson::InsituStringStream& m_stream;
+    bool (*m_wants)(const TraceEvent&);
+    TraceEvent m_event;
+    TraceDeviceProperties m_device;
+    std::span<std::string_view> m_targets; ///< They take the next values.
+    std::size_t m_wholeDevices = 0;
+    List m_list = List::Other;
+    int m_depth = 0;
+    int m_itemDepth = 0;
+    bool m_isInArguments = false;
+};
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace
+
+void TracePart::parse(std::string_view opening, std::string_view text, bool (*wants)(const TraceEvent&)) {
+    constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag |
+                               rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseTrailingCommasFlag |
+                               rapidjson::kParseNanAndInfFlag;
+    events.clear();
+    devices.clear();
+    damage.clear();
+    allEvents = 0;
+    wholeBytes = opening.size();
+    buffer.assign(opening).append(text).append(paddingBytes, '\0');
+
+    rapidjson::InsituStringStream stream(buffer.data());
+    Handler handler(*this, stream, wants);
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, handler);
+    if (!result.IsError()) {
+        handler.markWhole({});
+    } else if (stream.Tell() + longestTokenBytes < opening.size() + text.size()) {
+        damageOffset = std::max(result.Offset(), opening.size()) - opening.size();
+        damage = result.Code() == rapidjson::kParseErrorTermination ? "Its values are nested too deeply."
+                                                                    : rapidjson::GetParseError_En(result.Code());
+    }
+    devices.resize(handler.wholeDevices());
+    wholeBytes -= opening.size();
+}
+
+} // namespace warpfit

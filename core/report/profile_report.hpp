@@ -1,0 +1,18 @@
+#pragma once
+
+#include "warpfit/profile/profile_diff.hpp"
+#include "warpfit/report/report.hpp"
+
+namespace warpfit {
+
+/// Text and Markdown list the `top` kernels; JSON and CSV have all. The summary must outlive the report.
+Report profileReport(const ProfileSummary& summary, std::size_t top);
+
+/// The diff must outlive the report.
+Report timeDiffReport(const ProfileDiff& diff, std::size_t top);
+
+/// A comparison of builds, led by the times of the profiles that they came with. Its own prose shows only if it
+/// `matters`.
+Report withTimes(const Report& builds, const ProfileDiff& diff, std::size_t top, bool matters);
+
+} // namespace warpfit
