@@ -56,6 +56,18 @@ add_library(warpfit_ui STATIC
     occupancy/value_box.cpp
     occupancy/whole_gpu_panel.cpp
     occupancy/working_panel.cpp
+    profile/bar_delegate.cpp
+    profile/finding_card.cpp
+    profile/finding_list.cpp
+    profile/kernel_details.cpp
+    profile/open_profiles.cpp
+    profile/opened_profile.cpp
+    profile/profile_model.cpp
+    profile/profile_page.cpp
+    profile/profile_rows.cpp
+    profile/profile_view.cpp
+    profile/time_picture.cpp
+    profile/treemap.cpp
     properties/properties_page.cpp
     properties/property_model.cpp
     window/export_menu.cpp

@@ -72,6 +72,7 @@ std::vector<Scenario> Workbench::scenarios() const {
 
 void Workbench::selectDevice(const Device& device) {
     push(tr("device change"), {.device = device}, deviceMergeId);
+    emit deviceSelected();
 }
 
 void Workbench::setLaunch(const Launch& launch) {

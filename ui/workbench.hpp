@@ -91,6 +91,8 @@ public:
 
 signals:
     void deviceChanged();
+    /// After selectDevice(), even if it was the selected one already.
+    void deviceSelected();
     void pinnedChanged();
     /// After any change to the device, the launch or the pinned scenarios.
     void changed();

@@ -81,7 +81,7 @@ private slots:
         user.dropFiles({folder.path("node7.json")});
         QCOMPARE(user.workbench().device(), live.asSaved());
         const FeedClock clock(user);
-        user.press("Ctrl+5");
+        user.press("Ctrl+6");
         QCOMPARE(clock.passPeriod(), 0);
     }
 
@@ -123,7 +123,7 @@ private slots:
     void devicesCompareSideBySide() {
         const Folder folder;
         WindowDriver user;
-        user.press("Ctrl+4");
+        user.press("Ctrl+5");
         for (const char* name : {"H100", "H200", "4090"}) {
             user.typeAndEnter("comparePicker", name);
         }
@@ -198,7 +198,7 @@ private slots:
         const FeedClock clock(user);
         const auto& readings = clock.readings();
         QCOMPARE(clock.passPeriod(), 0);
-        user.press("Ctrl+5");
+        user.press("Ctrl+6");
         QCOMPARE(clock.passPeriod() + clock.passPeriod(), 2);
         QCOMPARE(readings.size(), 3U);
         VERIFY_CONTAINS(user.text("throttleReasons"), "power limit");
@@ -224,7 +224,7 @@ private slots:
         WindowDriver user(withGpus("0"));
         const FeedClock clock(user);
         const auto& readings = clock.readings();
-        user.press("Ctrl+5");
+        user.press("Ctrl+6");
         finishBackgroundWork();
         testNvml().hangs = true;
         clock.tick();
@@ -256,7 +256,7 @@ private slots:
         {
             WindowDriver user(request);
             const FeedClock clock(user);
-            user.press("Ctrl+5");
+            user.press("Ctrl+6");
             finishBackgroundWork();
             QCOMPARE(testNvml().sessions.load(), 1);
             user.find("deviceTree")->setFocus();
@@ -278,7 +278,7 @@ private slots:
         request.location.nvmlLibrary = "libabsent.so.1";
         WindowDriver user(request);
         const FeedClock clock(user);
-        user.press("Ctrl+5");
+        user.press("Ctrl+6");
         finishBackgroundWork();
         VERIFY_CONTAINS(user.text("liveBanner"), "was not found");
     }

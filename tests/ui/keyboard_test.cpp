@@ -58,14 +58,15 @@ private slots:
     void tabReachesEveryControlAndEachHasAName_data() {
         QTest::addColumn<QString>("view");
         for (const char* view :
-             {"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "showWorking", "showTarget", "showWholeGpu",
+             {"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "showWorking", "showTarget", "showWholeGpu",
               "showAcross", "pinScenario", "showTune", "showVerify", "showMeasure"}) {
             QTest::newRow(view) << view;
         }
     }
     void tabReachesEveryControlAndEachHasAName() {
         WindowDriver user;
-        user.dropFiles({dataFile("zoo-zstd.fatbin"), dataFile("h100-measured.json")});
+        user.dropFiles(
+            {dataFile("zoo-zstd.fatbin"), dataFile("h100-measured.json"), dataFile("profiles/decode.json.gz")});
         user.workbench().setChosenDevices({catalogDevice("H100"), catalogDevice("A100")});
         user.press("Ctrl+2");
         user.typeAndEnter("registersBox", "72");

@@ -4,6 +4,7 @@
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/toolkit/ncu.hpp"
+#include "warpfit/toolkit/nsys.hpp"
 
 namespace warpfit::ui {
 namespace {
@@ -37,8 +38,11 @@ ReadFiles readFiles(const std::vector<FileSource>& sources, std::optional<Comput
     ReadFiles read{.readFor = device};
     double done = 0;
     const OpenOptions options{
-        device, [&](double share) { control.report((done + share) / static_cast<double>(sources.size())); },
-        control.stop, importNsightReport};
+        .device = device,
+        .onProgress = [&](double share) { control.report((done + share) / static_cast<double>(sources.size())); },
+        .stop = control.stop,
+        .importNsightReport = importNsightReport,
+        .exportSystemsReport = exportSystemsReport};
     for (const FileSource& source : sources) {
         try {
             const std::size_t stamp = source.contents ? 0 : changeStamp(source.path, control.stop);

@@ -6,7 +6,6 @@
 #include "ui/common/widgets.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
-#include "warpfit/report/results_report.hpp"
 
 #include <QCoreApplication>
 #include <QLabel>
@@ -24,9 +23,13 @@ std::unique_ptr<QWidget> chartPicture(ChartKind kind, Workbench& workbench, cons
     const Analysis& analysis = workbench.analysis();
     QLabel* heading = paragraphLabel(QObject::tr("Occupancy on %1").arg(qs(labelledName(workbench.device()))));
     heading->setFont(scaledFont(picture->font(), 1.3, true));
-    const QString result = analysis.canRun() == true
-                               ? QObject::tr("%1, limited by %2").arg(qs(headline(analysis)), qs(limitText(analysis)))
-                               : qs(headline(analysis)).toLower();
+    QString result = analysis.canRun() == true
+                         ? QObject::tr("%1, limited by %2").arg(qs(headline(analysis)), qs(describeLimit(analysis)))
+                         : qs(headline(analysis)).toLower();
+    if (analysis.reach) {
+        result =
+            QObject::tr("%1. %2. The chart shows what an SM has room for.").arg(result, qs(describe(*analysis.reach)));
+    }
     QLabel* caption = paragraphLabel(QObject::tr("%1: %2").arg(qs(describe(workbench.launch())), result));
     OccupancyChart* chart = OccupancyChart::create(kind, workbench);
     chart->setFocusPolicy(Qt::NoFocus);

@@ -1,5 +1,6 @@
 #include "ui/kernels/kernel_rows.hpp"
 
+#include "warpfit/profile/build_join.hpp"
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -14,9 +15,25 @@ OpenedBuild::OpenedBuild(ReadFiles& read) : readFor(read.readFor) {
         if (file.holdsCode) {
             sources.push_back(file.source);
             stamps.push_back(read.stamps.at(i));
+            holdsProfile |= file.profile.has_value();
             moveIntoBuild(file, *this);
         }
     }
+    compiledCount = kernels.size();
+    if (holdsProfile) {
+        // Only a profiler gives a kernel a grid.
+        compiledCount -=
+            std::ranges::stable_partition(kernels, [](const Kernel& kernel) { return !kernel.grid; }).size();
+    }
+}
+
+BuildPointer withRecordedLaunches(const BuildPointer& build, const Profile* profile) {
+    if (!build || profile == nullptr || build->compiledCount == 0) {
+        return build;
+    }
+    const auto copy = makeFreedInBackground<OpenedBuild>(*build);
+    addRecordedLaunches(*profile, std::span(copy->kernels).first(copy->compiledCount));
+    return copy;
 }
 
 std::filesystem::path OpenedBuild::fileOf(const Kernel& kernel) const {
@@ -49,6 +66,7 @@ KernelRows::KernelRows(BuildPointer build, BuildPointer earlier, std::optional<D
     }
     for (Row& row : m_rows) {
         const Kernel& kernel = *row.kernel;
+        m_hasJudged |= row.fit->occupancy.has_value();
         row.limiters = row.fit->occupancy ? row.fit->occupancy->limiters() : LimiterSet();
         row.searchText = lowerCase(kernel.name + ' ' + (kernel.target ? kernel.target->toString() : "") + ' ' +
                                    (hasSeveralFiles ? kernel.file : ""));

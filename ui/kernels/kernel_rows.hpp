@@ -18,12 +18,20 @@ struct OpenedBuild : Build {
     /// The file on disk that the kernel is in; empty for a paste.
     [[nodiscard]] std::filesystem::path fileOf(const Kernel& kernel) const;
 
+    /// Those that a compiler made, as against a profiler's launches.
+    [[nodiscard]] std::span<const Kernel> compiledKernels() const { return std::span(kernels).first(compiledCount); }
+
+    std::size_t compiledCount = 0; ///< They come first.
+    bool holdsProfile = false;
     std::vector<FileSource> sources;
     std::vector<std::size_t> stamps;
     std::optional<ComputeCapability> readFor;
 };
 
 using BuildPointer = std::shared_ptr<const OpenedBuild>;
+
+/// A copy whose compiled kernels have the launches and times that the profile recorded. Either may be null.
+BuildPointer withRecordedLaunches(const BuildPointer& build, const Profile* profile);
 
 /// All that the table shows, worked out off the GUI thread so that sorting and filtering are quick.
 class KernelRows {
@@ -52,6 +60,8 @@ public:
     [[nodiscard]] const OpenedBuild& build() const { return *m_build; }
     [[nodiscard]] const LaunchChoice& choice() const { return m_choice; }
     [[nodiscard]] bool hasEarlierBuild() const { return m_earlier != nullptr; }
+    /// Whether any kernel has an occupancy.
+    [[nodiscard]] bool hasJudged() const { return m_hasJudged; }
     [[nodiscard]] bool shows(const KernelField& field) const { return m_shownFields.contains(&field); }
 
     /// What `warpfit-cli kernels` prints for these rows.
@@ -75,6 +85,7 @@ private:
     std::vector<Row> m_rows;
     std::vector<int> m_rowNumbersByName;
     std::set<const KernelField*> m_shownFields;
+    bool m_hasJudged = false;
 };
 
 using KernelRowsPointer = std::shared_ptr<const KernelRows>;

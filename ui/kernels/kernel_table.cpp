@@ -164,9 +164,12 @@ void KernelTable::applyFilter() {
 void KernelTable::showRows() {
     const FilteredKernels& filtered = m_model->filtered();
     m_histogram->setCounts(filtered);
+    const bool hasJudged = m_model->allRows() && m_model->allRows()->hasJudged();
     for (std::size_t i = 0; i < quickFilterCount; ++i) {
-        m_quickButtons[i]->setText(
-            tr("%1 (%2)").arg(tr(quickFilters.at(i).label), qs(formatCount(filtered.quickCounts.at(i)))));
+        // A count of 0 would pass for a verdict.
+        const QString label = tr(quickFilters.at(i).label);
+        m_quickButtons[i]->setText(hasJudged ? tr("%1 (%2)").arg(label, qs(formatCount(filtered.quickCounts.at(i))))
+                                             : label);
     }
     const std::int64_t total = m_model->allRows() ? std::ssize(m_model->allRows()->rows()) : 0;
     const QString all = qs(formatCount(total, "kernel"));

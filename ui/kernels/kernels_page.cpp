@@ -21,7 +21,12 @@ KernelsPage::KernelsPage(Workbench& workbench, Exporter& exporter, const QList<Q
     : WorkbenchView(workbench, parent), m_builds(new OpenBuilds(this)), m_stack(new QStackedLayout(this)),
       m_title(plainLabel()), m_threads(new QSpinBox), m_threadsForAll(new QCheckBox(tr("for a&ll kernels"))),
       m_dynamicShared(new QSpinBox), m_allCode(new QCheckBox(tr("&All architectures"))), m_banner(new Banner),
-      m_table(new KernelTable), m_compare(new QAction(tr("Compare &with Earlier Build…"), this)),
+      m_table(new KernelTable), m_showProfile(new QAction(tr("Show the Profile Page"), this)),
+      m_notJudged(emptyPage(tr("These launches are not judged here"),
+                            tr("They ran on another kind of GPU. The Profile page has their times, and says how your "
+                               "own kernels would fit this one."),
+                            {m_showProfile})),
+      m_compare(new QAction(tr("Compare &with Earlier Build…"), this)),
       m_compareFolder(new QAction(tr("Compare with Earlier Fol&der…"), this)),
       m_stopComparing(new QAction(tr("Clear Changes"), this)), m_reload(new QAction(tr("Re&load Kernels"), this)),
       m_close(new QAction(tr("Close &Kernels"), this)), m_exportKernels(new QAction(tr("&Kernels…"), this)),
@@ -38,6 +43,13 @@ KernelsPage::KernelsPage(Workbench& workbench, Exporter& exporter, const QList<Q
     });
     connect(&m_builds->task(), &Task::cancelled, m_banner, [this] {
         m_banner->showNotice(tr("Reading was cancelled, so the table is out of date. Ctrl+R reads again."));
+    });
+    connect(m_showProfile, &QAction::triggered, this, &KernelsPage::profileRequested);
+    // The Profile page needs this device's code even while this page is hidden.
+    connect(&workbench, &Workbench::deviceChanged, this, [this] {
+        if (m_builds->profile()) {
+            refresh();
+        }
     });
     connect(m_table, &KernelTable::kernelOpened, this, &KernelsPage::openKernel);
     connect(&m_table->model(), &KernelModel::modelReset, this, [this] {
@@ -57,7 +69,6 @@ void KernelsPage::createActions(Exporter& exporter) {
         });
     }
     m_reload->setShortcut(tr("Ctrl+R"));
-    m_close->setShortcut(tr("Ctrl+W"));
     m_close->setIconText(tr("Close"));
     m_exportKernels->setObjectName("exportKernels");
     m_exportChanges->setObjectName("exportChanges");
@@ -93,6 +104,8 @@ QWidget* KernelsPage::createContents() {
     layout->addWidget(new TaskBar(m_builds->task()));
     layout->addWidget(m_banner);
     layout->addWidget(m_table, 1);
+    layout->addWidget(m_notJudged, 1);
+    m_notJudged->hide();
     return contents;
 }
 
@@ -123,12 +136,23 @@ QLayout* KernelsPage::createLaunchRow() {
 }
 
 void KernelsPage::open(BuildPointer build) {
+    const auto isOnlyLaunches = [](const OpenedBuild& some) { return some.holdsProfile && some.compiledCount == 0; };
+    if (isOnlyLaunches(*build) && m_builds->build() && !isOnlyLaunches(*m_builds->build())) {
+        return;
+    }
     m_table->clearFilters();
     m_banner->hide();
     m_title->setText(sourcesName(build->sources));
     m_stack->setCurrentIndex(1);
     m_builds->open(std::move(build));
     refresh();
+}
+
+void KernelsPage::setProfile(const ProfilePointer& profile) {
+    m_builds->setProfile(profile);
+    if (profile) {
+        refresh();
+    }
 }
 
 void KernelsPage::takeLaunch(const Launch& launch, const std::vector<Input>& given) {
@@ -160,6 +184,7 @@ void KernelsPage::showRows(const KernelRowsPointer& rows, bool wasRebuilt) {
         action->setEnabled(rows != nullptr);
     }
     m_stopComparing->setEnabled(rows && rows->hasEarlierBuild());
+    emit buildShown(m_builds->build());
     if (!rows) {
         return;
     }
@@ -169,6 +194,9 @@ void KernelsPage::showRows(const KernelRowsPointer& rows, bool wasRebuilt) {
     } else if (rows->hasEarlierBuild()) {
         title = tr("%1, rebuilt").arg(title);
     }
+    if (m_builds->profile() && rows->build().compiledCount > 0) {
+        title = tr("%1, with the launches of %2").arg(title, sourcesName(m_builds->profile()->sources));
+    }
     m_title->setText(title);
     showMessages(*rows);
     if (wasRebuilt) {
@@ -177,11 +205,21 @@ void KernelsPage::showRows(const KernelRowsPointer& rows, bool wasRebuilt) {
 }
 
 void KernelsPage::showMessages(const KernelRows& rows) {
+    const bool isNotJudged = rows.build().holdsProfile && rows.build().readFor && rows.rows().empty();
+    m_table->setVisible(!isNotJudged);
+    m_notJudged->setVisible(isNotJudged);
+    if (isNotJudged) {
+        m_banner->showMessages(qs(rows.build().errors), {});
+        return;
+    }
     QStringList warnings = qs(rows.build().warnings);
     if (rows.build().readFor && !workbench().analysis().limits) {
         warnings << qs(whyNotModelled(workbench().device()));
     } else if (rows.build().readFor && rows.rows().empty()) {
         warnings << tr("Choose another device in the tree, or tick All architectures.");
+    }
+    if (rows.build().holdsProfile && !rows.hasJudged()) {
+        warnings << tr("These launches are not judged here. The Profile page has their times.");
     }
     m_banner->showMessages(qs(rows.build().errors), warnings);
 }

@@ -23,18 +23,25 @@ public:
     KernelsPage(Workbench& workbench, Exporter& exporter, const QList<QAction*>& openActions,
                 QWidget* parent = nullptr);
 
+    /// A profiler's launches do not replace compiled code, which they join through setProfile().
     void open(BuildPointer build);
+    /// Compiled kernels take the launches that it recorded; null for none.
+    void setProfile(const ProfilePointer& profile);
     /// Takes the block size and dynamic shared memory of the command line.
     void takeLaunch(const Launch& launch, const std::vector<Input>& given);
     void focusSearch();
 
     /// Whose code to unpack; absent for all code.
     [[nodiscard]] std::optional<ComputeCapability> wantedCode() const;
+    [[nodiscard]] QAction* closeAction() const { return m_close; }
     [[nodiscard]] QList<QAction*> fileActions() const { return {m_compare, m_compareFolder, m_reload, m_close}; }
     [[nodiscard]] QList<QAction*> exportActions() const { return {m_exportKernels, m_exportChanges}; }
 
 signals:
     void kernelOpened();
+    /// Null once it is closed.
+    void buildShown(const warpfit::ui::BuildPointer& build);
+    void profileRequested();
 
 protected:
     void refresh() override;
@@ -57,6 +64,8 @@ private:
     QCheckBox* m_allCode;
     Banner* m_banner;
     KernelTable* m_table;
+    QAction* m_showProfile;
+    QWidget* m_notJudged;
     QAction* m_compare;
     QAction* m_compareFolder;
     QAction* m_stopComparing;

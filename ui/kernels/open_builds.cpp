@@ -62,6 +62,13 @@ void OpenBuilds::setView(std::optional<Device> device, LaunchChoice choice) {
     }
 }
 
+void OpenBuilds::setProfile(ProfilePointer profile) {
+    if (profile != m_profile) {
+        m_profile = std::move(profile);
+        update(m_task->isRunning() ? m_wanted : m_state);
+    }
+}
+
 void OpenBuilds::reload() {
     State wanted = m_task->isRunning() ? m_wanted : m_state;
     wanted.isRebuilt = true;
@@ -88,17 +95,19 @@ void OpenBuilds::update(const State& wanted) {
         return;
     }
     m_wanted = wanted;
-    m_task->start(tr("Reading %1").arg(sourcesName(m_wanted.build->sources)),
-                  [this, from = m_wanted, device = m_device, choice = m_choice](const Task::Control& control) {
-                      const State state = readAsNeeded(from, device ? device->capability() : std::nullopt, control);
-                      const auto rows =
-                          makeFreedInBackground<const KernelRows>(state.build, state.earlier, device, choice);
-                      return Continuation([this, state, rows] {
-                          m_state = state;
-                          m_wanted = {};
-                          emit rowsChanged(rows, std::exchange(m_state.isRebuilt, false));
-                      });
-                  });
+    m_task->start(tr("Reading %1").arg(sourcesName(m_wanted.build->sources)), [this, from = m_wanted, device = m_device,
+                                                                               choice = m_choice, opened = m_profile](
+                                                                                  const Task::Control& control) {
+        const State state = readAsNeeded(from, device ? device->capability() : std::nullopt, control);
+        const Profile* profile = opened ? &opened->profile : nullptr;
+        const auto rows = makeFreedInBackground<const KernelRows>(
+            withRecordedLaunches(state.build, profile), withRecordedLaunches(state.earlier, profile), device, choice);
+        return Continuation([this, state, rows] {
+            m_state = state;
+            m_wanted = {};
+            emit rowsChanged(rows, std::exchange(m_state.isRebuilt, false));
+        });
+    });
 }
 
 // Polled, because change notices miss network and WSL mounts, and end when a build removes its folder.

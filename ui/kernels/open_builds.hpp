@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/kernels/kernel_rows.hpp"
+#include "ui/profile/opened_profile.hpp"
 
 class QTimer;
 
@@ -20,10 +21,15 @@ public:
     void close();
     /// With no device, all code is shown, each kernel on its own architecture.
     void setView(std::optional<Device> device, LaunchChoice choice);
+    /// The rows take the launches that it recorded; null for none.
+    void setProfile(ProfilePointer profile);
     /// Tries again after a failure or a cancel.
     void reload();
 
     [[nodiscard]] Task& task() const { return *m_task; }
+    /// As it was read, without a profile's launches; null if none is open.
+    [[nodiscard]] const BuildPointer& build() const { return m_state.build; }
+    [[nodiscard]] const ProfilePointer& profile() const { return m_profile; }
     /// Empty unless the user chose an earlier build.
     [[nodiscard]] const std::vector<FileSource>& comparedSources() const { return m_state.compared; }
 
@@ -47,6 +53,7 @@ private:
     State m_wanted; ///< What the running task is to reach.
     std::optional<Device> m_device;
     LaunchChoice m_choice;
+    ProfilePointer m_profile;
     Task* m_task;
     QTimer* m_pollTimer;
     std::vector<std::size_t> m_seenStamps;

@@ -21,6 +21,15 @@ QLabel* wrappingLabel() {
     return label;
 }
 
+QString whyNoAdvice(const Analysis& analysis) {
+    const bool isFull = analysis.occupancy && analysis.occupancy->fraction() >= 1;
+    const bool leavesRoom = !isFull || (analysis.reach && analysis.reach->gpuFill < 1);
+    if (analysis.waves && analysis.waves->count() == 1 && leavesRoom) {
+        return QObject::tr("The whole grid is resident already, so only more blocks or more work can fill the GPU.");
+    }
+    return isFull ? QObject::tr("Every warp slot is in use.") : QObject::tr("No change raises occupancy.");
+}
+
 } // namespace
 
 AdviceView::AdviceView(Workbench& workbench, QWidget* parent)
@@ -69,8 +78,7 @@ QStringList AdviceView::remarks() const {
         lines << tr("Fewer registers can spill, and run slower.");
     }
     if (m_advice.empty() && analysis.canRun() == true) {
-        lines << (analysis.occupancy->fraction() < 1 ? tr("No change raises occupancy.")
-                                                     : tr("Every warp slot is in use."));
+        lines << whyNoAdvice(analysis);
     }
     if (const auto headroom = headroomOf(*analysis.limits, analysis.launch)) {
         lines << qs(describe(*headroom, analysis.launch));

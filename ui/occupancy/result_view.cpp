@@ -4,6 +4,7 @@
 #include "ui/common/theme.hpp"
 #include "ui/common/widgets.hpp"
 #include "ui/occupancy/resource_bars.hpp"
+#include "warpfit/support/numbers.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -11,8 +12,12 @@
 namespace warpfit::ui {
 
 ResultView::ResultView(Workbench& workbench, QWidget* parent)
-    : WorkbenchView(workbench, parent), m_headline(plainLabel()), m_residency(plainLabel()), m_limiters(plainLabel()),
-      m_bars(new ResourceBars) {
+    : WorkbenchView(workbench, parent), m_reach(plainLabel()), m_headline(plainLabel()), m_residency(plainLabel()),
+      m_limiters(plainLabel()), m_room(muted(plainLabel())), m_bars(new ResourceBars) {
+    m_reach->setObjectName("reach");
+    m_reach->setFont(scaledFont(font(), 1, true));
+    m_room->setObjectName("roomOnSm");
+    m_room->setFont(scaledFont(font(), 0.88));
     m_headline->setObjectName("headline");
     m_residency->setObjectName("residency");
     m_limiters->setObjectName("limiters");
@@ -20,22 +25,40 @@ ResultView::ResultView(Workbench& workbench, QWidget* parent)
     m_headline->setToolTip(tr("Occupancy: the warps resident on an SM, as a share of the most it can hold"));
     m_limiters->setFont(scaledFont(font(), 1, true));
     m_residency->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    for (QLabel* label : {m_residency, m_limiters}) {
+    for (QLabel* label : {m_reach, m_residency, m_limiters}) {
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     }
     auto* top = new QHBoxLayout;
     top->addWidget(m_headline);
     top->addWidget(m_residency, 1);
+    auto* cause = new QHBoxLayout;
+    cause->addWidget(m_limiters, 1);
+    cause->addWidget(m_room);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(2);
+    layout->addWidget(m_reach);
     layout->addLayout(top);
-    layout->addWidget(m_limiters);
+    layout->addLayout(cause);
     layout->addWidget(m_bars);
+}
+
+void ResultView::showReach(const Analysis& analysis) {
+    m_reach->setText(analysis.reach ? qs(describe(*analysis.reach)) : QString());
+    m_reach->setToolTip(m_reach->text());
+    m_reach->setVisible(analysis.reach.has_value());
+    // The grid's line takes its height from the headline and the gaps, so that the bars keep theirs.
+    m_headline->setFont(scaledFont(font(), analysis.reach ? 1.3 : 2, true));
+    layout()->setSpacing(analysis.reach ? 0 : 2);
+    m_room->clear();
+    if (analysis.reach && analysis.reach->isLimitedByGrid && analysis.occupancy) {
+        m_room->setText(tr("An SM has room for %1").arg(qs(formatPercent(analysis.occupancy->fraction()))));
+        m_room->setToolTip(tr("%1, as the bars and charts show").arg(qs(describeResidency(*analysis.occupancy))));
+    }
 }
 
 void ResultView::refresh() {
     const Analysis& analysis = workbench().analysis();
+    showReach(analysis);
     m_headline->setText(qs(headline(analysis)));
     QPalette colors;
     if (analysis.canRun() == false) {
@@ -45,10 +68,12 @@ void ResultView::refresh() {
 
     const auto& result = analysis.occupancy;
     const bool runs = result && analysis.canRun() == true;
-    m_residency->setText(runs ? qs(describeResidency(*result)) : QString());
+    m_residency->setText(runs ? qs(describeResidency(analysis)) : QString());
     QString cause;
-    if (result && (runs || result->blocksPerSm == 0)) {
-        cause = (runs ? tr("Limited by %1") : tr("Over the limit on %1")).arg(qs(limiterNames(result->limiters())));
+    if (runs) {
+        cause = tr("Limited by %1").arg(qs(describeLimit(analysis)));
+    } else if (result && result->blocksPerSm == 0) {
+        cause = tr("Over the limit on %1").arg(qs(limiterNames(result->limiters())));
     } else if (result) {
         cause = tr("The grid is not valid");
     }

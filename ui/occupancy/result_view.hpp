@@ -19,9 +19,13 @@ protected:
     void refresh() override;
 
 private:
+    void showReach(const Analysis& analysis);
+
+    QLabel* m_reach;
     QLabel* m_headline;
     QLabel* m_residency;
     QLabel* m_limiters;
+    QLabel* m_room;
     ResourceBars* m_bars;
 };
 

@@ -37,7 +37,9 @@ bool isFileOrReport(const QMimeData* data) {
 
 } // namespace
 
-Arrival::Arrival(ReadFiles files) : read(std::move(files)), build(makeFreedInBackground<const OpenedBuild>(read)) {
+Arrival::Arrival(ReadFiles files)
+    : read(std::move(files)), profile(makeFreedInBackground<const OpenedProfile>(read)),
+      build(makeFreedInBackground<const OpenedBuild>(read)) {
     for (const OpenedFile& file : read.files) {
         if (!file.devices.empty()) {
             branches.push_back(fileBranch(file));

@@ -2,6 +2,7 @@
 
 #include "ui/devices/device_nodes.hpp"
 #include "ui/kernels/kernel_rows.hpp"
+#include "ui/profile/opened_profile.hpp"
 
 #include <QFileDialog>
 
@@ -14,7 +15,8 @@ namespace warpfit::ui {
 struct Arrival {
     explicit Arrival(ReadFiles files);
 
-    ReadFiles read; ///< Without the kernels.
+    ReadFiles read; ///< Without the kernels and profiles.
+    ProfilePointer profile;
     BuildPointer build;
     std::vector<DeviceBranch> branches;
 };

@@ -11,6 +11,7 @@
 #include "ui/kernels/kernels_page.hpp"
 #include "ui/live/live_page.hpp"
 #include "ui/occupancy/occupancy_page.hpp"
+#include "ui/profile/profile_page.hpp"
 #include "ui/properties/properties_page.hpp"
 #include "ui/window/export_menu.hpp"
 #include "ui/window/file_intake.hpp"
@@ -50,6 +51,8 @@ MainWindow::MainWindow(WindowRequest request)
       m_occupancyPage(new OccupancyPage(*m_workbench, *m_devices, cliProgramOf(m_request))),
       m_kernelsPage(new KernelsPage(*m_workbench, *m_exporter,
                                     {m_intake->openAction(), m_intake->openFolderAction(), m_intake->pasteAction()})),
+      m_profilePage(new ProfilePage(*m_workbench, *m_exporter,
+                                    {m_intake->openAction(), m_intake->openFolderAction(), m_intake->pasteAction()})),
       m_comparePage(new ComparePage(*m_workbench, *m_devices, *m_exporter)),
       m_livePage(new LivePage(*m_workbench, *m_exporter, m_request.location)), m_hostPage(new HostPage) {
     setWindowTitle(QStringLiteral("Warpfit"));
@@ -58,6 +61,7 @@ MainWindow::MainWindow(WindowRequest request)
     createMenus();
     connectParts();
     connectDevicePanel();
+    connectKernelsAndProfile();
     if (m_request.usesSettings) {
         restoreSession(*this, *m_workbench);
         connect(new PinStore(*m_workbench, this), &PinStore::failed, m_banner, &Banner::showError);
@@ -75,6 +79,7 @@ void MainWindow::createLayout() {
     addPage(m_propertiesPage, "properties", tr("Properties"));
     addPage(m_occupancyPage, "occupancy", tr("Occupancy"));
     addPage(m_kernelsPage, "kernels", tr("Kernels"));
+    addPage(m_profilePage, "profile", tr("Profile"));
     addPage(m_comparePage, "compare", tr("Compare"));
     addPage(m_livePage, "live", tr("Live"));
     m_pages->setCurrentWidget(m_occupancyPage);
@@ -111,7 +116,6 @@ void MainWindow::connectParts() {
     });
     connect(m_gpus, &LiveGpuSource::changed, this, &MainWindow::takeGpus);
     connect(m_workbench, &Workbench::measured, m_gpus, &LiveGpuSource::addMeasurements);
-    connect(m_kernelsPage, &KernelsPage::kernelOpened, this, [this] { m_pages->setCurrentWidget(m_occupancyPage); });
     for (const Task* task : findChildren<Task*>()) {
         connect(task, &Task::runningChanged, this, [this] {
             if (isSettled()) {
@@ -137,6 +141,14 @@ void MainWindow::connectDevicePanel() {
         m_workbench->selectDevice(device);
         setPage(m_pages->currentWidget());
     });
+}
+
+void MainWindow::connectKernelsAndProfile() {
+    connect(m_kernelsPage, &KernelsPage::kernelOpened, this, [this] { setPage(m_occupancyPage); });
+    connect(m_profilePage, &ProfilePage::launchOpened, this, [this] { setPage(m_occupancyPage); });
+    connect(m_kernelsPage, &KernelsPage::profileRequested, this, [this] { setPage(m_profilePage); });
+    connect(m_kernelsPage, &KernelsPage::buildShown, m_profilePage, &ProfilePage::setBuild);
+    connect(m_profilePage, &ProfilePage::profileShown, m_kernelsPage, &KernelsPage::setProfile);
 }
 
 void MainWindow::showHost(const Host* host) {
@@ -251,11 +263,11 @@ void MainWindow::takeFiles(const Arrival& arrival) {
         m_devicePanel->addFile(branch);
     }
     for (const OpenedFile& file : read.files) {
-        if (!file.devices.empty()) {
+        if (!file.devices.empty() && !file.profile) {
             page = takeDevices(file, fromCommandLine);
         }
-        // The Kernels page shows those of its own files.
-        if (!file.holdsCode) {
+        // The Kernels and Profile pages show those of their own files.
+        if (!file.holdsCode && !file.profile) {
             errors << qs(file.errors);
             warnings << qs(file.warnings);
         }
@@ -264,9 +276,16 @@ void MainWindow::takeFiles(const Arrival& arrival) {
         m_comparePage->showFleet(read.fleet);
         page = m_comparePage;
     }
+    const bool hasProfile = !arrival.profile->sources.empty();
+    if (hasProfile) {
+        m_profilePage->open(arrival.profile, fromCommandLine && deviceWasGiven());
+        page = m_profilePage;
+    }
     if (!arrival.build->sources.empty()) {
         m_kernelsPage->open(arrival.build);
-        page = m_kernelsPage;
+        if (!hasProfile) {
+            page = m_kernelsPage;
+        }
     }
     if (page != nullptr && !(fromCommandLine && m_request.page)) {
         setPage(page);
@@ -288,7 +307,7 @@ QWidget* MainWindow::takeDevices(const OpenedFile& file, bool fromCommandLine) {
         m_occupancyPage->showVerification(*file.verification);
         return m_occupancyPage;
     }
-    if (!fromCommandLine || !(m_request.device || m_request.liveOrdinal)) {
+    if (!fromCommandLine || !deviceWasGiven()) {
         m_workbench->selectDevice(file.devices.front());
     }
     return fromCommandLine && !m_request.givenInputs.empty() ? nullptr : m_propertiesPage;
@@ -296,7 +315,7 @@ QWidget* MainWindow::takeDevices(const OpenedFile& file, bool fromCommandLine) {
 
 void MainWindow::takeScenarios(ScenarioSet set, bool fromCommandLine) {
     if (fromCommandLine) {
-        if (m_request.device || m_request.liveOrdinal) {
+        if (deviceWasGiven()) {
             set.current.device = m_workbench->device();
         }
         for (const Input input : m_request.givenInputs) {

@@ -26,6 +26,7 @@ class KernelsPage;
 class LiveGpuSource;
 class LivePage;
 class OccupancyPage;
+class ProfilePage;
 class PropertiesPage;
 struct Arrival;
 
@@ -60,6 +61,7 @@ private:
     void applyRequest();
     void showPage(const std::string& name);
     void connectDevicePanel();
+    void connectKernelsAndProfile();
     void setPage(QWidget* page);
     /// With null, the selected device shows again.
     void showHost(const Host* host);
@@ -70,7 +72,9 @@ private:
     /// Returns the page that suits the file; null keeps the present one.
     QWidget* takeDevices(const OpenedFile& file, bool fromCommandLine);
     void takeScenarios(ScenarioSet set, bool fromCommandLine);
+    [[nodiscard]] bool deviceWasGiven() const { return m_request.device || m_request.liveOrdinal; }
     void focusPageSearch();
+    void assignCloseKey();
 
     WindowRequest m_request;
     Workbench* m_workbench;
@@ -86,6 +90,7 @@ private:
     PropertiesPage* m_propertiesPage;
     OccupancyPage* m_occupancyPage;
     KernelsPage* m_kernelsPage;
+    ProfilePage* m_profilePage;
     ComparePage* m_comparePage;
     LivePage* m_livePage;
     HostPage* m_hostPage;

@@ -7,6 +7,7 @@
 #include "ui/kernels/kernels_page.hpp"
 #include "ui/live/live_page.hpp"
 #include "ui/occupancy/occupancy_page.hpp"
+#include "ui/profile/profile_page.hpp"
 #include "ui/properties/properties_page.hpp"
 #include "ui/window/export_menu.hpp"
 #include "ui/window/file_intake.hpp"
@@ -80,7 +81,7 @@ QLabel* createStatusLabel(const Exporter& exporter) {
 
 void MainWindow::createMenus() {
     auto* exportMenu = new ExportMenu(*m_workbench, *m_exporter, *m_occupancyPage->chartGrid(), m_pageArea, this);
-    exportMenu->addFileActions(m_kernelsPage->exportActions() +
+    exportMenu->addFileActions(m_kernelsPage->exportActions() + m_profilePage->exportActions() +
                                QList{m_comparePage->exportAction(), m_livePage->exportAction()});
     createFileMenu(exportMenu);
 
@@ -122,6 +123,10 @@ void MainWindow::createFileMenu(QMenu* exportMenu) {
     file->addMenu(m_intake->recentMenu());
     file->addSeparator();
     file->addActions(m_kernelsPage->fileActions());
+    file->addSeparator();
+    file->addActions(m_profilePage->fileActions());
+    connect(m_pages, &QTabWidget::currentChanged, this, &MainWindow::assignCloseKey);
+    assignCloseKey();
     file->addSeparator();
     file->addAction(tr("&Save Scenarios…"), QKeySequence::Save, this, &MainWindow::saveScenarios);
     file->addAction(tr("Save S&napshot…"), tr("Ctrl+Shift+S"), this, &MainWindow::saveSnapshot);
@@ -173,9 +178,18 @@ void MainWindow::saveSnapshot() {
                        [saved = host->anonymous()] { return writeSnapshot(saved); }}});
 }
 
+void MainWindow::assignCloseKey() {
+    const QKeySequence keys(tr("Ctrl+W"));
+    const bool closesProfile = m_pages->currentWidget() == m_profilePage;
+    m_profilePage->closeAction()->setShortcut(closesProfile ? keys : QKeySequence());
+    m_kernelsPage->closeAction()->setShortcut(closesProfile ? QKeySequence() : keys);
+}
+
 void MainWindow::focusPageSearch() {
     if (m_pages->currentWidget() == m_kernelsPage) {
         m_kernelsPage->focusSearch();
+    } else if (m_pages->currentWidget() == m_profilePage) {
+        m_profilePage->focusSearch();
     } else if (m_pages->currentWidget() == m_comparePage) {
         m_comparePage->focusSearch();
     } else {

@@ -1,0 +1,340 @@
+#include "tests/support/window_driver.hpp"
+#include "ui/profile/profile_model.hpp"
+#include "ui/profile/time_picture.hpp"
+#include "ui/profile/treemap.hpp"
+#include "warpfit/device/catalog.hpp"
+
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTableView>
+#include <QXmlStreamReader>
+
+using namespace warpfit;
+using namespace warpfit::test;
+using enum ui::ProfileModel::Column;
+
+namespace {
+
+std::filesystem::path sample(const std::string& name) {
+    return dataFile("profiles/" + name);
+}
+
+QStringList column(const WindowDriver& user, int number) {
+    user.waitUntilSettled();
+    QStringList cells;
+    for (const QString& row : user.rows("profileTable")) {
+        cells << row.section('|', number, number);
+    }
+    return cells;
+}
+
+void clickHeader(const WindowDriver& user, int number) {
+    const QHeaderView* header = user.find<QTableView>("profileTable")->horizontalHeader();
+    QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(number) + 20, 5});
+}
+
+void pickDevice(WindowDriver& user, const QString& name) {
+    user.typeAndEnter("deviceSearch", name);
+    user.waitUntilSettled();
+}
+
+struct Call {
+    std::string name;
+    int microseconds = 100;
+    int blocks = 4096;
+    int threads = 128;
+};
+
+/// A PyTorch trace of kernels with 32 registers, back to back on an H100.
+std::string traceOf(const std::vector<Call>& calls) {
+    QStringList events{R"({"ph":"X","cat":"cpu_op","name":"aten::empty","pid":1,"tid":1,"ts":0,"dur":1,"args":{}})"};
+    int start = 10;
+    for (const Call& call : calls) {
+        events << QString(R"({"ph":"X","cat":"kernel","name":"%1","pid":0,"tid":7,"ts":%2,"dur":%3,"args":{"device":0,)"
+                          R"("registers per thread":32,"shared memory":0,"grid":[%4,1,1],"block":[%5,1,1]}})")
+                      .arg(asQString(call.name))
+                      .arg(start)
+                      .arg(call.microseconds)
+                      .arg(call.blocks)
+                      .arg(call.threads);
+        start += call.microseconds;
+    }
+    return R"({"schemaVersion":1,"deviceProperties":[{"id":0,"name":"NVIDIA H100 80GB HBM3","computeMajor":9,)"
+           R"("computeMinor":0,"numSms":132}],"traceEvents":[)" +
+           events.join(',').toStdString() + "]}";
+}
+
+constexpr const char* solverLog = "ptxas info : Compiling entry function 'solve' for 'sm_90'\n"
+                                  "ptxas info : Function properties for solve\n"
+                                  "    64 bytes stack frame, 32 bytes spill stores, 32 bytes spill loads\n"
+                                  "ptxas info : Used 32 registers\n";
+
+} // namespace
+
+class ProfilePageTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theFirstScreenHasTheAnswer() {
+        WindowDriver user;
+        user.dropFiles({sample("gpt.json.gz")});
+        QVERIFY(user.find("profileTable")->isVisible());
+        VERIFY_CONTAINS(user.text("profileHeadline"), "15.9 ms in 231 launches");
+        VERIFY_CONTAINS(user.workbench().device().name(), "H100");
+        QCOMPARE(user.find("findings")->findChild<QAbstractButton*>()->objectName(), "finding_unaligned_gemm");
+        QCOMPARE(column(user, ShareColumn).front(), "21 %");
+        QCOMPARE(user.window().size(), QSize(1366, 768));
+        const QWidget* card = user.find("finding_unaligned_gemm");
+        QCOMPARE(card->visibleRegion().boundingRect(), card->rect());
+        QVERIFY(!user.find("profileDeviceBar")->isVisible() && !user.find("profileComparisonBar")->isVisible());
+    }
+
+    void aFindingFiltersTheTableAndThePicture() {
+        WindowDriver user;
+        user.dropFiles({sample("gpt.json.gz")});
+        const auto total = column(user, NameColumn).size();
+        auto* picture = user.find<ui::TimePicture>("timePicture");
+        user.click("finding_unaligned_gemm");
+        QCOMPARE(column(user, NameColumn).size(), 3);
+        QVERIFY(!picture->isFaded(0) && picture->isFaded(5));
+        user.click("finding_unaligned_gemm");
+        QCOMPARE(column(user, NameColumn).size(), total);
+
+        user.click("finding_unaligned_gemm");
+        QTest::mouseClick(picture, Qt::LeftButton, {}, picture->tileOf(5).center());
+        QCOMPARE(column(user, NameColumn).size(), total);
+        QCOMPARE(user.find<QTableView>("profileTable")->currentIndex().row(), 5);
+        user.press("Up");
+        QCOMPARE(picture->current(), 4);
+    }
+
+    void sortingAndSearchingKeepTheCurrentKernel() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("t.json", traceOf({{"long", 900}, {"brief", 10}, {"brief", 10}, {"middle"}}))});
+        QCOMPARE(column(user, NameColumn), (QStringList{"long", "middle", "brief"}));
+        QVERIFY(user.find("noFindings")->isVisible());
+        user.clickRow("profileTable", "middle");
+        clickHeader(user, CallsColumn);
+        QCOMPARE(column(user, NameColumn), (QStringList{"brief", "long", "middle"}));
+        QCOMPARE(user.text("detailTitle"), "middle");
+        user.press("Ctrl+F");
+        QVERIFY(user.find("profileSearch")->hasFocus());
+        user.type("profileSearch", "BRI");
+        QCOMPARE(user.text("profileCount"), "1 of 3 kernels");
+        user.type("profileSearch", "absent");
+        QCOMPARE(user.text("detailTitle"), "No kernel matches");
+        user.clickButton("Show All");
+        QCOMPARE(column(user, NameColumn).size(), 3);
+    }
+
+    void aLaunchOpensWithTheTruthAboutItsGrid() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("t.json", traceOf({{"reduce", 900, 1, 1024}, {"reduce", 100, 4096, 256}}))});
+        user.typeAndEnter("profileSearch", "reduce");
+        user.press("Return");
+        QVERIFY(user.find("occupancy")->isVisible());
+        QCOMPARE(user.text("openKernel"), "reduce");
+        QCOMPARE(user.text("reach"), "1 block on 132 SMs: 131 idle");
+        QCOMPARE(user.text("headline"), "50 %");
+        QCOMPARE(user.text("limiters"), "Limited by the grid");
+        QCOMPARE(user.text("roomOnSm"), "An SM has room for 100 %");
+        VERIFY_CONTAINS(user.text("remarks"), "The whole grid is resident already");
+
+        user.press("Ctrl+4");
+        QTest::keyClick(user.find<QComboBox>("detailShapes"), Qt::Key_Down);
+        VERIFY_CONTAINS(user.text("detailFit"), "4,096 blocks of 256 threads");
+        auto* picture = user.find<ui::TimePicture>("timePicture");
+        QTest::mouseDClick(picture, Qt::LeftButton, {}, picture->tileOf(0).center());
+        QCOMPARE(user.launch().threads.count(), 256);
+        VERIFY_CONTAINS(user.text("remarks"), "Every warp slot is in use");
+    }
+
+    void anotherDeviceAndBack() {
+        WindowDriver user;
+        user.dropFiles({sample("gpt.json.gz")});
+        const QStringList recorded = column(user, FillColumn);
+        pickDevice(user, "4090");
+        VERIFY_CONTAINS(user.text("profileDevice"), "RTX 4090");
+        QCOMPARE(column(user, FillColumn).front(), "chosen per GPU");
+        QVERIFY(!column(user, FillColumn).contains("cannot launch"));
+        user.clickButton("As Recorded");
+        QCOMPARE(column(user, FillColumn), recorded);
+        VERIFY_CONTAINS(user.workbench().device().name(), "H100");
+        QVERIFY(!user.find("profileDeviceBar")->isVisible());
+    }
+
+    void theCommandLinesDeviceIsKept() {
+        ui::WindowRequest request = offline();
+        request.files = {sample("science.json.gz")};
+        request.device = catalogDevice("A100");
+        const WindowDriver user(request);
+        QVERIFY(user.find("profileDeviceBar")->isVisible());
+        VERIFY_CONTAINS(user.text("profileDevice"), "A100");
+    }
+
+    void aFileWithoutAGpuWaitsForOne() {
+        WindowDriver user;
+        user.dropFiles({sample("jax.trace.json.gz")});
+        QCOMPARE(column(user, FillColumn).front(), "unknown");
+        QVERIFY(user.find("profileNotes")->isVisible());
+        // It is the selected device already.
+        user.clickRow("deviceTree", "H200");
+        QVERIFY(column(user, FillColumn).front().endsWith('%'));
+        VERIFY_CONTAINS(user.text("profileDevice"), "the GPU that it ran on");
+    }
+
+    void launchesThatWereNotJudgedGetNoCounts() {
+        WindowDriver user;
+        user.dropFiles({sample("science.ncu.csv.gz")});
+        QVERIFY(user.find("profileTable")->isVisible());
+        user.press("Ctrl+3");
+        user.waitUntilSettled();
+        QVERIFY(!user.rows("kernelTable").isEmpty());
+        pickDevice(user, "4090");
+        QVERIFY(!user.find("kernelTable")->isVisible());
+        QCOMPARE(user.text("filterCannotLaunch"), "Cannot launch");
+        user.clickButton("Show the Profile Page");
+        QVERIFY(user.find("profileTable")->isVisible() && !column(user, NameColumn).isEmpty());
+    }
+
+    void aBuildJoins_data() {
+        QTest::addColumn<QStringList>("drops");
+        QTest::newRow("the build first") << QStringList{"build.log", "t.json"};
+        QTest::newRow("the profile first") << QStringList{"t.json", "build.log"};
+        QTest::newRow("together") << QStringList{"t.json build.log"};
+    }
+    void aBuildJoins() {
+        const Folder folder;
+        const auto log = folder.write("build.log", solverLog);
+        std::ignore = folder.write("t.json", traceOf({{"solve"}}));
+        WindowDriver user;
+        QFETCH(const QStringList, drops);
+        for (const QString& drop : drops) {
+            std::vector<std::filesystem::path> paths;
+            for (const QString& name : drop.split(' ')) {
+                paths.push_back(folder.path(name.toStdString()));
+            }
+            user.dropFiles(paths);
+        }
+        const auto hasStack = [&user] { return user.window().findChild<QWidget*>("finding_local_memory") != nullptr; };
+        QVERIFY(hasStack());
+        VERIFY_CONTAINS(user.rows("kernelTable").front(), "128 (file)");
+
+        user.press("Ctrl+3");
+        user.press("Ctrl+W");
+        user.waitUntilSettled();
+        QVERIFY(!hasStack());
+        user.dropFiles({log});
+        user.press("Ctrl+4");
+        user.press("Ctrl+W");
+        QVERIFY(column(user, NameColumn).isEmpty());
+        VERIFY_CONTAINS(user.rows("kernelTable").front(), "256 (yours)");
+    }
+
+    void filesThatComeTogetherAreOneProfile() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("0.json", traceOf({{"step"}})), folder.write("1.json", traceOf({{"step"}}))});
+        QCOMPARE(column(user, CallsColumn), QStringList{"2"});
+    }
+
+    void beforeAndAfter() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({sample("gpt-padded.json.gz")});
+        const auto total = column(user, NameColumn).size();
+        user.clickButton("Compare with Earlier Profile…");
+        user.chooseFile(dataFile("linked.log"));
+        VERIFY_CONTAINS(user.text("profileBanner"), "linked.log holds no profile");
+        user.clickButton("Compare with Earlier Profile…");
+        user.chooseFile(sample("gpt.json.gz"));
+        QCOMPARE(user.text("profileBanner"), "");
+        VERIFY_CONTAINS(user.text("profileComparison"), "15.9 ms → 9.4");
+        VERIFY_CONTAINS(column(user, ChangeColumn).front(), "−3.3");
+        VERIFY_CONTAINS(column(user, ChangeColumn).front(), "(gone)");
+        user.find<QAction>("exportProfileChanges")->trigger();
+        user.chooseFile(folder.path("changes.json"));
+        VERIFY_CONTAINS(contentsOf(folder.path("changes.json")), "old_total_ns");
+        user.clickButton("Clear Changes");
+        QCOMPARE(column(user, NameColumn).size(), total);
+    }
+
+    void itExportsAsAReportAndAPicture() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({sample("gpt.json.gz")});
+        user.find<QAction>("exportProfile")->trigger();
+        user.chooseFile(folder.path("profile.json"));
+        VERIFY_CONTAINS(contentsOf(folder.path("profile.json")), "unaligned_gemm");
+        user.press("Ctrl+E");
+        user.chooseFile(folder.path("page.svg"));
+        const QString svg = asQString(contentsOf(folder.path("page.svg")));
+        VERIFY_CONTAINS(svg, "Where the time goes");
+        QXmlStreamReader reader(svg);
+        while (!reader.atEnd()) {
+            reader.readNext();
+        }
+        QVERIFY(!reader.hasError());
+    }
+
+    void whatIsMissingIsSaid() {
+        const Folder folder;
+        WindowDriver user;
+        const std::string trace = traceOf({{"first"}, {"second"}});
+        user.dropFiles({folder.write("cut.json", trace.substr(0, trace.size() - 30))});
+        QCOMPARE(column(user, NameColumn), QStringList{"first"});
+        VERIFY_CONTAINS(user.text("profileBanner"), "cut short");
+
+        user.dropFiles({folder.write("cpu.json", traceOf({}))});
+        QVERIFY(!user.find("profileTable")->isVisible());
+        const auto* note = user.find("profileWithoutKernels")->findChild<QLabel*>("explanation");
+        QVERIFY(note->isVisible() && !note->text().isEmpty());
+    }
+
+    void namesStayPlainText() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("<h1>t.json", traceOf({{"<h1>bold", 100, 1}}))});
+        for (const QLabel* label : user.find("profile")->findChildren<QLabel*>()) {
+            QCOMPARE(label->textFormat(), Qt::PlainText);
+            QVERIFY(!label->toolTip().contains("<h1>"));
+        }
+        const QAbstractItemModel* model = user.find<QTableView>("profileTable")->model();
+        VERIFY_CONTAINS(model->index(0, NameColumn).data(Qt::ToolTipRole).toString(), "&lt;h1&gt;");
+    }
+
+    void smallKernelsShareATile() {
+        std::vector<Call> calls{{"big", 20'000}};
+        for (int kernel = 0; kernel < 20'000; ++kernel) {
+            calls.push_back({"k" + std::to_string(kernel), 1});
+        }
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("t.json", traceOf(calls))});
+        const auto* picture = user.find<ui::TimePicture>("timePicture");
+        QCOMPARE(picture->tileOf(1), picture->tileOf(20'000));
+        QVERIFY(std::abs(picture->tileOf(0).width() - picture->tileOf(1).width()) <= 1);
+        user.type("profileSearch", "k19999");
+        QCOMPARE(column(user, NameColumn), QStringList{"k19999"});
+    }
+
+    void tilesHaveTheirShareAndDoNotOverlap() {
+        const std::vector<double> weights{6, 6, 4, 3, 2, 2, 1};
+        const QRectF area(10, 20, 600, 400);
+        const std::vector<QRectF> tiles = ui::squarify(weights, area);
+        for (std::size_t i = 0; i < weights.size(); ++i) {
+            QCOMPARE(tiles.at(i).width() * tiles[i].height(), weights[i] * 10'000);
+            QVERIFY(std::max(tiles[i].width(), tiles[i].height()) < 3 * std::min(tiles[i].width(), tiles[i].height()));
+            const QRectF inside = tiles[i].adjusted(0.01, 0.01, -0.01, -0.01);
+            QVERIFY(area.contains(inside));
+            QCOMPARE(std::ranges::count_if(tiles, [&](const QRectF& other) { return other.intersects(inside); }), 1);
+        }
+    }
+};
+
+QTEST_MAIN(ProfilePageTest)
+#include "profile_page_test.moc"

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "warpfit/profile/profile_summary.hpp"
+
+#include <QScrollArea>
+
+class QLabel;
+class QVBoxLayout;
+
+namespace warpfit::ui {
+
+class FindingCard;
+
+/// A profile's findings, of which one can be chosen. It asks for the height of the first three.
+class FindingList : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit FindingList(QWidget* parent = nullptr);
+
+    /// The choice stays if the summary still has that finding.
+    void setSummary(const ProfileSummary& summary);
+    /// By its code; empty for none.
+    void choose(const std::string& code);
+    [[nodiscard]] const std::string& chosen() const { return m_chosen; }
+
+    [[nodiscard]] QSize sizeHint() const override;
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
+signals:
+    void choiceChanged();
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    QVBoxLayout* m_layout;
+    QLabel* m_none;
+    std::vector<FindingCard*> m_cards;
+    std::string m_chosen;
+};
+
+} // namespace warpfit::ui
