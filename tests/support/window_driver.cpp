@@ -143,11 +143,13 @@ void WindowDriver::press(const QString& shortcut) {
 void WindowDriver::drag(QWidget* widget, const QList<QPoint>& path) const {
     // Through the window, as the platform sends them, so that the application knows the buttons' state.
     QWindow* handle = m_window.windowHandle();
-    QTest::mousePress(handle, Qt::LeftButton, {}, widget->mapTo(&m_window, path.front()));
+    // Asked first, since the widget may be gone before the drag ends.
+    const QPoint origin = widget->mapTo(&m_window, QPoint());
+    QTest::mousePress(handle, Qt::LeftButton, {}, origin + path.front());
     for (const QPoint point : path) {
-        QTest::mouseMove(handle, widget->mapTo(&m_window, point));
+        QTest::mouseMove(handle, origin + point);
     }
-    QTest::mouseRelease(handle, Qt::LeftButton, {}, widget->mapTo(&m_window, path.back()));
+    QTest::mouseRelease(handle, Qt::LeftButton, {}, origin + path.back());
 }
 
 void WindowDriver::fillInFileDialog(const std::filesystem::path& path, const QString& filter) {

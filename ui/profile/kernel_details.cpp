@@ -153,7 +153,9 @@ void KernelDetails::showLaunch() {
         showText(m_findings, {});
         return;
     }
-    m_fit->setText(qs(describeShape(*launch) + ".\n" + joined(describeFit(*launch), "\n")));
+    // A line must not break between a number and its percent sign.
+    m_fit->setText(qs(describeShape(*launch) + ".\n" + joined(describeFit(*launch), "\n"))
+                       .replace(QStringLiteral(" %"), QStringLiteral("\u00A0%")));
     QStringList titles;
     for (const Finding& finding : m_rows->summary().findings) {
         if (std::ranges::count(kernel()->findings, finding.code) > 0) {
