@@ -215,7 +215,7 @@ void applyRule(const Rule& rule, ProfileSummary& summary) {
     const std::string time = finding.share ? " take " + formatDuration(finding.affectedNs) : "";
     const auto count = std::ssize(finding.kernels);
     finding.evidence = count == 1 ? fmt::format("{} {}", longest.first->shortName, words.evidence)
-                                  : fmt::format("{}{}. Of these, {} {}", formatCount(count, "kernel"), time,
+                                  : fmt::format("{}{}. For example, {} {}", formatCount(count, "kernel"), time,
                                                 longest.first->shortName, words.evidence);
     finding.nextStep = words.nextStep;
     for (LaunchSummary* launch : launches) {

@@ -216,8 +216,8 @@ private:
     void noteGpus() {
         for (const Place& place : m_places) {
             if (!place.device || !place.device->capability()) {
-                note("The file does not say what GPU ran it, so there is no occupancy. Choose the device that it ran "
-                     "on.");
+                note("The file does not say what GPU ran it, or what that can hold, so there is no occupancy. Choose "
+                     "the device that it ran on.");
             } else if (!place.limits) {
                 note(whyNotModelled(*place.device));
             } else if (!place.ranThere) {
@@ -229,8 +229,9 @@ private:
             } else if (place.isAssumed) {
                 note(fmt::format("The file does not describe its GPU; it is taken to be {}.",
                                  labelledName(*place.device)));
-            } else if (!place.limits->multiprocessors) {
-                note("The file has no SM count, so grids are not judged. Choose the device that it ran on.");
+            }
+            if (place.limits && !place.limits->multiprocessors) {
+                note("Without an SM count, grids are not judged. Choose a GPU by its name.");
             }
         }
     }

@@ -102,6 +102,10 @@ std::string fillText(const KernelSummary& kernel) {
         const auto isUncertain = [](const LaunchSummary& launch) { return launch.blocksPerSmRange || !launch.reach; };
         return (std::ranges::any_of(kernel.launches, isUncertain) ? "≈" : "") + shareText(kernel.gpuFill);
     }
+    if (const auto& room = kernel.launches.front().occupancy) {
+        // Without a grid or an SM count, only the room on an SM is known.
+        return "≤ " + shareText(room->fraction());
+    }
     return hasVerdict(kernel, Verdict::ChosenPerGpu) ? "chosen per GPU" : "unknown";
 }
 
@@ -109,7 +113,10 @@ std::string limitText(const KernelSummary& kernel) {
     const auto failing = std::ranges::find(kernel.launches, Verdict::CannotLaunch, &LaunchSummary::verdict);
     const LaunchSummary& launch = failing != kernel.launches.end() ? *failing : kernel.launches.front();
     if (launch.reach && launch.reach->isLimitedByGrid) {
-        return "grid";
+        return isCommunication(kernel.name) ? "grid, by design" : "grid";
+    }
+    if (launch.occupancy && launch.occupancy->fraction() == 1) {
+        return "-";
     }
     return launch.occupancy ? limiterNames(launch.occupancy->limiters()) : "-";
 }
@@ -139,8 +146,10 @@ std::string describeShape(const LaunchSummary& launch) {
 std::vector<std::string> describeFit(const LaunchSummary& launch) {
     std::vector<std::string> sentences;
     if (launch.reach) {
-        sentences.push_back(
-            fmt::format("{}. A busy SM reaches {}.", describe(*launch.reach), formatPercent(launch.reach->occupancy)));
+        sentences.push_back(describe(*launch.reach) + '.');
+        if (launch.reach->isLimitedByGrid) {
+            sentences.push_back(fmt::format("A busy SM reaches {}.", formatPercent(launch.reach->occupancy)));
+        }
     }
     sentences.push_back(fitSentence(launch));
     if (launch.waves && launch.waves->count() > 1) {
@@ -164,7 +173,7 @@ std::string withoutFindings(const ProfileSummary& summary) {
         }
     }
     if (unjudged > 0) {
-        return fmt::format("No findings, but {} of {} could not be judged.", formatCount(unjudged),
+        return fmt::format("No findings, but {} of {} could not be judged in full.", formatCount(unjudged),
                            launchesText(summary.tally.calls));
     }
     return summary.kernels.empty() ? "There is nothing to judge."

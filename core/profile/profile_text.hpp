@@ -19,7 +19,7 @@ std::string shareText(std::optional<double> share);
 std::string shapesText(const KernelSummary& kernel);
 /// "12 %", "cannot launch", "chosen per GPU" or "unknown".
 std::string fillText(const KernelSummary& kernel);
-/// What keeps its longest launch from filling the GPU: "grid", "registers", or "-".
+/// What keeps its longest launch from filling the GPU: "grid", "registers", or "-" if nothing does.
 std::string limitText(const KernelSummary& kernel);
 
 /// "4,096 blocks of 192 threads, 32 registers, ≈49,000 B shared"

@@ -62,7 +62,8 @@ std::size_t matchLength(std::string_view pattern, std::string_view text) {
     std::size_t length = 0;
     for (const char& part : pattern) {
         const std::size_t matched = matchPart(part, text.substr(length, longestPrefixBytes));
-        if (matched == 0 && part != '~' && !(part == ' ' && &part == &pattern.back() && length == text.size())) {
+        const bool isTrimmedBlank = part == ' ' && &part == &pattern.back() && length == text.size();
+        if (matched == 0 && part != '~' && !isTrimmedBlank) {
             return 0;
         }
         length += matched;

@@ -48,7 +48,7 @@ void measureRefusals(bench::Figures& figures) {
     const test::Folder folder;
     const auto file = [&folder](std::string_view head, int thousands, const std::string& part) {
         const std::string many = QByteArray::fromStdString(part).repeated(1000).toStdString();
-        return writeRepeated(folder.path("input"), head, thousands, [&many](int) { return many; });
+        return writeRepeated(folder.path("input"), head, thousands, [&many](int) { return std::string_view(many); });
     };
     const auto refuses = [&figures](const QString& name, const QString& command) {
         measure(figures, "Refusing " + name, command, 2, 300, 2);

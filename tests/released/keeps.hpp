@@ -27,6 +27,7 @@ void keepsInOrder(std::type_identity_t<Types> Owner::*... members) {
     const auto* next = reinterpret_cast<const char*>(&owner);
     const auto follows = [&next]<typename Type>(const Type& member) {
         const auto* start = reinterpret_cast<const char*>(&member);
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): a member may be a pointer
         const auto padding = start - std::exchange(next, start + sizeof(Type));
         return padding >= 0 && padding < static_cast<std::ptrdiff_t>(alignof(Type));
     };

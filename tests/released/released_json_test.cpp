@@ -49,7 +49,8 @@ private slots:
         const QString commandLine = QTest::currentDataTag();
         // These depend on the compiler's version and on the time.
         const bool needsToolkit = commandLine.startsWith("tune") || commandLine.startsWith("snapshot");
-        REQUIRE_OUTSIDE_CI(!needsToolkit || QFile::exists(NVCC), "the CUDA Toolkit")
+        const bool canRun = !needsToolkit || QFile::exists(NVCC);
+        REQUIRE_OUTSIDE_CI(canRun, "the CUDA Toolkit")
         const QString path = "PATH=" + QFileInfo(NVCC).path() + ':' + qEnvironmentVariable("PATH");
         QCOMPARE(firstLoss(released, cliJson(commandLine, {path}), needsToolkit), "");
     }

@@ -260,7 +260,7 @@ private:
         if (trace.recorder.calls() == 0) {
             trace.recorder.note(
                 fmt::format("{} has no GPU kernels: only the CPU was profiled, or CUPTI could not start. Record: {}",
-                            m_input.name, recordingCommand));
+                            std::filesystem::path(m_input.name).filename().string(), recordingCommand));
         } else if (trace.isFromXla && events >= mostXlaEvents) {
             m_sink.addGap(m_input.name,
                           "JAX keeps about a million events in this file, so later kernels may be missing; "
