@@ -31,7 +31,7 @@ public:
 private:
     void fetch() {
         try {
-            while (!m_isAtEnd && m_coming.size() < 4 * mebibyte) {
+            while (!m_isAtEnd && m_coming.size() < 2 * mebibyte) {
                 const std::string_view piece = m_source();
                 m_coming += piece;
                 m_isAtEnd = piece.empty();

@@ -91,7 +91,7 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 }
 
 bool isAscii(std::string_view text) {
-    return (std::reduce(text.begin(), text.end(), char{}, std::bit_or<char>()) & 0x80) == 0;
+    return (std::accumulate(text.begin(), text.end(), char{}, std::bit_or<char>()) & 0x80) == 0;
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {

@@ -11,12 +11,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <mutex>
 #include <utility>
 
 namespace warpfit {
 namespace {
 
-constexpr std::size_t partBytes = mebibyte;
+constexpr std::size_t partBytes = 256 * kibibyte;
+constexpr std::size_t partsPerWorker = 4;
 constexpr std::size_t mostWorkers = 4;
 
 /// A guess at where an event ends. It is only used once the parser has reached the same place from the text before.
@@ -32,7 +34,7 @@ std::size_t likelyEventEnd(std::string_view text, std::size_t from) {
 class EventReader {
 public:
     EventReader(const Stream& text, const TraceVisitor& visitor)
-        : m_text(text), m_visitor(visitor), m_parts(2 * std::min(workerCount(), mostWorkers)) {}
+        : m_text(text), m_visitor(visitor), m_parts(partsPerWorker * std::min(workerCount(), mostWorkers)) {}
 
     void read() {
         std::size_t wantedBytes = partBytes;
@@ -83,20 +85,32 @@ private:
             const bool isLast = m_opening.empty() || starts.size() == m_parts.size();
             starts.push_back(isLast ? text.size() : likelyEventEnd(text, starts.back() + partBytes));
         }
-        const std::string_view opening = m_opening;
-        forEachInParallel(starts.size() - 1, [&](std::size_t i, std::size_t /*worker*/) {
-            m_parts[i].parse(opening, text.substr(starts[i], starts[i + 1] - starts[i]), m_visitor.wants);
-        });
-        if (starts.size() > 2 && m_parts.front().wholeBytes == 0) {
-            m_parts.front().parse(opening, text, m_visitor.wants);
-        }
-        std::size_t reached = 0;
-        for (std::size_t i = 0; i + 1 < starts.size() && starts[i] == reached && m_opening == opening; ++i) {
-            visit(m_parts[i]);
-            reached += m_parts[i].wholeBytes;
+        std::size_t reached = readParts(text, starts);
+        if (reached == 0 && starts.size() > 2) {
+            reached = readParts(text, {0, text.size()});
         }
         m_usedBytes += reached;
         return reached > 0;
+    }
+
+    /// Returns the bytes that were visited. One worker visits the parts that are due, while the others parse.
+    std::size_t readParts(std::string_view text, const std::vector<std::size_t>& starts) {
+        const std::string_view opening = m_opening;
+        std::mutex mutex;
+        std::vector<bool> isParsed(starts.size());
+        std::size_t due = 0;
+        std::size_t reached = 0;
+        forEachInParallel(starts.size() - 1, [&](std::size_t i, std::size_t /*worker*/) {
+            m_parts[i].parse(opening, text.substr(starts[i], starts[i + 1] - starts[i]), m_visitor.wants);
+            const std::scoped_lock lock(mutex);
+            isParsed[i] = true;
+            while (isParsed[due] && starts[due] == reached && m_opening == opening) {
+                const TracePart& part = m_parts[due++];
+                visit(part);
+                reached += part.wholeBytes;
+            }
+        });
+        return reached;
     }
 
     void visit(const TracePart& part) {

@@ -43,9 +43,9 @@ struct TraceEvent {
 
 using TraceDeviceProperties = std::map<std::string_view, std::string_view>;
 
-/// What it is given is valid only during the call.
+/// It is called from any thread, but one at a time. What it is given is valid only during the call.
 struct TraceVisitor {
-    bool (*wants)(const TraceEvent&); ///< Called from any thread.
+    bool (*wants)(const TraceEvent&); ///< Called from several threads at once.
     std::function<void(const TraceEvent&)> onEvent;
     std::function<void(const TraceDeviceProperties&)> onDevice;
     /// After each trace, with the number of all its events. Joined files have several.
