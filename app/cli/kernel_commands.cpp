@@ -33,9 +33,13 @@ int listKernels(const Arguments& arguments) {
     const FittedBuild fitted = reader.fit(build);
     writeKernelReport(std::cout, fitted.view(), reader.device(), format);
     printMessages(fitted.remarks());
-    if (profile && build.kernels.empty()) {
+    const auto hasRegisters = [](const ProfiledKernel& kernel) {
+        return std::ranges::any_of(kernel.launches,
+                                   [](const LaunchGroup& group) { return group.shape.registers.has_value(); });
+    };
+    if (profile && build.kernels.empty() && std::ranges::none_of(profile->kernels, hasRegisters)) {
         printMessages(profile->notes);
-        return reader.device() != nullptr ? reader.status() : BadInput;
+        return BadInput;
     }
     return reader.status();
 }
@@ -128,8 +132,10 @@ int compareWorkloads(const Arguments& arguments) {
     const BuildView oldView = before.view();
     const BuildView newView = after.view();
     const Report report = buildDiffReport(oldView, newView, changes, unchecked, reader.device());
+    // The shapes of two traces differ in many ways that nobody asked about.
     const bool buildsMatter =
-        !checks.ofBuilds.empty() || (times && (!times->before.timeNs() || !times->after.timeNs()));
+        !checks.ofBuilds.empty() ||
+        std::ranges::any_of(news.build.kernels, [](const Kernel& kernel) { return !kernel.totalNs; });
     writeReport(std::cout, times ? withTimes(report, *times, top, buildsMatter) : report, format);
     const int status = gateStatus(isPassed, unchecked);
     return status == Answered ? reader.status() : status;

@@ -80,6 +80,12 @@ constexpr auto table = std::to_array<KernelField>({
     {.key = "grid", .title = "Grid", .meaning = "Blocks in the profiled launch", .value = of<&Kernel::grid>,
      .ownText = [](K kernel, F) { return kernel.grid ? kernel.grid->toString() : "-"; }, .shown = IfKnown,
      .usualLetters = 7},
+    {.title = "Reaches", .meaning = "The occupancy that this grid gives a busy SM",
+     .value = of<&KernelFit::reachableOccupancy>, .shown = IfProfiled},
+    {.title = "Time", .meaning = "The time of its launches in the open profile", .value = of<&Kernel::totalNs>,
+     .ownText = [](K kernel, F) { return kernel.totalNs ? formatDuration(*kernel.totalNs) : "-"; }, .shown = IfKnown,
+     .usualLetters = 7},
+    {.title = "Calls", .meaning = "The number of those launches", .value = of<&Kernel::calls>, .shown = IfKnown},
     {.key = "profiler_occupancy", .title = "Profiler's", .meaning = "The profiler's own theoretical occupancy",
      .value = of<&Kernel::profilerOccupancy>, .shown = IfKnown},
     {.key = "achieved_occupancy", .title = "Achieved", .meaning = "The occupancy that the profiler measured",
@@ -90,11 +96,9 @@ constexpr auto table = std::to_array<KernelField>({
      .shown = IfSeveralFiles, .isNumber = false, .usualLetters = 22},
     {.key = "callee_spill_store_bytes",
      .value = [](K kernel, F) { return kernel.spillStoreBytes ? valueOf(kernel.calleeSpillStoreBytes) : nullptr; }},
-    {.key = "calls", .title = "Calls", .meaning = "Its launches in the open profile", .value = of<&Kernel::calls>,
-     .shown = IfKnown},
-    {.key = "total_ns", .title = "Time", .meaning = "The time of those launches", .value = of<&Kernel::totalNs>,
-     .ownText = [](K kernel, F) { return kernel.totalNs ? formatDuration(*kernel.totalNs) : "-"; }, .shown = IfKnown,
-     .usualLetters = 7},
+    {.key = "calls", .value = of<&Kernel::calls>},
+    {.key = "total_ns", .value = of<&Kernel::totalNs>},
+    {.key = "reachable_occupancy", .value = of<&KernelFit::reachableOccupancy>},
 });
 // clang-format on
 
@@ -120,6 +124,7 @@ bool KernelField::isShownFor(std::span<const Kernel> kernels) const {
     const auto isKnown = [this](K kernel) { return !std::holds_alternative<std::nullptr_t>(value(kernel, {})); };
     switch (shown) {
     case IfCompiled: return kernels.empty() || !std::ranges::all_of(kernels, wasProfiled);
+    case IfProfiled: return std::ranges::any_of(kernels, [](K kernel) { return kernel.grid.has_value(); });
     case IfKnown: return std::ranges::any_of(kernels, isKnown);
     case IfSeveralFiles:
         return std::ranges::adjacent_find(kernels, std::ranges::not_equal_to(), &Kernel::file) != kernels.end();

@@ -11,7 +11,7 @@ using FieldValue = std::variant<std::nullptr_t, bool, std::int64_t, double, std:
 
 /// One thing that is known of a kernel. Tables, JSON, CSV and the comparison of builds all follow these rows.
 struct KernelField {
-    enum class Shown : std::uint8_t { Always, IfCompiled, IfKnown, IfSeveralFiles };
+    enum class Shown : std::uint8_t { Always, IfCompiled, IfProfiled, IfKnown, IfSeveralFiles };
 
     std::string_view key;       ///< In JSON and CSV; empty if it is only a column.
     std::string_view diffLabel; ///< Empty if builds are not compared by it.

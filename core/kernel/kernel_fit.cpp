@@ -1,6 +1,7 @@
 #include "warpfit/kernel/kernel_fit.hpp"
 
 #include "warpfit/device/catalog.hpp"
+#include "warpfit/occupancy/waves.hpp"
 
 #include <algorithm>
 #include <map>
@@ -85,6 +86,9 @@ std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device*
         if (const auto& limits = limitsFor(kernel)) {
             fit.occupancy = evaluate(*limits, launch);
             fit.isJustPastCliff = isJustPastCliff(*limits, launch);
+            if (const auto reach = launch.grid ? reachOf(*limits, launch) : std::nullopt) {
+                fit.reachableOccupancy = reach->occupancy;
+            }
         }
     }
     return fits;

@@ -36,6 +36,7 @@ struct KernelFit {
     ThreadsSource threadsSource = ThreadsSource::User;
     std::optional<Occupancy> occupancy; ///< Absent if the architecture is unknown or not modelled.
     bool isJustPastCliff = false;
+    std::optional<double> reachableOccupancy; ///< Absent without a grid or an SM count.
 
     [[nodiscard]] bool cannotLaunch() const { return occupancy && occupancy->blocksPerSm == 0; }
     [[nodiscard]] std::optional<double> fraction() const {

@@ -113,11 +113,14 @@ struct NameParts {
 };
 
 NameParts partsOf(std::string_view whole) {
-    const std::string name =
-        replaced(replaced(replaced(whole, "(anonymous namespace)::", ""), "<unnamed>::", ""), "unnamed>::", "");
+    std::string name = replaced(whole, "\u00A0", " ");
+    for (const std::string_view scope : {"(anonymous namespace)::"sv, "<unnamed>::"sv, "unnamed>::"sv}) {
+        name = replaced(name, scope, "");
+    }
     NameParts parts;
     int depth = 0;
     bool followsBlank = false;
+    const bool hasParameters = contains(name, "(");
     for (const char c : name) {
         if (depth == 0 && c == '(') {
             break;
@@ -127,7 +130,7 @@ NameParts partsOf(std::string_view whole) {
             parts.arguments += c;
         } else if (c != '<' && c != '>' && c != ' ') {
             // What came before a blank was the return type.
-            if (followsBlank && contains(name, "(")) {
+            if (followsBlank && hasParameters) {
                 parts = {};
             } else if (followsBlank) {
                 parts.qualified = parts.qualified == "void" ? "" : parts.qualified + ' ';

@@ -80,7 +80,8 @@ QStringList AdviceView::remarks() const {
     if (m_advice.empty() && analysis.canRun() == true) {
         lines << whyNoAdvice(analysis);
     }
-    if (const auto headroom = headroomOf(*analysis.limits, analysis.launch)) {
+    const bool hasSpareRoom = analysis.reach && analysis.reach->isLimitedByGrid;
+    if (const auto headroom = headroomOf(*analysis.limits, analysis.launch); headroom && !hasSpareRoom) {
         lines << qs(describe(*headroom, analysis.launch));
     }
     for (const Note& note : analysis.notes) {

@@ -346,6 +346,9 @@ private slots:
         QCOMPARE(cliJson(command + "133")["reachable_occupancy"].toDouble(), 0.25);
         QVERIFY(cliJson(command + "396")["advice"].toArray().isEmpty());
         QVERIFY(!cliJson(command + "397")["advice"].toArray().isEmpty());
+        const QJsonValue listed =
+            cliJson("kernels - --device H100", {}, QByteArray::fromStdString(traceOf({{.grid = 1}})))["kernels"][0];
+        QCOMPARE(listed["reachable_occupancy"].toDouble(), 0.125);
         QVERIFY(cliJson("occupancy --device H100")["reachable_occupancy"].isNull());
     }
 };
