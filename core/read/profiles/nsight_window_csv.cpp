@@ -22,12 +22,12 @@ constexpr std::int64_t mostTransposedRows = 1024;
 /// The fullest first.
 constexpr auto nameHeadings = std::to_array<std::string_view>({"demangled name", "kernel name", "function name"});
 
-std::optional<Metric> metricUnder(const Heading& heading) {
+std::optional<Metric> metricUnder(const ColumnHeading& heading) {
     return heading.name == "# registers" ? Metric::Registers : metricNamed(heading.name);
 }
 
 bool isUsed(std::string_view text) {
-    const Heading heading(text);
+    const ColumnHeading heading(text);
     return metricUnder(heading) || heading.name.starts_with(attributePrefix) ||
            std::ranges::count(nameHeadings, heading.name) > 0;
 }
@@ -56,7 +56,7 @@ public:
         m_all.emplace_back(text);
         m_positions.emplace(m_all.back().name, m_all.size() - 1);
     }
-    [[nodiscard]] const std::vector<Heading>& all() const { return m_all; }
+    [[nodiscard]] const std::vector<ColumnHeading>& all() const { return m_all; }
     [[nodiscard]] std::size_t positionOf(std::string_view name) const {
         const auto found = m_positions.find(name);
         return found != m_positions.end() ? found->second : absent;
@@ -64,7 +64,7 @@ public:
 
     /// Other programs' tables have functions and durations too, so it takes a name or unit of the profiler's own.
     [[nodiscard]] bool areTheWindows() const {
-        const auto isOwn = [](const Heading& heading) {
+        const auto isOwn = [](const ColumnHeading& heading) {
             return heading.unit == "register/thread" || (contains(heading.name, "__") && !heading.unit.empty());
         };
         return std::ranges::any_of(m_all, isOwn) &&
@@ -72,7 +72,7 @@ public:
     }
 
 private:
-    std::vector<Heading> m_all;
+    std::vector<ColumnHeading> m_all;
     std::map<std::string, std::size_t, std::less<>> m_positions;
 };
 
@@ -139,7 +139,7 @@ private:
             }
             const bool isWholeRow = m_row.split(line->text);
             // Exports that were joined repeat their headings.
-            if (headings.positionOf(Heading(m_row[0]).name) != absent) {
+            if (headings.positionOf(ColumnHeading(m_row[0]).name) != absent) {
                 addColumns(std::exchange(headings, {}), std::exchange(rows, {}),
                            std::exchange(firstLine, line->number));
             }
@@ -178,7 +178,7 @@ private:
         }
         metrics[Metric::DeviceName].value = trimmed(valueAt(headings.positionOf("device name")));
         for (std::size_t position = 0; position < headings.all().size(); ++position) {
-            const Heading& heading = headings.all()[position];
+            const ColumnHeading& heading = headings.all()[position];
             const auto metric = metricUnder(heading);
             std::string value(withoutRemarks(trimmed(valueAt(position))));
             if (metric == Metric::BlockSize || metric == Metric::GridSize) {

@@ -29,7 +29,7 @@ std::int64_t roundestNear(double estimate, double tolerance) {
 
 } // namespace
 
-Heading::Heading(std::string_view text) {
+ColumnHeading::ColumnHeading(std::string_view text) {
     const auto opening = std::min(text.find_first_of("[("), text.size());
     name = lowerCase(trimmed(text.substr(0, opening)));
     if (opening < text.size()) {

@@ -7,8 +7,8 @@
 namespace warpfit {
 
 /// "Duration [us]", "Duration (ns)" or "Duration(nsec)", taken apart. The name is in lower case.
-struct Heading {
-    explicit Heading(std::string_view text);
+struct ColumnHeading {
+    explicit ColumnHeading(std::string_view text);
 
     std::string name;
     std::string unit;

@@ -65,7 +65,7 @@ struct Table {
 };
 
 /// Older versions name no unit, and then print nanoseconds and bytes.
-double scaleOf(Field field, const Heading& heading) {
+double scaleOf(Field field, const ColumnHeading& heading) {
     if (field > DynamicShared || heading.unit.empty()) {
         return 1;
     }
@@ -83,7 +83,7 @@ std::optional<Table> tableUnder(std::string_view line) {
         table.row.split(line);
         table.width = table.row.size();
         for (std::size_t position = 0; position < table.width && table.width > 1; ++position) {
-            const Heading heading(table.row[position]);
+            const ColumnHeading heading(table.row[position]);
             const auto field = static_cast<Field>(std::ranges::find(fieldNames, heading.name) - fieldNames.begin());
             if (field != FieldCount) {
                 table.columns.at(field) = {position, scaleOf(field, heading)};
