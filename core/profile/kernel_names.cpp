@@ -210,9 +210,9 @@ std::string withoutMiddle(const std::string& name) {
 }
 
 std::string shortNameOf(const NameParts& parts) {
-    const std::string base = lastComponent(parts.qualified);
+    std::string base = lastComponent(parts.qualified);
     const auto hosts = [&base](std::string_view host) { return base.ends_with(host); };
-    if (const std::string functor = functorIn(parts.arguments); !functor.empty()) {
+    if (std::string functor = functorIn(parts.arguments); !functor.empty()) {
         if (lowerCase(base) == "kernel" || base == "Kernel2" || base == "device_kernel") {
             return functor;
         }

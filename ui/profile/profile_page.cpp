@@ -175,8 +175,8 @@ QWidget* ProfilePage::createContents() {
 }
 
 void ProfilePage::open(ProfilePointer profile, bool onSelectedDevice) {
-    if (!onSelectedDevice && profile->firstGpu) {
-        m_workbench.selectDevice(*profile->firstGpu);
+    if (const std::optional<Device> recorded = profile->firstGpu; recorded && !onSelectedDevice) {
+        m_workbench.selectDevice(*recorded);
     }
     const bool isAsRecorded = !onSelectedDevice || profile->ranOn(m_workbench.device());
     m_profiles->open(std::move(profile), isAsRecorded ? std::nullopt : std::optional(m_workbench.device()));
