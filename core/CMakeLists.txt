@@ -84,6 +84,7 @@ add_library(warpfit_core STATIC
     read/profiles/nsight_text.cpp
     read/profiles/nsight_window_csv.cpp
     read/profiles/nvprof.cpp
+    read/profiles/own_report.cpp
     read/profiles/printed_figures.cpp
     read/profiles/refusal.cpp
     read/profiles/sqlite_reader.cpp

@@ -8,6 +8,7 @@
 #include "ui/profile/profile_view.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/recorded_launch.hpp"
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -64,17 +65,11 @@ QString sourceText(const ProfileRows& rows) {
 
 /// For a launch whose code no open build has.
 Kernel kernelOfShape(const KernelSummary& kernel, const LaunchShape& shape) {
-    return {.symbol = kernel.name,
-            .name = kernel.name,
-            .registers = shape.registers.value_or(0),
-            .staticSharedBytes = shape.staticSharedBytes,
-            .barriers = shape.barriers,
-            .stackBytes = shape.stackBytes,
-            .cluster = shape.cluster,
-            .threads = shape.threads,
-            .dynamicSharedBytes = shape.dynamicSharedBytes,
-            .sharedIsRounded = shape.sharedToleranceBytes > 0,
-            .barriersAreInferred = shape.barriersAreInferred};
+    Kernel code = asKernel({.name = kernel.name, .shape = shape});
+    code.name = kernel.name;
+    code.stackBytes = shape.stackBytes;
+    code.grid.reset();
+    return code;
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "warpfit/read/profiles/nsight_report.hpp"
 
 #include "warpfit/read/profiles/nsight_csv.hpp"
-#include "warpfit/support/error.hpp"
+#include "warpfit/read/profiles/own_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -14,13 +14,8 @@ bool isNsightReport(std::string_view head) {
 
 void readNsightReport(const InputFile& input, Sink& sink) {
     const OpenOptions& options = sink.options();
-    if (!input.isChosen) {
-        sink.warn(input.name, "it is an Nsight Compute report, which is read only when it is opened by itself");
-        sink.passOver(input.name, "it is an Nsight Compute report");
-    } else if (!options.importNsightReport || input.path.empty()) {
-        throw InputError("it is an Nsight Compute report; export it with: " +
-                         nsightExportCommand(input.path.empty() ? "report.ncu-rep" : input.path));
-    } else {
+    constexpr OwnReport report{"Nsight Compute", "report.ncu-rep", nsightExportCommand};
+    if (report.isToBeExported(input, options.importNsightReport != nullptr, sink)) {
         InputFile exported = input;
         exported.bytes = Bytes(options.importNsightReport(input.path, options.stop));
         readNsightCsv(exported, sink);

@@ -1,7 +1,7 @@
 #include "warpfit/read/profiles/systems_report.hpp"
 
+#include "warpfit/read/profiles/own_report.hpp"
 #include "warpfit/read/profiles/systems_database.hpp"
-#include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -14,13 +14,8 @@ bool isSystemsReport(std::string_view head) {
 
 void readSystemsReport(const InputFile& input, Sink& sink) {
     const OpenOptions& options = sink.options();
-    if (!input.isChosen) {
-        sink.warn(input.name, "it is an Nsight Systems report, which is read only when it is opened by itself");
-        sink.passOver(input.name, "it is an Nsight Systems report");
-    } else if (!options.exportSystemsReport || input.path.empty()) {
-        throw InputError("it is an Nsight Systems report; export it with: " +
-                         systemsExportCommand(input.path.empty() ? "report.nsys-rep" : input.path));
-    } else {
+    constexpr OwnReport report{"Nsight Systems", "report.nsys-rep", systemsExportCommand};
+    if (report.isToBeExported(input, options.exportSystemsReport != nullptr, sink)) {
         InputFile exported = input;
         exported.bytes = options.exportSystemsReport(input.path, options.stop);
         readSystemsDatabase(exported, sink);
