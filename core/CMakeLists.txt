@@ -57,8 +57,8 @@ add_library(warpfit_core STATIC
     occupancy/analysis.cpp
     occupancy/budget.cpp
     occupancy/clusters.cpp
-    occupancy/elsewhere.cpp
     occupancy/explanation.cpp
+    occupancy/fitting_architectures.cpp
     occupancy/gpu_limits.cpp
     occupancy/launch.cpp
     occupancy/launch_input.cpp
@@ -185,7 +185,6 @@ add_library(warpfit_core STATIC
     toolkit/code_device.cpp
     toolkit/command_words.cpp
     toolkit/compile_commands.cpp
-    toolkit/compilers.cpp
     toolkit/cubin_origin.cpp
     toolkit/find_lines.cpp
     toolkit/kernel_chooser.cpp
@@ -217,18 +216,18 @@ set_property(TARGET warpfit_core PROPERTY WARPFIT_PUBLIC_HEADERS
     device/api_names.hpp device/architecture.hpp device/catalog.hpp device/comparison.hpp
     device/compute_capability.hpp device/device.hpp device/device_text.hpp device/gpu_problem.hpp device/host.hpp
     device/measurements.hpp device/property.hpp device/reading.hpp
-    formats/batch.hpp formats/comparison_report.hpp formats/device_name.hpp formats/device_report.hpp
-    formats/kernel_report.hpp formats/measurement_report.hpp formats/occupancy_report.hpp formats/open_file.hpp
-    formats/results_report.hpp formats/scenario_file.hpp formats/snapshot.hpp formats/table.hpp
-    formats/tuning_report.hpp formats/verification_report.hpp
+   
+   
+   
+   
     gpu/enumerate.hpp gpu/measure.hpp gpu/monitor.hpp gpu/probe_options.hpp gpu/verify.hpp
-    kernel/build_diff.hpp kernel/kernel.hpp kernel/kernel_fit.hpp kernel/target.hpp kernel/tuning.hpp
+    kernel/kernel.hpp kernel/kernel_fit.hpp kernel/target.hpp kernel/tuning.hpp
     occupancy/advice.hpp occupancy/analysis.hpp occupancy/budget.hpp occupancy/clusters.hpp occupancy/explanation.hpp
     occupancy/gpu_limits.hpp occupancy/launch.hpp occupancy/launch_input.hpp occupancy/limiter.hpp occupancy/notes.hpp
     occupancy/occupancy.hpp occupancy/resource_use.hpp occupancy/sweep.hpp occupancy/verification.hpp
     occupancy/waves.hpp
     support/bytes.hpp support/csv.hpp support/error.hpp
-    toolkit/compilers.hpp toolkit/ncu.hpp toolkit/nsys.hpp toolkit/tune.hpp
+    toolkit/compiler_error.hpp toolkit/ncu.hpp toolkit/nsys.hpp toolkit/tune.hpp
     # What the released names above lead to.
     build/build.hpp build/build_diff.hpp build/gate.hpp
     documents/scenario_file.hpp documents/snapshot.hpp documents/verification_file.hpp

@@ -118,7 +118,6 @@ void Workbench::followRebuiltKernel(const Kernel& kernel, const std::filesystem:
              {.launch = carriedOver(launch(), before.compiled, compiled),
               .kernel = OpenKernel{kernel, compiled, file, Rebuild{before.kernel, before.compiled, launch(), now}}});
     }
-    emit kernelRebuilt();
 }
 
 void Workbench::markKernelOutdated(const QString& reason) {

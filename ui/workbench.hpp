@@ -120,8 +120,6 @@ signals:
     void changed();
     /// kernel() is another, has other figures, or was closed. It comes before changed().
     void kernelChanged();
-    /// The kernel's file was written again, even if its figures are the same. It comes after kernelChanged().
-    void kernelRebuilt();
     /// The Kernels page has opened other files; `file` is empty unless it is one on disk. kernel() stays.
     void codeOpened(const std::filesystem::path& file);
     /// Asks for the source view, from any page.

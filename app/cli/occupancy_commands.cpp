@@ -4,7 +4,7 @@
 #include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/kernel/refusal.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
-#include "warpfit/occupancy/elsewhere.hpp"
+#include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/profile/build_join.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 #include "warpfit/report/results_report.hpp"

@@ -69,10 +69,6 @@ void forEachSnapshot(Lines lines, const std::function<void(Host)>& visit) {
                       [&visit](const JsonValue& document) { visit(readHost(document)); });
 }
 
-bool isSnapshot(std::string_view text) {
-    return contains(text, "\"warpfit-snapshot\"") && (trimmed(text).starts_with('{') || contains(text, "\n{"));
-}
-
 Host readSnapshot(std::string_view text) {
     return firstIn<Host>(text, forEachSnapshot, "snapshot");
 }

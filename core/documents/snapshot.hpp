@@ -9,8 +9,6 @@ namespace warpfit {
 
 std::string writeSnapshot(const Host& host);
 
-bool isSnapshot(std::string_view text);
-
 /// Lines before the JSON, such as an ssh banner, are passed over. Throws InputError, also for a newer version.
 Host readSnapshot(std::string_view text);
 

@@ -2,7 +2,7 @@
 
 #include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
-#include "warpfit/occupancy/elsewhere.hpp"
+#include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -77,7 +77,7 @@ Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel
     const KernelOrigin origin = languageOf(kernel);
     Guidance guidance;
     if (occupancy.blocksPerSm == 0) {
-        guidance.elsewhere = whereItWouldFit(launch);
+        guidance.whereItWouldFit = whereItWouldFit(launch);
     }
     if (kernel != nullptr && origin == KernelOrigin::Library) {
         guidance.remarks = libraryExplanation(*kernel, occupancy);

@@ -20,7 +20,7 @@ struct Suggestion {
 /// An empty text has nothing to say.
 struct Guidance {
     std::vector<Suggestion> suggestions; ///< Best gain first. A library's kernel has none.
-    std::string elsewhere;               ///< Where a launch that is over a limit would fit.
+    std::string whereItWouldFit;         ///< For a launch that is over a limit.
     std::vector<std::string> remarks;    ///< Why there is no suggestion, or what the suggestions assume.
     std::string spillWarning;
     std::string headroom;

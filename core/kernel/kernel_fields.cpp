@@ -158,10 +158,6 @@ std::span<const KernelField> kernelFields() {
     return table;
 }
 
-std::string percentOrDash(std::optional<double> fraction) {
-    return fraction ? formatPercent(*fraction) : "-";
-}
-
 std::string occupancyText(const KernelFit& fit) {
     if (fit.cannotLaunch()) {
         return "cannot launch";

@@ -32,7 +32,6 @@ struct KernelField {
 /// In the order of the CSV columns, which is released: a new key goes last.
 std::span<const KernelField> kernelFields();
 
-std::string percentOrDash(std::optional<double> fraction);
 /// "37.5 %", "12.5–50 %", "cannot launch", or "-" where it is not modelled.
 std::string occupancyText(const KernelFit& fit);
 /// Static plus dynamic bytes, after "≈" if a profiler rounded them.

@@ -3,7 +3,7 @@
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/refusal.hpp"
 #include "warpfit/occupancy/budget.hpp"
-#include "warpfit/occupancy/elsewhere.hpp"
+#include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/occupancy/notes.hpp"
 #include "warpfit/occupancy/waves.hpp"
 

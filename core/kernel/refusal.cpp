@@ -2,7 +2,7 @@
 
 #include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
-#include "warpfit/occupancy/elsewhere.hpp"
+#include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/support/numbers.hpp"
 
 #include <fmt/format.h>

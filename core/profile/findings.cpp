@@ -23,19 +23,16 @@ constexpr double mostBusySmShare = 0.9;
 constexpr std::int64_t mostWavesForTail = 4;
 constexpr double fullestTail = 0.5;
 
-using K = const KernelSummary&;
-using L = const LaunchSummary&;
-
 bool ranPytorch(const ProfileSummary& summary) {
-    const auto isPytorchs = [](K kernel) { return contains(kernel.name, "at::native::"); };
+    const auto isPytorchs = [](const KernelSummary& kernel) { return contains(kernel.name, "at::native::"); };
     return summary.profiler == pytorchTrace || std::ranges::any_of(summary.kernels, isPytorchs);
 }
 
 /// The launch that stands for a finding: the one with the most time.
 struct Example {
     const ProfileSummary& summary;
-    K kernel;
-    L launch;
+    const KernelSummary& kernel;
+    const LaunchSummary& launch;
     Launch figures = launch.launch.value_or(Launch{});
     std::optional<GpuLimits> limits = launch.device ? limitsOf(*launch.device) : std::nullopt;
 
@@ -58,7 +55,7 @@ struct FindingWords {
 struct Rule {
     std::string_view code;
     std::string_view title;
-    bool (*applies)(K, L);
+    bool (*applies)(const KernelSummary&, const LaunchSummary&);
     FindingWords (*words)(const Example&);
     bool countsAtAnyShare = false;
 };
@@ -67,11 +64,11 @@ double ratio(std::int64_t part, std::int64_t whole) {
     return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 0;
 }
 
-bool isOwn(K kernel) {
+bool isOwn(const KernelSummary& kernel) {
     return kernel.origin != KernelOrigin::Library;
 }
 
-bool cannotLaunch(K /*kernel*/, L launch) {
+bool cannotLaunch(const KernelSummary& /*kernel*/, const LaunchSummary& launch) {
     return launch.verdict == Verdict::CannotLaunch;
 }
 
@@ -85,7 +82,7 @@ FindingWords cannotLaunchWords(const Example& example) {
                                            "Lower num_stages or the block sizes on that GPU."))};
 }
 
-bool isUnaligned(K kernel, L /*launch*/) {
+bool isUnaligned(const KernelSummary& kernel, const LaunchSummary& /*launch*/) {
     return missedAlignment(kernel.name).has_value();
 }
 
@@ -97,7 +94,7 @@ FindingWords unalignedWords(const Example& example) {
                         elements)};
 }
 
-bool hasSmallGrid(K kernel, L launch) {
+bool hasSmallGrid(const KernelSummary& kernel, const LaunchSummary& launch) {
     return launch.reach && ratio(launch.reach->gridBlocks, launch.reach->multiprocessors) < mostBusySmShare &&
            !isCommunication(kernel.name);
 }
@@ -113,7 +110,7 @@ FindingWords smallGridWords(const Example& example) {
                 : "Give each call more work: a larger batch, or several small calls batched into one."};
 }
 
-bool hasTailWave(K kernel, L launch) {
+bool hasTailWave(const KernelSummary& kernel, const LaunchSummary& launch) {
     return isOwn(kernel) && launch.waves && !launch.blocksPerSmRange && launch.waves->count() > 1 &&
            launch.waves->count() <= mostWavesForTail && launch.waves->lastWaveFill() < fullestTail;
 }
@@ -127,7 +124,7 @@ FindingWords tailWaveWords(const Example& example) {
                                fmt::format("Choose BLOCK sizes that give {} programs.", grids))};
 }
 
-bool isNearCliff(K kernel, L launch) {
+bool isNearCliff(const KernelSummary& kernel, const LaunchSummary& launch) {
     return isOwn(kernel) && launch.isJustPastCliff && !launch.blocksPerSmRange && launch.waves &&
            launch.waves->count() > 1;
 }
@@ -150,7 +147,7 @@ FindingWords nearCliffWords(const Example& example) {
                            fmt::format("Try maxnreg={}, and check n_spills.", best.launch.registers))};
 }
 
-bool usesLocalMemory(K kernel, L launch) {
+bool usesLocalMemory(const KernelSummary& kernel, const LaunchSummary& launch) {
     return isOwn(kernel) && launch.shape.stackBytes.value_or(0) > 0;
 }
 
@@ -164,7 +161,7 @@ FindingWords localMemoryWords(const Example& example) {
                            "Use smaller BLOCK sizes or more num_warps, so that a thread holds less.")};
 }
 
-bool hasPartialWarp(K kernel, L launch) {
+bool hasPartialWarp(const KernelSummary& kernel, const LaunchSummary& launch) {
     return isOwn(kernel) && launch.shape.threads && launch.shape.threads->count() % threadsPerWarp != 0;
 }
 

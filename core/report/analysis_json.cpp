@@ -5,8 +5,8 @@
 #include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
-#include "warpfit/occupancy/elsewhere.hpp"
 #include "warpfit/occupancy/explanation.hpp"
+#include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/occupancy/resource_use.hpp"
 
 #include <fmt/format.h>
@@ -201,7 +201,7 @@ JsonValue fullResultJson(const Device& device, const Analysis& analysis, const O
     const Guidance guidance = guidanceFor(limits, launch, kernel);
     json["advice"] = adviceJson(guidance, isTriton ? kernel : nullptr);
     json["remarks"] = guidance.remarks;
-    if (!guidance.elsewhere.empty()) {
+    if (!guidance.whereItWouldFit.empty()) {
         json["fits_on"] = fitsOnJson(launch);
     }
     if (const auto headroom = headroomOf(limits, launch)) {

@@ -188,10 +188,6 @@ std::optional<std::string> unknownValueReport(const Device& device, std::string_
     return std::nullopt;
 }
 
-std::string requirementReport(const Device& device, std::string_view required, Format format) {
-    return requirementsReport(std::span(&device, 1), required, format);
-}
-
 std::string requirementsReport(std::span<const Device> devices, std::string_view required, Format format) {
     const Target target = Target::parse(required).value_or(Target{});
     const bool isPlain = target.variant == Target::Variant::Plain;

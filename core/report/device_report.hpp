@@ -21,10 +21,7 @@ std::string apiReport(const Device& device, std::string_view api, Format format)
 /// One raw value. As text it is alone on its line, and an unknown one is no text at all.
 std::string fieldReport(const Device& device, const ApiField& field, Format format);
 
-/// meetsRequirement(), in words or as values.
-std::string requirementReport(const Device& device, std::string_view required, Format format);
-
-/// The same for several devices. JSON leads with the first that falls short, or else with the first.
+/// meetsRequirement() of each. JSON leads with the first that falls short, or else with the first.
 std::string requirementsReport(std::span<const Device> devices, std::string_view required, Format format);
 
 /// For a value from a newer driver, by its id or its key. Absent if the device has no such value.

@@ -59,7 +59,7 @@ TextLines adviceLines(const GpuLimits& limits, const Launch& launch, const Kerne
         lines.push_back(each.sentence + '.');
     }
     lines.insert(lines.end(), guidance.remarks.begin(), guidance.remarks.end());
-    lines.insert(lines.end(), {guidance.spillWarning, guidance.elsewhere, guidance.headroom});
+    lines.insert(lines.end(), {guidance.spillWarning, guidance.whereItWouldFit, guidance.headroom});
     if (!guidance.headroom.empty()) {
         lines.push_back(describeBestSizes(limits, launch, kernel));
     }

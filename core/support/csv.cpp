@@ -18,27 +18,13 @@ bool wouldRunAsFormula(const std::string& cell) {
     return cell != "-" && std::from_chars(cell.data(), end, number).ptr != end;
 }
 
-std::vector<CsvRow> rowsOf(std::string_view text, const CsvLayout& layout) {
-    std::vector<CsvRow> rows;
-    forEachCsvRow(Lines(streamOf(text)), layout,
-                  [&rows](const CsvSplitter& row, int line) { rows.push_back({line, row.cells()}); });
-    return rows;
-}
-
 } // namespace
 
 std::vector<CsvRow> parseCsv(std::string_view text, char delimiter) {
-    return rowsOf(text, {.delimiter = delimiter});
-}
-
-CsvTable findCsvTable(std::string_view text, const std::function<bool(std::string_view)>& isKnownColumn) {
-    const auto layout = findCsvHeader(Lines(streamOf(text)), isKnownColumn);
-    CsvTable table{.rows = layout ? rowsOf(text, *layout) : std::vector<CsvRow>()};
-    if (!table.rows.empty()) {
-        table.header = std::move(table.rows.front());
-        table.rows.erase(table.rows.begin());
-    }
-    return table;
+    std::vector<CsvRow> rows;
+    forEachCsvRow(Lines(streamOf(text)), {.delimiter = delimiter},
+                  [&rows](const CsvSplitter& row, int line) { rows.push_back({line, row.cells()}); });
+    return rows;
 }
 
 std::string formatCsvRow(std::span<const std::string> cells) {

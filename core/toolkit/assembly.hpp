@@ -1,6 +1,10 @@
 #pragma once
 
-#include "warpfit/toolkit/compilers.hpp"
+#include "warpfit/kernel/kernel.hpp"
+#include "warpfit/toolkit/compiler_error.hpp"
+
+#include <filesystem>
+#include <stop_token>
 
 namespace warpfit {
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "warpfit/kernel/tuning.hpp"
-#include "warpfit/toolkit/compilers.hpp"
+#include "warpfit/toolkit/compiler_error.hpp"
 
+#include <filesystem>
 #include <functional>
+#include <stop_token>
 
 namespace warpfit {
 

@@ -1,7 +1,8 @@
 #include "tests/support/programs.hpp"
-#include "warpfit/formats/measurement_report.hpp"
-#include "warpfit/formats/open_file.hpp"
-#include "warpfit/formats/verification_report.hpp"
+#include "warpfit/documents/verification_file.hpp"
+#include "warpfit/read/open_file.hpp"
+#include "warpfit/report/measurement_report.hpp"
+#include "warpfit/report/verification_report.hpp"
 
 #include <QDir>
 

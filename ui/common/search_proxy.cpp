@@ -29,7 +29,6 @@ void SearchProxy::setShowsAll(bool showsAll) {
 }
 
 void SearchProxy::setFilter(const QStringList& words, bool showsAll) {
-    emit filterAboutToChange();
     m_words = words;
     m_showsAll = showsAll;
     filterAgain();

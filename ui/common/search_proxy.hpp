@@ -24,7 +24,6 @@ public:
     [[nodiscard]] bool isSearching() const { return !m_words.isEmpty(); }
 
 signals:
-    void filterAboutToChange();
     void filterChanged();
 
 protected:

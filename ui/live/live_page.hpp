@@ -22,7 +22,6 @@ public:
 
     [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
     void compose(Figure& figure) override;
-    [[nodiscard]] const ReadingFeed& feed() const { return *m_feed; }
 
 protected:
     void refresh() override;

@@ -62,7 +62,7 @@ QStringList AdviceView::remarks(const std::vector<Note>& notes) const {
     if (!m_guidance.spillWarning.empty()) {
         lines << tr("Fewer registers can spill, and run slower.");
     }
-    lines << qs(m_guidance.elsewhere) << qs(m_guidance.remarks) << qs(m_guidance.headroom);
+    lines << qs(m_guidance.whereItWouldFit) << qs(m_guidance.remarks) << qs(m_guidance.headroom);
     for (const Note& note : notes) {
         if (!note.preventsLaunch) {
             lines << qs(note.message);

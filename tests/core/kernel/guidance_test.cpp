@@ -4,7 +4,7 @@
 #include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
-#include "warpfit/occupancy/elsewhere.hpp"
+#include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 #include "warpfit/support/text.hpp"
 

@@ -1,6 +1,5 @@
 #include "tests/support/programs.hpp"
 #include "tests/support/toolkit.hpp"
-#include "warpfit/toolkit/compilers.hpp"
 
 #include <QDir>
 
@@ -111,15 +110,6 @@ private slots:
         QCOMPARE(result["steps"][0]["best"], true);
         const auto hopper = m_folder.write("a.cc", "__global__ void k() { asm(\"wgmma.fence.sync.aligned;\"); }\n");
         QCOMPARE(tune(asQString(hopper.string()), "--device sm_90a").status, 0);
-    }
-
-    void theLibraryCompilesAStepAtATime() {
-        qputenv("PATH", TOOLKIT_BIN_DIR ":" + qgetenv("PATH"));
-        const Compilers compilers({"-maxrregcount", "40"}, {});
-        const Target hopper{{9, 0}};
-        compilers.setPtx(compilers.compileToPtx(dataFile("zoo.cu"), hopper));
-        QCOMPARE(compilers.assemble("hungry", hopper, std::nullopt).registers, 40);
-        QCOMPARE(compilers.assemble("hungry", hopper, 64).registers, 64);
     }
 
     void spillsOfCalledFunctionsCount() {

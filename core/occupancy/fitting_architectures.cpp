@@ -1,4 +1,4 @@
-#include "warpfit/occupancy/elsewhere.hpp"
+#include "warpfit/occupancy/fitting_architectures.hpp"
 
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/support/text.hpp"
