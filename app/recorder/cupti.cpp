@@ -78,9 +78,9 @@ void* amongCandidates() {
 bool load(Library& library) {
     for (const auto find : {alreadyLoaded, amongWheels, amongCandidates}) {
         if (void* handle = find()) {
-            resolve(handle, "cuptiSubscribe_v2", library.subscribeV2);
             return resolve(handle, "cuptiGetVersion", library.getVersion) &&
                    resolve(handle, "cuptiGetResultString", library.getResultString) &&
+                   resolve(handle, "cuptiGetLastError", library.getLastError) &&
                    resolve(handle, "cuptiGetTimestamp", library.getTimestamp) &&
                    resolve(handle, "cuptiSubscribe", library.subscribe) &&
                    resolve(handle, "cuptiEnableCallback", library.enableCallback) &&

@@ -89,9 +89,9 @@ using BufferReturn = void (*)(void* context, std::uint32_t stream, std::uint8_t*
 struct Library {
     Result (*getVersion)(std::uint32_t*);
     Result (*getResultString)(Result, const char**);
+    Result (*getLastError)();
     Result (*getTimestamp)(std::uint64_t*);
     Result (*subscribe)(void**, Callback, void*);
-    Result (*subscribeV2)(void**, Callback, void*, void*); ///< Null before CUDA 13.
     Result (*enableCallback)(std::uint32_t, void*, int, std::uint32_t);
     Result (*activityRegisterCallbacks)(BufferRequest, BufferReturn);
     Result (*activityEnable)(int);

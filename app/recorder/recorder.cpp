@@ -2,7 +2,6 @@
 // grow or touch a disk happens in the collector's process. It needs nothing but libc, and prints nothing.
 #include "app/recorder/channel.hpp"
 #include "app/recorder/cupti.hpp"
-#include "app/recorder/redirect.hpp"
 #include "app/recorder/symbols.hpp"
 #include "warpfit/record/cupti_places.hpp"
 
@@ -15,7 +14,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
-#include <type_traits>
 
 namespace warpfit::recorder {
 namespace {
@@ -38,6 +36,7 @@ void* subscriber;
 pid_t recordedProcess;
 sem_t exitRequested;
 sem_t finished;
+Kind ending; ///< Set before `finished` is posted.
 std::atomic<std::size_t> lentBytes;
 std::atomic<std::uint64_t> bufferCalls;
 std::atomic<int> contexts;
@@ -65,21 +64,6 @@ void reportFailure(const char* what, cupti::Result result) {
     std::array<char, 256> text{};
     std::snprintf(text.data(), text.size(), "%s with %s", what, name);
     Batch(channel).put(Kind::Failed, text.data());
-}
-
-/// Stands between the program's own profiler and CUPTI, which tells nobody else that it has turned one away.
-template <auto Subscribe>
-void watchRefusals(const char* symbol) {
-    const std::decay_t<decltype(api.*Subscribe)> watched = [](auto... arguments) {
-        const cupti::Result result = (api.*Subscribe)(arguments...);
-        if (result == cupti::multipleSubscribers) {
-            Batch(channel).put(Kind::ProfilerRefused);
-        }
-        return result;
-    };
-    if (api.*Subscribe != nullptr) {
-        redirectCalls(symbol, reinterpret_cast<void*>(api.*Subscribe), reinterpret_cast<void*>(watched));
-    }
 }
 
 /// CUPTI holds a buffer until its last kernel has ended, and a crash loses it. So slow kernels get small ones.
@@ -236,7 +220,7 @@ Kind flushUntilDone() {
 }
 
 void* runFlusher(void* /*unused*/) {
-    const Kind ending = flushUntilDone();
+    ending = flushUntilDone();
     Batch(channel).put(ending);
     sem_post(&finished);
     return nullptr;
@@ -244,9 +228,14 @@ void* runFlusher(void* /*unused*/) {
 
 /// The flusher does the work, so that an exit from inside CUDA, as by a signal handler, cannot deadlock.
 void finishAtExit() {
-    if (getpid() == recordedProcess) {
-        sem_post(&exitRequested);
-        waitFor(finished, exitPatienceNs);
+    if (getpid() != recordedProcess) {
+        return;
+    }
+    sem_post(&exitRequested);
+    // The only trace of a profiler that was turned away is the last error of its thread, and CUPTI 13 leaves none.
+    if (waitFor(finished, exitPatienceNs) && ending == Kind::Ended &&
+        api.getLastError() == cupti::multipleSubscribers) {
+        Batch(channel).put(Kind::ProfilerRefused);
     }
 }
 
@@ -271,8 +260,6 @@ cupti::Result startCupti() {
             api.enableCallback(1, subscriber, cupti::resourceDomain, id);
         }
         api.enableCallback(1, subscriber, cupti::stateDomain, cupti::fatalError);
-        watchRefusals<&cupti::Library::subscribe>("cuptiSubscribe");
-        watchRefusals<&cupti::Library::subscribeV2>("cuptiSubscribe_v2");
         result = api.activityRegisterCallbacks(lendBuffer, takeBuffer);
     }
     for (const int kind : recordedKinds) {

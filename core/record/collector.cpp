@@ -149,13 +149,9 @@ void Collector::takeMessage(Process& process, messages::Kind kind, std::string_v
     case Launch: takeLaunch(process, takeFixed<messages::Launch>(payload)); return;
     case Copy: takeCopy(process, takeFixed<messages::Copy>(payload)); return;
     case Dropped: m_recording.droppedRecords += takeFixed<std::int64_t>(payload); return;
-    case ProfilerRefused: counts.ownProfilerRefused += std::exchange(process.hasRefusedProfiler, true) ? 0 : 1; return;
+    case ProfilerRefused: ++counts.ownProfilerRefused; break;
     case ProfilerWasFirst: ++counts.ownProfilerWasFirst; break;
-    case ProfilerTookOver:
-        ++counts.ownProfilerTookOver;
-        // It did see kernels, then.
-        counts.ownProfilerRefused -= process.hasRefusedProfiler ? 1 : 0;
-        break;
+    case ProfilerTookOver: ++counts.ownProfilerTookOver; break;
     case Ended: break;
     default: throw InputError("one is of no known kind");
     }

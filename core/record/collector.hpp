@@ -43,7 +43,6 @@ private:
         bool isInSpan = false; ///< Its last timed launch was, and so are those that have no time.
         bool hasEnded = false;
         bool hasFailed = false;
-        bool hasRefusedProfiler = false;
     };
 
     void takeMessage(Process& process, messages::Kind kind, std::string_view payload);

@@ -22,7 +22,7 @@ enum class Kind : std::uint32_t { // NOLINT(performance-enum-size): a Header has
     Launch,
     Copy,
     Dropped,         ///< A count of records, as a std::uint64_t.
-    ProfilerRefused, ///< The program asked for CUPTI, which the recorder has.
+    ProfilerRefused, ///< The program asked for CUPTI, which the recorder had. It comes once, after Ended.
     ProfilerWasFirst,
     ProfilerTookOver,
     Ended, ///< All records have been sent.

@@ -1,5 +1,5 @@
 // A libcupti.so.13 for tests. test_program makes its records through the functions at the end.
-//   TEST_CUPTI_VERSION       what cuptiGetVersion gives
+//   TEST_CUPTI_VERSION       what cuptiGetVersion gives; below 130000 it behaves as CUPTI 12
 //   TEST_CUPTI_ENABLE_ERROR  what cuptiActivityEnable returns
 #include "app/recorder/cupti.hpp"
 
@@ -38,10 +38,19 @@ struct State {
 
 // Never destroyed, since the recorder calls at exit.
 State& state = *new State;
+thread_local Result lastError = success;
 
 int setting(const char* name, int usual) {
     const char* value = std::getenv(name);
     return value != nullptr ? static_cast<int>(std::strtol(value, nullptr, 10)) : usual;
+}
+
+int version() {
+    return setting("TEST_CUPTI_VERSION", 130001);
+}
+
+bool isCupti12() {
+    return version() < 130000;
 }
 
 void deliver() {
@@ -80,14 +89,18 @@ void notify(std::uint32_t id, const Module* module) {
 
 extern "C" {
 
-Result cuptiGetVersion(std::uint32_t* version) {
-    *version = setting("TEST_CUPTI_VERSION", 130001);
+Result cuptiGetVersion(std::uint32_t* number) {
+    *number = version();
     return success;
 }
 
 Result cuptiGetResultString(Result /*result*/, const char** text) {
     *text = "CUPTI_ERROR_OF_THE_TEST";
     return success;
+}
+
+Result cuptiGetLastError() {
+    return std::exchange(lastError, success);
 }
 
 Result cuptiGetTimestamp(std::uint64_t* nowNs) {
@@ -97,15 +110,13 @@ Result cuptiGetTimestamp(std::uint64_t* nowNs) {
 
 Result cuptiSubscribe(void** /*subscriber*/, Callback callback, void* /*user*/) {
     if (state.callback != nullptr) {
+        if (isCupti12()) {
+            lastError = multipleSubscribers;
+        }
         return multipleSubscribers;
     }
     state.callback = callback;
     return success;
-}
-
-// NOLINTNEXTLINE(readability-identifier-naming): CUPTI's name
-Result cuptiSubscribe_v2(void** /*subscriber*/, Callback /*callback*/, void* /*user*/, void* /*parameters*/) {
-    return state.callback != nullptr ? multipleSubscribers : success;
 }
 
 Result cuptiEnableCallback(std::uint32_t isOn, void* /*subscriber*/, int domain, std::uint32_t id) {

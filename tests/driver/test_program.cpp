@@ -6,7 +6,6 @@
 //   gpu ORDINAL           for later launches
 //   drop COUNT            records
 //   subscribe, take-over  as another profiler would
-//   look-up SYMBOL        subscribe through dlsym(), as JAX does
 //   until-off             launch until recording is switched off
 //   fork                  a child that launches nothing and exits normally
 //   reuse FILE            close all descriptors, and open the file under each number
@@ -106,17 +105,6 @@ void loadCubin() {
     testCuptiLoad(cubin.view().data(), cubin.view().size());
 }
 
-void subscribeThroughLookUp() {
-    decltype(Library::subscribeV2) subscribeV2 = nullptr;
-    decltype(Library::subscribe) subscribe = nullptr;
-    const std::string symbol = word();
-    if (symbol.ends_with("_v2") && warpfit::recorder::resolve(RTLD_DEFAULT, symbol.c_str(), subscribeV2)) {
-        std::cout << subscribeV2(nullptr, nullptr, nullptr, nullptr) << '\n';
-    } else if (warpfit::recorder::resolve(RTLD_DEFAULT, symbol.c_str(), subscribe)) {
-        std::cout << subscribe(nullptr, nullptr, nullptr) << '\n';
-    }
-}
-
 void takeOver() {
     cuptiActivityRegisterCallbacks([](std::uint8_t** buffer, std::size_t*, std::size_t*) { *buffer = nullptr; },
                                    [](void*, std::uint32_t, std::uint8_t*, std::size_t, std::size_t) {});
@@ -165,7 +153,6 @@ int main(int /*count*/, char** arguments) {
         {"gpu", [] { gpu = number(); }},
         {"drop", [] { testCuptiDrop(number()); }},
         {"subscribe", [] { cuptiSubscribe(nullptr, [](void*, int, std::uint32_t, const void*) {}, nullptr); }},
-        {"look-up", subscribeThroughLookUp},
         {"take-over", takeOver},
         {"until-off", launchUntilOff},
         {"fork", forkIdleChild},

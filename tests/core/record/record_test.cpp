@@ -16,6 +16,7 @@ using namespace warpfit::test;
 namespace {
 
 const QString standIn = TEST_DRIVER_DIR "/test_program";
+const QString cupti12 = "TEST_CUPTI_VERSION=28";
 
 QString loadZoo() {
     return " load " + quotedPath(dataFile("zoo-sm90-cuda12.cubin"));
@@ -222,9 +223,7 @@ private slots:
         QTest::addColumn<int>("gate");
         const QString none = "UNUSED=1";
         QTest::newRow("dropped") << "init launch a 16 1 drop 1200" << none << "1,200 records" << 2;
-        QTest::newRow("refused") << "init subscribe launch a 16 1" << none << "saw no kernels" << 0;
-        QTest::newRow("looked up") << "init look-up cuptiSubscribe launch a 16 1" << none << "saw no kernels" << 0;
-        QTest::newRow("CUDA 13's") << "init look-up cuptiSubscribe_v2 launch a 16 1" << none << "saw no kernels" << 0;
+        QTest::newRow("refused") << "init subscribe launch a 16 1" << cupti12 << "saw no kernels" << 0;
         QTest::newRow("first") << "subscribe init launch a 16 1" << none << "another profiler had started first" << 2;
         QTest::newRow("took over") << "init take-over sleep 1500" << none << "saw nothing more" << 2;
         QTest::newRow("too new") << "init" << "TEST_CUPTI_VERSION=140000" << "CUPTI of CUDA 12 or 13" << 2;
@@ -240,6 +239,19 @@ private slots:
         QCOMPARE(run.status, 0);
         VERIFY_CONTAINS(notes(), note);
         QCOMPARE(gateStatus(), gate);
+    }
+
+    void aRefusalWithoutATraceLeavesTheRecordingWhole() {
+        QCOMPARE(record("init launch a 16 2 subscribe sleep 300 launch a 16 3").status, 0);
+        QCOMPARE(profile()["calls"].toInt(), 5);
+        QCOMPARE(saved()["processes"]["own_profiler_refused"].toInt(-1), 0);
+        QCOMPARE(gateStatus(), 0);
+    }
+
+    void aProfilerThatWasRefusedAndTookOverDidSeeKernels() {
+        QCOMPARE(record("init subscribe take-over launch a 16 1 sleep 1500", "", {cupti12}).status, 0);
+        QCOMPARE(saved()["processes"]["own_profiler_took_over"].toInt(), 1);
+        QCOMPARE(saved()["processes"]["own_profiler_refused"].toInt(-1), 0);
     }
 
     void warmUpIsSkippedAndTheDurationEndsRecording() {
