@@ -1,180 +1,75 @@
 #include "warpfit/read/profiles/sqlite_reader.hpp"
 
 #include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 namespace warpfit {
 namespace {
 
+constexpr std::size_t sqliteHeaderBytes = 100;
 constexpr int stepsBetweenReports = 10'000;
 // The pages of a damaged file can form a loop. A sound one takes about one step for three bytes.
 constexpr std::uint64_t mostStepsPerByte = 200;
+// It has room for 512, with "-journal".
+constexpr std::size_t longestSqlitePathBytes = 500;
 
-/// As the file's header gives it: https://sqlite.org/fileformat2.html
-std::uint64_t declaredBytes(const Bytes& bytes) {
-    constexpr std::size_t headerBytes = 100;
-    std::string header = bytes.peek(0, headerBytes);
-    if (header.size() < headerBytes) {
-        return headerBytes;
+/// SQLite takes no lock on an immutable file, and neither seeks nor makes a journal beside it.
+std::shared_ptr<sqlite3> openImmutable(std::string_view path) {
+    std::string uri = "file:";
+    for (const char each : path) {
+        uri += fmt::format("%{:02x}", static_cast<unsigned char>(each));
     }
-    std::ranges::reverse(header);
-    const auto bigEndianAt = [&header](std::size_t offset, std::size_t width) {
-        return integerAt(header, headerBytes - offset - width, width);
-    };
-    const std::uint64_t pageBytes = bigEndianAt(16, 2) == 1 ? 65536 : bigEndianAt(16, 2);
-    const bool isCountCurrent = bigEndianAt(24, 4) == bigEndianAt(92, 4);
-    return isCountCurrent ? pageBytes * bigEndianAt(28, 4) : 0;
+    sqlite3* database = nullptr;
+    sqlite3_open_v2((uri + "?immutable=1").c_str(), &database,
+                    SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+    return {database, sqlite3_close};
 }
 
-/// What SQLite's callbacks share. No exception may pass through its frames, so one waits here.
-struct Source {
-    const InputFile& input;
-    std::uint64_t declaredBytes = 0;
-    std::uint64_t bytesRead = 0;
-    std::uint64_t steps = 0;
-    std::exception_ptr exception;
-};
-
-struct SourceFile {
-    sqlite3_file base;
-    Source* source;
-};
-
-Source& sourceOf(sqlite3_file* file) {
-    return *reinterpret_cast<SourceFile*>(file)->source;
-}
-
-int readSource(sqlite3_file* file, void* buffer, int size, sqlite3_int64 offset) {
-    Source& source = sourceOf(file);
-    try {
-        const std::string part =
-            source.input.bytes.peek(std::min<std::uint64_t>(offset, source.input.bytes.size()), size);
-        source.bytesRead += part.size();
-        std::ranges::copy(part, static_cast<char*>(buffer));
-        return std::ssize(part) == size ? SQLITE_OK : SQLITE_IOERR_READ;
-    } catch (...) {
-        source.exception = std::current_exception();
-        return SQLITE_IOERR_READ;
+/// SQLite opens only by name, so bytes that are not all of a named file are copied to one.
+std::shared_ptr<sqlite3> openPages(const Bytes& pages, const std::function<void(double)>& onProgress) {
+    std::error_code ignored;
+    std::string path = std::filesystem::canonical(fmt::format("/dev/fd/{}", pages.descriptor()), ignored);
+    if (std::filesystem::file_size(path, ignored) == pages.size() && path.size() <= longestSqlitePathBytes) {
+        return openImmutable(path);
     }
-}
-
-int reportProgress(void* context) {
-    Source& source = *static_cast<Source*>(context);
-    const std::uint64_t size = source.input.bytes.size();
-    try {
-        source.input.onProgress(std::min(1.0, static_cast<double>(source.bytesRead) / static_cast<double>(size)));
-    } catch (...) {
-        source.exception = std::current_exception();
-        return 1;
+    path = std::filesystem::temp_directory_path(ignored) / "warpfit-XXXXXX";
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> copy(fdopen(mkostemp(path.data(), O_CLOEXEC), "w"),
+                                                               std::fclose);
+    // It loses its name before it is filled, so that Ctrl+C leaves nothing behind. SQLite notes its size on opening.
+    bool isCopied = copy && ftruncate(fileno(copy.get()), static_cast<off_t>(pages.size())) == 0;
+    auto database = openImmutable(path);
+    unlink(path.c_str());
+    const Stream pieces = streamOf(pages, [&onProgress](double) { onProgress(0); });
+    for (std::string_view piece = pieces(); isCopied && !piece.empty(); piece = pieces()) {
+        isCopied = writeAll(fileno(copy.get()), piece);
     }
-    source.steps += stepsBetweenReports;
-    return source.steps > mostStepsPerByte * size ? 1 : 0;
-}
-
-const sqlite3_io_methods sourceMethods{
-    .iVersion = 1,
-    .xClose = [](sqlite3_file*) { return SQLITE_OK; },
-    .xRead = readSource,
-    .xWrite = [](sqlite3_file*, const void*, int, sqlite3_int64) { return SQLITE_READONLY; },
-    .xTruncate = [](sqlite3_file*, sqlite3_int64) { return SQLITE_READONLY; },
-    .xSync = [](sqlite3_file*, int) { return SQLITE_OK; },
-    // SQLite refuses all of a file that is shorter than it says. This way only the lost pages fail.
-    .xFileSize =
-        [](sqlite3_file* file, sqlite3_int64* size) {
-            const Source& source = sourceOf(file);
-            *size = static_cast<sqlite3_int64>(std::max(source.input.bytes.size(), source.declaredBytes));
-            return SQLITE_OK;
-        },
-    .xLock = [](sqlite3_file*, int) { return SQLITE_OK; },
-    .xUnlock = [](sqlite3_file*, int) { return SQLITE_OK; },
-    .xCheckReservedLock = [](sqlite3_file*, int* isLocked) { return *isLocked = SQLITE_OK; },
-    .xFileControl = [](sqlite3_file*, int, void*) { return SQLITE_NOTFOUND; },
-    .xSectorSize = [](sqlite3_file*) { return 0; },
-    .xDeviceCharacteristics = [](sqlite3_file*) { return SQLITE_IOCAP_IMMUTABLE; },
-};
-
-/// A file system whose only file is the source.
-sqlite3_vfs fileSystemOf(Source& source, const char* name) {
-    sqlite3_vfs system = *sqlite3_vfs_find(nullptr);
-    system.szOsFile = sizeof(SourceFile);
-    system.zName = name;
-    system.pAppData = &source;
-    system.xOpen = [](sqlite3_vfs* self, const char*, sqlite3_file* file, int flags, int* grantedFlags) {
-        const bool isDatabase = (flags & SQLITE_OPEN_MAIN_DB) != 0;
-        *reinterpret_cast<SourceFile*>(file) = {{isDatabase ? &sourceMethods : nullptr},
-                                                static_cast<Source*>(self->pAppData)};
-        if (grantedFlags != nullptr) {
-            *grantedFlags = SQLITE_OPEN_READONLY;
-        }
-        return isDatabase ? SQLITE_OK : SQLITE_CANTOPEN;
-    };
-    system.xDelete = [](sqlite3_vfs*, const char*, int) { return SQLITE_READONLY; };
-    system.xAccess = [](sqlite3_vfs*, const char*, int, int* exists) { return *exists = SQLITE_OK; };
-    system.xFullPathname = [](sqlite3_vfs*, const char* path, int size, char* fullPath) {
-        sqlite3_snprintf(size, fullPath, "%s", path);
-        return SQLITE_OK;
-    };
-    return system;
+    if (!isCopied) {
+        throw InputError("the temporary folder does not take a copy of the database; set TMPDIR");
+    }
+    return database;
 }
 
 } // namespace
 
-struct SqliteReader::Connection {
-    explicit Connection(const InputFile& input)
-        : source{.input = input, .declaredBytes = declaredBytes(input.bytes)},
-          name(fmt::format("warpfit-{}", static_cast<void*>(this))), fileSystem(fileSystemOf(source, name.c_str())) {
-        sqlite3_vfs_register(&fileSystem, 0);
-    }
-    ~Connection() {
-        sqlite3_close(database);
-        sqlite3_vfs_unregister(&fileSystem);
-    }
-    Connection(const Connection&) = delete;
-    Connection& operator=(const Connection&) = delete;
-
-    void checkLength() const {
-        if (source.input.bytes.size() < source.declaredBytes) {
-            throw InputError(fmt::format("it is cut short: it has {} of its {}",
-                                         formatCount(static_cast<std::int64_t>(source.input.bytes.size())),
-                                         formatCount(static_cast<std::int64_t>(source.declaredBytes), "byte")));
-        }
-    }
-
-    void check(int status) const {
-        if (source.exception) {
-            std::rethrow_exception(source.exception);
-        }
-        if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE) {
-            checkLength();
-            throw InputError(fmt::format("it is a damaged SQLite database: {}",
-                                         status == SQLITE_INTERRUPT
-                                             ? "its rows have no end"
-                                             : singleLine(shortened(sqlite3_errmsg(database), 200))));
-        }
-    }
-
-    Source source;
-    std::string name;
-    sqlite3_vfs fileSystem;
-    sqlite3* database = nullptr;
-};
-
-SqliteReader::Rows::Rows(Connection& connection, const std::string& statement) : m_connection(&connection) {
+SqliteReader::Rows::Rows(const SqliteReader& reader, const std::string& statement) : m_reader(&reader) {
     sqlite3_stmt* prepared = nullptr;
-    const int status = sqlite3_prepare_v2(connection.database, statement.c_str(), -1, &prepared, nullptr);
+    const int status = sqlite3_prepare_v2(reader.m_database.get(), statement.c_str(), -1, &prepared, nullptr);
     m_statement = {prepared, sqlite3_finalize};
-    connection.check(status);
+    reader.check(status);
 }
 
 bool SqliteReader::Rows::next() {
     const int status = sqlite3_step(m_statement.get());
-    m_connection->check(status);
+    m_reader->check(status);
     return status == SQLITE_ROW;
 }
 
@@ -195,38 +90,75 @@ std::string_view SqliteReader::Rows::text(int column) const {
     return text != nullptr ? text : "";
 }
 
-SqliteReader::SqliteReader(const InputFile& input) : m_connection(std::make_unique<Connection>(input)) {
-    Connection& connection = *m_connection;
-    connection.check(sqlite3_open_v2("input", &connection.database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX,
-                                     connection.name.c_str()));
-    sqlite3* database = connection.database;
+SqliteReader::SqliteReader(const InputFile& input) : m_input(input) {
+    readHeader();
+    // SQLite would fill up a cut page with zeros, and give rows that never were.
+    const Bytes wholePages = input.bytes.slice(0, input.bytes.size() / m_pageBytes * m_pageBytes);
+    if (wholePages.size() == 0) {
+        checkLength();
+    }
+    m_database = openPages(wholePages, input.onProgress);
+    sqlite3* database = m_database.get();
+    check(sqlite3_errcode(database));
+    // It refuses all of a cut file unless the schema counts as writable, which its defensive mode rules out.
+    check(
+        sqlite3_db_config(database, isCut() ? SQLITE_DBCONFIG_WRITABLE_SCHEMA : SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr));
     // https://sqlite.org/security.html
-    connection.check(sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr));
     for (const int option : {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_VIEW,
                              SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_DQS_DML}) {
-        connection.check(sqlite3_db_config(database, option, 0, nullptr));
+        check(sqlite3_db_config(database, option, 0, nullptr));
     }
-    connection.check(sqlite3_drop_modules(database, nullptr));
+    check(sqlite3_drop_modules(database, nullptr));
     sqlite3_limit(database, SQLITE_LIMIT_LENGTH, input_limits::traceValueBytes);
-    sqlite3_progress_handler(database, stepsBetweenReports, reportProgress, &connection.source);
-    Rows(connection, "PRAGMA cell_size_check = ON").next();
+    const auto onSteps = [](void* self) { return static_cast<SqliteReader*>(self)->reportProgress() ? 0 : 1; };
+    sqlite3_progress_handler(database, stepsBetweenReports, onSteps, this);
+    // A mapped file that shrinks would crash the program, and a file can ask for a cache of any size.
+    for (const char* setting : {"cell_size_check = ON", "mmap_size = 0", "cache_size = -2000"}) {
+        Rows(*this, fmt::format("PRAGMA {}", setting)).next();
+    }
     // Views and virtual tables have no pages.
-    for (Rows rows(connection, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"); rows.next();) {
+    for (Rows rows(*this, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"); rows.next();) {
         m_tables.emplace(rows.text(0));
     }
 }
 
-SqliteReader::~SqliteReader() = default;
+// https://sqlite.org/fileformat2.html
+void SqliteReader::readHeader() {
+    std::string header = m_input.bytes.peek(0, sqliteHeaderBytes);
+    header.resize(sqliteHeaderBytes);
+    std::ranges::reverse(header);
+    const auto bigEndianAt = [&header](std::size_t offset, std::size_t width) {
+        return integerAt(header, sqliteHeaderBytes - offset - width, width);
+    };
+    m_pageBytes = bigEndianAt(16, 2) == 1 ? 65536 : std::max<std::uint64_t>(bigEndianAt(16, 2), 512);
+    const bool hasPageCount = bigEndianAt(28, 4) > 0 && bigEndianAt(24, 4) == bigEndianAt(92, 4);
+    const std::uint64_t pagesBegun = (m_input.bytes.size() + m_pageBytes - 1) / m_pageBytes;
+    m_declaredBytes = m_pageBytes * (hasPageCount ? bigEndianAt(28, 4) : pagesBegun);
+}
+
+bool SqliteReader::reportProgress() noexcept {
+    int pagesRead = 0;
+    int unused = 0;
+    sqlite3_db_status(m_database.get(), SQLITE_DBSTATUS_CACHE_MISS, &pagesRead, &unused, 0);
+    const std::uint64_t size = m_input.bytes.size();
+    try {
+        m_input.onProgress(std::min(1.0, pagesRead * static_cast<double>(m_pageBytes) / static_cast<double>(size)));
+    } catch (...) {
+        m_exception = std::current_exception();
+    }
+    m_steps += stepsBetweenReports;
+    return !m_exception && m_steps <= mostStepsPerByte * size;
+}
 
 SqliteReader::Rows SqliteReader::select(std::string_view table, const std::vector<std::string_view>& columns,
                                         std::string_view key) const {
     if (!hasTable(table)) {
-        return {*m_connection, "SELECT NULL WHERE 0"};
+        return {*this, "SELECT NULL WHERE 0"};
     }
     constexpr int nameColumn = 1;
     constexpr int hiddenColumn = 6; // Not 0 for a generated column.
     std::set<std::string, std::less<>> stored;
-    for (Rows rows(*m_connection, fmt::format("PRAGMA table_xinfo({})", table)); rows.next();) {
+    for (Rows rows(*this, fmt::format("PRAGMA table_xinfo({})", table)); rows.next();) {
         if (rows.integer(hiddenColumn) == 0) {
             stored.emplace(rows.text(nameColumn));
         }
@@ -237,11 +169,28 @@ SqliteReader::Rows SqliteReader::select(std::string_view table, const std::vecto
     std::vector<std::string> terms(columns.size());
     std::ranges::transform(columns, terms.begin(), termFor);
     const std::string condition = key.empty() ? "" : fmt::format(" WHERE {} = ?", termFor(key));
-    return {*m_connection, fmt::format("SELECT {} FROM {}{}", joined(terms, ", "), table, condition)};
+    return {*this, fmt::format("SELECT {} FROM {}{}", joined(terms, ", "), table, condition)};
 }
 
 void SqliteReader::checkLength() const {
-    m_connection->checkLength();
+    if (isCut()) {
+        throw InputError(fmt::format("it is cut short: it has {} of its {}",
+                                     formatCount(static_cast<std::int64_t>(m_input.bytes.size())),
+                                     formatCount(static_cast<std::int64_t>(m_declaredBytes), "byte")));
+    }
+}
+
+void SqliteReader::check(int status) const {
+    if (m_exception) {
+        std::rethrow_exception(m_exception);
+    }
+    if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE) {
+        checkLength();
+        throw InputError(fmt::format("it is a damaged SQLite database: {}",
+                                     status == SQLITE_INTERRUPT
+                                         ? "its rows have no end"
+                                         : singleLine(shortened(sqlite3_errmsg(m_database.get()), 200))));
+    }
 }
 
 } // namespace warpfit

@@ -2,18 +2,18 @@
 
 #include "warpfit/read/input_file.hpp"
 
+#include <exception>
 #include <set>
 
+struct sqlite3;
 struct sqlite3_stmt;
 
 namespace warpfit {
 
-/// Reads the plain tables of a SQLite database that is not trusted. It goes through the input's bytes, so it opens
-/// and writes no file, and it runs no view, trigger, virtual table or generated column.
+/// Reads the plain tables of a SQLite database that is not trusted. It writes nothing to it or beside it, and
+/// runs no view, trigger, virtual table or generated column.
 /// All calls throw InputError, and what the input's onProgress throws.
 class SqliteReader {
-    struct Connection;
-
 public:
     /// The rows of one table. It must not outlive its reader.
     class Rows {
@@ -28,14 +28,13 @@ public:
 
     private:
         friend class SqliteReader;
-        Rows(Connection& connection, const std::string& statement);
+        Rows(const SqliteReader& reader, const std::string& statement);
 
-        Connection* m_connection;
+        const SqliteReader* m_reader;
         std::shared_ptr<sqlite3_stmt> m_statement;
     };
 
     explicit SqliteReader(const InputFile& input);
-    ~SqliteReader();
     SqliteReader(const SqliteReader&) = delete;
     SqliteReader& operator=(const SqliteReader&) = delete;
 
@@ -50,7 +49,18 @@ public:
     void checkLength() const;
 
 private:
-    std::unique_ptr<Connection> m_connection;
+    void readHeader();
+    [[nodiscard]] bool isCut() const { return m_input.bytes.size() < m_declaredBytes; }
+    /// False stops the statement.
+    bool reportProgress() noexcept;
+    void check(int status) const;
+
+    const InputFile& m_input;
+    std::uint64_t m_pageBytes = 0;
+    std::uint64_t m_declaredBytes = 0;
+    std::uint64_t m_steps = 0;
+    std::exception_ptr m_exception; ///< It may not pass through SQLite's frames, so it waits here.
+    std::shared_ptr<sqlite3> m_database;
     std::set<std::string, std::less<>> m_tables;
 };
 

@@ -304,6 +304,12 @@ private slots:
         const fs::path archive = folder.path("runs.a");
         runProgram("ar", {"rcS", asQString(archive.string()), asQString(path.string())});
         QCOMPARE(profileOf(contentsOf(archive)).tally().calls, 3);
+        const FileSource nameless{"run", Bytes::open(path, 0)};
+        fs::remove(path);
+        QCOMPARE(openFile(nameless).profile.value_or(Profile{}).tally().calls, 3);
+        const std::string longName(250, 'a');
+        const fs::path deep = folder.write(longName + '/' + longName + "/run.sqlite", bytes);
+        QCOMPARE(openFile(deep).profile.value_or(Profile{}).tally().calls, 3);
     }
 
     void nothingOfADatabaseIsRun() {
@@ -341,6 +347,32 @@ private slots:
         for (const std::size_t size : {16, 100, 700}) {
             VERIFY_CONTAINS(refusalOf(bytes.substr(0, size)), "cut short");
         }
+    }
+
+    void aCutPageGivesNoRows() {
+        const Folder folder;
+        const std::string bytes = largeDatabase();
+        constexpr std::size_t pageBytes = 512;
+        const std::size_t pageEnd = bytes.size() / 2 / pageBytes * pageBytes;
+        const auto callsIn = [&](std::size_t size) {
+            return openFile(folder.write("run.sqlite", bytes.substr(0, size)))
+                .profile.value_or(Profile{})
+                .tally()
+                .calls;
+        };
+        QVERIFY(callsIn(pageEnd) > 0);
+        QCOMPARE(callsIn(pageEnd + pageBytes - 1), callsIn(pageEnd));
+    }
+
+    void aDatabaseThatShrinksWhileItIsReadIsAnError() {
+        const Folder folder;
+        const fs::path path = folder.write("run.sqlite", largeDatabase());
+        const auto shrink = [&path](double share) {
+            if (share > 0.3) {
+                fs::resize_file(path, 4096);
+            }
+        };
+        VERIFY_CONTAINS(openFile(path, {.onProgress = shrink}).errors.at(0), "damaged");
     }
 
     void readingADatabaseCanBeStopped() {
