@@ -57,6 +57,7 @@ Codec zstdCodec() {
     };
 }
 
+/// Not libarchive's filters: they ignore gzip's checksum, and drop the last data before a cut.
 Stream unpacked(Stream source, Codec codec, std::string_view kind, std::function<void()> onPiece) {
     constexpr std::size_t pieceBytes = 256 * kibibyte;
     return [source = std::move(source), codec = std::move(codec), kind, onPiece = std::move(onPiece),

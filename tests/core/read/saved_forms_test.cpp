@@ -77,6 +77,10 @@ private slots:
                 const std::string joined = half + filtered(packer, {}, bytes.substr(1000));
                 QVERIFY(openText(joined).kernels == openText(bytes).kernels);
                 VERIFY_CONTAINS(errorOf([&] { openText(joined.substr(0, joined.size() - 9)); }), "cut short");
+                // Both formats end with a check of what they hold.
+                std::string damaged = joined;
+                damaged.back() ^= 1;
+                VERIFY_CONTAINS(errorOf([&] { openText(damaged); }), "corrupt");
             }
         }
     }
