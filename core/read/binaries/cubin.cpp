@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace warpfit {
@@ -139,6 +140,7 @@ private:
         const std::size_t entryBytes = wide ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
         const std::size_t infoAt = wide ? offsetof(Elf64_Sym, st_info) : offsetof(Elf32_Sym, st_info);
         const std::string_view entries = ElfFile::contents(table);
+        std::pmr::vector<std::string_view> symbols(&m_arena);
         for (std::size_t index = 0; index < entries.size() / entryBytes; ++index) {
             const std::string_view entry = entries.substr(index * entryBytes, entryBytes);
             const bool isKernel = GELF_ST_TYPE(integerAt(entry, infoAt, 1)) == STT_FUNC &&
@@ -147,10 +149,13 @@ private:
             if (isKernel) {
                 const std::string_view symbol = m_elf.text(table.header.sh_link, integerAt(entry, 0, 4));
                 spend(symbol.size());
-                m_bySymbolIndex[index] = m_byName[symbol] = m_cubin.kernels.size();
-                m_cubin.kernels.push_back(
-                    {.symbol = std::string(symbol), .target = m_cubin.target, .barriers = 0, .tensorColumns = 0});
+                m_bySymbolIndex[index] = m_byName[symbol] = symbols.size();
+                symbols.push_back(symbol);
             }
+        }
+        m_cubin.kernels.resize(symbols.size(), {.target = m_cubin.target, .barriers = 0, .tensorColumns = 0});
+        for (std::size_t index = 0; index < symbols.size(); ++index) {
+            m_cubin.kernels[index].symbol = symbols[index];
         }
     }
 
@@ -197,8 +202,9 @@ private:
     std::size_t m_imageBytes;
     std::size_t m_bytesRead = 0;
     Cubin m_cubin;
-    std::unordered_map<std::uint64_t, std::size_t> m_bySymbolIndex;
-    std::unordered_map<std::string_view, std::size_t> m_byName;
+    std::pmr::monotonic_buffer_resource m_arena;
+    std::pmr::unordered_map<std::uint64_t, std::size_t> m_bySymbolIndex{&m_arena};
+    std::pmr::unordered_map<std::string_view, std::size_t> m_byName{&m_arena};
 };
 
 } // namespace
