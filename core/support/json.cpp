@@ -2,6 +2,7 @@
 
 #include "warpfit/support/parallel.hpp"
 
+#include <cstring>
 #include <sstream>
 #include <utility>
 
@@ -9,6 +10,16 @@ namespace warpfit {
 
 std::string compactText(const JsonValue& json) {
     return json.dump(-1, ' ', false, JsonValue::error_handler_t::replace);
+}
+
+void appendQuoted(std::string& text, const std::string& words) {
+    constexpr const char* plain =
+        " !#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~";
+    if (std::strspn(words.c_str(), plain) == words.size()) {
+        text.append("\"").append(words).append("\"");
+    } else {
+        text += compactText(words);
+    }
 }
 
 void writeJson(std::ostream& out, const JsonDocument& document) {

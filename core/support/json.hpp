@@ -31,6 +31,9 @@ inline constexpr auto toJson = [](const auto& variant) {
 /// On one line.
 std::string compactText(const JsonValue& json);
 
+/// Appends compactText(words). It is quick for words that need no escape.
+void appendQuoted(std::string& text, const std::string& words);
+
 /// An array that is too long to hold as one value. Any thread may call `at`.
 struct JsonList {
     std::string key;

@@ -1,6 +1,7 @@
 #include "tests/support/testing.hpp"
 #include "warpfit/support/csv.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/support/json.hpp"
 #include "warpfit/support/lines.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -114,6 +115,15 @@ private slots:
         QVERIFY(!bytes.isInMemory());
         QCOMPARE(bytes.size(), std::uint64_t{40} * mebibyte);
         COMPARE_TEXT(bytes.peek((33 * mebibyte) - 2, 3), "aza");
+    }
+
+    void everyByteIsQuotedAsJsonHasIt() {
+        for (int byte = 0; byte < 256; ++byte) {
+            const std::string words{'a', static_cast<char>(byte), 'b'};
+            std::string text = "[";
+            appendQuoted(text, words);
+            QCOMPARE(text, '[' + compactText(words));
+        }
     }
 
     void csvKeepsTextThroughARoundTrip() {
