@@ -38,26 +38,32 @@ JsonValue kernelJson(const Kernel& kernel, const KernelFit& fit) {
 
 /// compactText(kernelJson()), in a quarter of the time.
 std::string kernelText(const BuildView& build, std::size_t index) {
-    const auto isPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    constexpr std::size_t roomBytes = 4 * kibibyte;
     std::string text;
+    text.reserve(roomBytes);
     for (const KernelField& field : kernelFields()) {
         if (field.key.empty()) {
             continue;
         }
-        text.append(text.empty() ? "{\"" : ",\"").append(field.key).append("\":");
+        text += text.empty() ? '{' : ',';
+        text += '"';
+        text += field.key;
+        text += '"';
+        text += ':';
         const FieldValue value = field.value(build.kernels[index], build.fits[index]);
-        if (const auto* words = std::get_if<std::string>(&value);
-            words != nullptr && std::ranges::all_of(*words, isPlain)) {
-            text.append("\"").append(*words).append("\"");
+        if (const auto* words = std::get_if<std::string>(&value)) {
+            appendQuoted(text, *words);
         } else if (const auto* number = std::get_if<std::int64_t>(&value)) {
-            text += fmt::format_int(*number).c_str();
+            text += fmt::format_int(*number).str();
         } else if (const auto* flag = std::get_if<bool>(&value)) {
             text += *flag ? "true" : "false";
+        } else if (std::holds_alternative<std::nullptr_t>(value)) {
+            text += "null";
         } else {
-            text += std::holds_alternative<std::nullptr_t>(value) ? "null" : compactText(toJson(value));
+            text += compactText(toJson(value));
         }
     }
-    return text + '}';
+    return std::move(text) + '}';
 }
 
 JsonValue deviceName(const Device* device) {
