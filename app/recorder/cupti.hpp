@@ -16,13 +16,13 @@ inline constexpr std::uint32_t forcedFlush = 1;
 inline constexpr int perThreadBuffersAttribute = 9;
 
 inline constexpr int copyKind = 1;
+inline constexpr int deviceKind = 8;
 inline constexpr int contextKind = 9;
 inline constexpr int kernelKind = 10;
 inline constexpr int peerCopyKind = 22;
 
 inline constexpr int resourceDomain = 3;
 inline constexpr std::uint32_t contextCreated = 1;
-inline constexpr std::uint32_t contextEnding = 2;
 inline constexpr std::uint32_t moduleLoaded = 6;
 inline constexpr int stateDomain = 6;
 inline constexpr std::uint32_t fatalError = 1;

@@ -39,7 +39,7 @@ sem_t finished;
 Kind ending; ///< Set before `finished` is posted.
 std::atomic<std::size_t> lentBytes;
 std::atomic<std::uint64_t> bufferCalls;
-std::atomic<int> contexts;
+std::atomic<bool> hasHadContext;
 
 std::int64_t nowNs(clockid_t clock) {
     timespec time{};
@@ -79,12 +79,12 @@ std::size_t nextBufferBytes() {
 }
 
 void lendBuffer(std::uint8_t** buffer, std::size_t* bytes, std::size_t* mostRecords) {
-    ++bufferCalls;
     const std::size_t wantedBytes = nextBufferBytes();
     *buffer = lentBytes < mostLentBytes ? static_cast<std::uint8_t*>(std::malloc(wantedBytes)) : nullptr;
     *bytes = *buffer != nullptr ? wantedBytes : 0;
     *mostRecords = 0;
     lentBytes += *bytes;
+    ++bufferCalls;
 }
 
 void putKernel(Batch& batch, const cupti::KernelRecord& record) {
@@ -103,6 +103,7 @@ void putKernel(Batch& batch, const cupti::KernelRecord& record) {
 
 void takeBuffer(void* /*context*/, std::uint32_t /*stream*/, std::uint8_t* buffer, std::size_t bytes,
                 std::size_t usedBytes) {
+    lentBytes -= bytes;
     ++bufferCalls;
     Batch batch(channel);
     cupti::Record* record = nullptr;
@@ -115,7 +116,6 @@ void takeBuffer(void* /*context*/, std::uint32_t /*stream*/, std::uint8_t* buffe
         }
     }
     std::free(buffer);
-    lentBytes -= bytes;
 }
 
 /// The process may number its GPUs in its own way.
@@ -154,9 +154,7 @@ void onEvent(void* /*user*/, int domain, std::uint32_t id, const void* data) {
         reportFailure("CUPTI gave up", static_cast<const cupti::Notification*>(data)->result);
     } else if (id == cupti::contextCreated) {
         describeGpus();
-        ++contexts;
-    } else if (id == cupti::contextEnding) {
-        --contexts;
+        hasHadContext = true;
     } else if (const cupti::Module* module = static_cast<const cupti::Resource*>(data)->module;
                module != nullptr && module->cubin != nullptr) {
         std::uint64_t loadedNs = 0;
@@ -174,20 +172,38 @@ void flush(std::uint32_t flags) {
     }
 }
 
-/// A profiler can replace the buffer callbacks without asking. Then a record that is made on purpose does not arrive.
-bool isTakenOver() {
-    std::uint8_t hasThreadBuffers = 0;
-    std::size_t size = sizeof hasThreadBuffers;
-    api.activityGetAttribute(cupti::perThreadBuffersAttribute, &size, &hasThreadBuffers);
+bool hasThreadBuffers() {
+    std::uint8_t isOn = 0;
+    std::size_t size = sizeof isOn;
+    api.activityGetAttribute(cupti::perThreadBuffersAttribute, &size, &isOn);
+    return isOn != 0;
+}
+
+/// False if another profiler has replaced the buffer callbacks, which CUPTI allows and does not announce.
+bool flushAndCheckOwnership(bool isExiting) {
     const std::uint64_t callsBefore = bufferCalls;
-    // In a shared buffer, that record could wait behind a long kernel's.
-    if (contexts <= 0 || (lentBytes > 0 && hasThreadBuffers == 0) ||
-        api.activityEnableAndDump(cupti::contextKind) != cupti::success) {
+    flush(isExiting ? cupti::forcedFlush : 0);
+    if (bufferCalls != callsBefore || !hasHadContext) {
+        return true;
+    }
+    // A forced flush returns every buffer, so these went to someone else.
+    if (isExiting && lentBytes > 0) {
         return false;
     }
-    api.activityDisable(cupti::contextKind);
-    api.activityFlushAll(0);
-    return bufferCalls == callsBefore && contexts > 0;
+    // A record that is made on purpose needs a new buffer, unless it can join a long kernel's in a shared one.
+    if (lentBytes > 0 && !hasThreadBuffers()) {
+        return true;
+    }
+    // A device's record takes a millisecond, but is there when the last context has gone.
+    for (const int kind : {cupti::contextKind, cupti::deviceKind}) {
+        const cupti::Result result = api.activityEnableAndDump(kind);
+        api.activityDisable(kind);
+        if (result != cupti::success || bufferCalls != callsBefore) {
+            api.activityFlushAll(0);
+            return true;
+        }
+    }
+    return false;
 }
 
 void stopRecording() {
@@ -200,23 +216,19 @@ void stopRecording() {
 /// Returns how it ended.
 Kind flushUntilDone() {
     bool isRecording = true;
-    std::uint64_t callsBefore = 0;
-    while (!waitFor(exitRequested, flushPeriodNs)) {
+    while (true) {
+        const bool isExiting = waitFor(exitRequested, flushPeriodNs);
+        if (!flushAndCheckOwnership(isExiting)) {
+            return Kind::ProfilerTookOver;
+        }
+        if (isExiting || (!isRecording && lentBytes == 0)) {
+            return Kind::Ended;
+        }
         if (isRecording && !channel.isWanted()) {
             isRecording = false;
             stopRecording();
         }
-        flush(0);
-        if (!isRecording && lentBytes == 0) {
-            return Kind::Ended;
-        }
-        if (bufferCalls == callsBefore && isTakenOver()) {
-            return Kind::ProfilerTookOver;
-        }
-        callsBefore = bufferCalls;
     }
-    flush(cupti::forcedFlush);
-    return Kind::Ended;
 }
 
 void* runFlusher(void* /*unused*/) {
@@ -256,7 +268,7 @@ bool startFlusher() {
 cupti::Result startCupti() {
     cupti::Result result = api.subscribe(&subscriber, onEvent, nullptr);
     if (result == cupti::success) {
-        for (const std::uint32_t id : {cupti::contextCreated, cupti::contextEnding, cupti::moduleLoaded}) {
+        for (const std::uint32_t id : {cupti::contextCreated, cupti::moduleLoaded}) {
             api.enableCallback(1, subscriber, cupti::resourceDomain, id);
         }
         api.enableCallback(1, subscriber, cupti::stateDomain, cupti::fatalError);

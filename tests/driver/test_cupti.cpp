@@ -4,6 +4,7 @@
 #include "app/recorder/cupti.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
@@ -32,6 +33,7 @@ struct State {
     BufferReturn giveBack = nullptr;
     std::set<int> kinds;
     Buffer open;
+    std::atomic<bool> hasContext = false;
     std::size_t dropped = 0;
     std::uint64_t nowNs = 1'000'000'000;
 };
@@ -53,6 +55,7 @@ bool isCupti12() {
     return version() < 130000;
 }
 
+/// To whoever has the callbacks now, which need not be who lent the buffer.
 void deliver() {
     if (const Buffer full = std::exchange(state.open, {}); full.start != nullptr) {
         state.giveBack(nullptr, 0, full.start, full.bytes, full.usedBytes);
@@ -141,7 +144,9 @@ Result cuptiActivityEnable(int kind) {
 
 Result cuptiActivityEnableAndDump(int kind) {
     cuptiActivityEnable(kind);
-    addRecord(Record{kind});
+    if (kind != contextKind || state.hasContext) {
+        addRecord(Record{kind});
+    }
     return success;
 }
 
@@ -152,7 +157,7 @@ Result cuptiActivityDisable(int kind) {
 }
 
 Result cuptiActivityGetAttribute(int /*attribute*/, std::size_t* /*bytes*/, void* value) {
-    *static_cast<std::uint8_t*>(value) = 1;
+    *static_cast<std::uint8_t*>(value) = isCupti12() ? 0 : 1;
     return success;
 }
 
@@ -176,7 +181,12 @@ Result cuptiActivityFlushAll(std::uint32_t /*flags*/) {
 }
 
 void testCuptiCreateContext() {
+    state.hasContext = true;
     notify(contextCreated, nullptr);
+}
+
+void testCuptiDestroyContext() {
+    state.hasContext = false;
 }
 
 void testCuptiLoad(const char* cubin, std::size_t bytes) {

@@ -1,5 +1,6 @@
 // A program for `record` to run, with the stand-in CUPTI for a GPU. Its arguments are steps:
 //   init                  what the driver does at its start: load the injected library, and make a context
+//   reset                 destroy the context
 //   load FILE             a cubin
 //   launch NAME REGISTERS COUNT   of 10 µs each, 30 µs apart, in 264 blocks of 128 threads
 //   threads COUNT         as many threads launch 1,000 kernels each
@@ -33,6 +34,7 @@ int cuInit(unsigned);
 Result cuptiSubscribe(void**, Callback, void*);
 Result cuptiActivityRegisterCallbacks(BufferRequest, BufferReturn);
 void testCuptiCreateContext();
+void testCuptiDestroyContext();
 void testCuptiLoad(const char* cubin, std::size_t bytes);
 bool testCuptiLaunch(KernelRecord record, std::uint64_t durationNs, std::uint64_t pauseNs);
 void testCuptiDrop(std::size_t count);
@@ -147,6 +149,7 @@ void countInterrupts() {
 int main(int /*count*/, char** arguments) {
     const std::map<std::string, void (*)()> steps{
         {"init", init},
+        {"reset", testCuptiDestroyContext},
         {"load", loadCubin},
         {"launch", launchNamed},
         {"threads", launchOnThreads},

@@ -225,7 +225,10 @@ private slots:
         QTest::newRow("dropped") << "init launch a 16 1 drop 1200" << none << "1,200 records" << 2;
         QTest::newRow("refused") << "init subscribe launch a 16 1" << cupti12 << "saw no kernels" << 0;
         QTest::newRow("first") << "subscribe init launch a 16 1" << none << "another profiler had started first" << 2;
-        QTest::newRow("took over") << "init take-over sleep 1500" << none << "saw nothing more" << 2;
+        QTest::newRow("took over") << "init take-over sleep 1500 _exit 0" << none << "saw nothing more" << 2;
+        QTest::newRow("just before exit") << "init take-over launch a 16 1 reset" << none << "saw nothing more" << 2;
+        QTest::newRow("with a shared buffer")
+            << "init launch a 16 1 take-over sleep 300" << cupti12 << "saw nothing more" << 2;
         QTest::newRow("too new") << "init" << "TEST_CUPTI_VERSION=140000" << "CUPTI of CUDA 12 or 13" << 2;
         QTest::newRow("error") << "init" << "TEST_CUPTI_ENABLE_ERROR=35" << "CUPTI_ERROR_OF_THE_TEST" << 2;
     }
@@ -248,8 +251,13 @@ private slots:
         QCOMPARE(gateStatus(), 0);
     }
 
+    void aProgramWithoutAContextIsNotTakenOver() {
+        QCOMPARE(record("init launch a 16 1 reset sleep 400").status, 0);
+        QCOMPARE(gateStatus(), 0);
+    }
+
     void aProfilerThatWasRefusedAndTookOverDidSeeKernels() {
-        QCOMPARE(record("init subscribe take-over launch a 16 1 sleep 1500", "", {cupti12}).status, 0);
+        QCOMPARE(record("init subscribe take-over launch a 16 1", "", {cupti12}).status, 0);
         QCOMPARE(saved()["processes"]["own_profiler_took_over"].toInt(), 1);
         QCOMPARE(saved()["processes"]["own_profiler_refused"].toInt(-1), 0);
     }
