@@ -5,6 +5,7 @@ dependencies:
   # The newest that nvcc 13.0 accepts.
   - gxx=15
   - binutils
+  - mold
   # Programs link against this glibc. A compiler uses only its own processor's.
   - sysroot_linux-64=2.28
   - sysroot_linux-aarch64=2.28

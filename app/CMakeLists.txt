@@ -21,6 +21,7 @@ add_executable(warpfit-cli
     cli/device_commands.cpp
     cli/hardware_commands.cpp
     cli/host_commands.cpp
+    cli/inputs.cpp
     cli/interrupt.cpp
     cli/kernel_commands.cpp
     cli/lines_command.cpp
@@ -32,7 +33,6 @@ add_executable(warpfit-cli
     cli/recorder_library.cpp
     cli/runs_on_command.cpp
     cli/tune_command.cpp
-    cli/workload_reader.cpp
 )
 warpfit_compile_options(warpfit-cli)
 target_link_libraries(warpfit-cli PRIVATE warpfit_options)

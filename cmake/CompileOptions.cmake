@@ -22,9 +22,11 @@ function(warpfit_link_portably target)
     endif()
 endfunction()
 
-# With CMAKE_UNITY_BUILD, each folder is one translation unit, since headers take most of a file's time to compile and
-# to lint. Clang's analyser looks into included sources only from a file that has "UnifiedSource" in its name.
+# With CMAKE_UNITY_BUILD, a few files of one folder make a translation unit: headers take most of a file's time to compile
+# and to lint, and a larger unit is slow to rebuild. Clang's analyser looks into included sources only from a file that
+# has "UnifiedSource" in its name.
 function(warpfit_unite_folders target)
+    set(files_per_unit 4)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP
         UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
     # GCC takes an included source for a header.
@@ -33,7 +35,10 @@ function(warpfit_unite_folders target)
     list(FILTER sources INCLUDE REGEX "^[a-z_/]+/[a-z_0-9]+\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH folder)
-        string(MAKE_C_IDENTIFIER ${folder} group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${group})
+        string(MAKE_C_IDENTIFIER ${folder} name)
+        list(LENGTH earlier_in_${name} position)
+        list(APPEND earlier_in_${name} ${source})
+        math(EXPR unit "${position} / ${files_per_unit}")
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${name}_${unit})
     endforeach()
 endfunction()

@@ -14,7 +14,7 @@ block()
         cmake_path(GET header PARENT_PATH folder)
         install(FILES core/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/warpfit/${folder})
     endforeach()
-    # Later releases keep every function, so any of them serves a request for an earlier one.
+    # Later releases keep what the manual showed, so any of them serves a request for an earlier one.
     write_basic_package_version_file(warpfit-config-version.cmake COMPATIBILITY AnyNewerVersion)
     install(FILES cmake/warpfit-config.cmake ${PROJECT_BINARY_DIR}/warpfit-config-version.cmake
         DESTINATION ${package_dir})
@@ -34,7 +34,7 @@ foreach(program warpfit-cli warpfit)
 endforeach()
 
 set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/warpfit)
-install(FILES README.md LICENSE DESTINATION ${doc_dir})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${doc_dir})
 install(DIRECTORY docs DESTINATION ${doc_dir})
 
 if(NOT WARPFIT_PORTABLE)

@@ -4,7 +4,6 @@ add_library(warpfit_core STATIC
     build/build_flags.cpp
     build/code_survey.cpp
     build/gate.cpp
-    build/kernel_gate.cpp
     build/rebuild.cpp
     build/runs_on.cpp
     build/variants.cpp
@@ -45,6 +44,7 @@ add_library(warpfit_core STATIC
     kernel/cuda_release.cpp
     kernel/guidance.cpp
     kernel/kernel.cpp
+    kernel/kernel_chooser.cpp
     kernel/kernel_fields.cpp
     kernel/kernel_fit.cpp
     kernel/kernel_lines.cpp
@@ -76,6 +76,7 @@ add_library(warpfit_core STATIC
     profile/kernel_names.cpp
     profile/profile.cpp
     profile/profile_diff.cpp
+    profile/profile_fields.cpp
     profile/profile_recorder.cpp
     profile/profile_summary.cpp
     profile/profile_text.cpp
@@ -95,7 +96,6 @@ add_library(warpfit_core STATIC
     read/binaries/ptx.cpp
     read/binaries/triton_metadata.cpp
     read/binaries/windows_binary.cpp
-    read/device_name.cpp
     read/devices/device_query.cpp
     read/devices/device_query_lines.cpp
     read/devices/ncu_occ.cpp
@@ -142,7 +142,6 @@ add_library(warpfit_core STATIC
     read/sink.cpp
     read/source_text.cpp
     read/survey_code.cpp
-    read/workload.cpp
     record/collecting.cpp
     record/collector.cpp
     record/cupti_search.cpp
@@ -187,7 +186,6 @@ add_library(warpfit_core STATIC
     toolkit/compile_commands.cpp
     toolkit/cubin_origin.cpp
     toolkit/find_lines.cpp
-    toolkit/kernel_chooser.cpp
     toolkit/kernel_places.cpp
     toolkit/ncu.cpp
     toolkit/nsys.cpp
@@ -201,6 +199,13 @@ add_library(warpfit_core STATIC
     toolkit/source_build.cpp
     toolkit/stored_ptx.cpp
     toolkit/tune.cpp
+    workload/device_name.cpp
+    workload/kernel_choice.cpp
+    workload/kernel_gate.cpp
+    workload/kernel_list.cpp
+    workload/open_files.cpp
+    workload/workload.cpp
+    workload/workload_diff.cpp
 )
 add_library(warpfit::core ALIAS warpfit_core)
 warpfit_compile_options(warpfit_core)
@@ -210,31 +215,24 @@ set_target_properties(warpfit_core PROPERTIES POSITION_INDEPENDENT_CODE ON EXPOR
 target_link_libraries(warpfit_core PRIVATE ${fmt_library} ${format_libraries} Threads::Threads ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-# These are installed, and later releases keep all that they declare. The other headers are free to change.
+# Installed: the headers that docs/library.md names, and then those that they include.
 set_property(TARGET warpfit_core PROPERTY WARPFIT_PUBLIC_HEADERS
-    cuda/runtime.cuh
-    device/api_names.hpp device/architecture.hpp device/catalog.hpp device/comparison.hpp
-    device/compute_capability.hpp device/device.hpp device/device_text.hpp device/gpu_problem.hpp device/host.hpp
-    device/measurements.hpp device/property.hpp device/reading.hpp
-   
-   
-   
-   
-    gpu/enumerate.hpp gpu/measure.hpp gpu/monitor.hpp gpu/probe_options.hpp gpu/verify.hpp
-    kernel/kernel.hpp kernel/kernel_fit.hpp kernel/target.hpp kernel/tuning.hpp
-    occupancy/advice.hpp occupancy/analysis.hpp occupancy/budget.hpp occupancy/clusters.hpp occupancy/explanation.hpp
+    build/build_diff.hpp build/gate.hpp cuda/runtime.cuh device/api_names.hpp device/catalog.hpp device/device.hpp
+    device/device_text.hpp documents/scenario_file.hpp documents/snapshot.hpp documents/verification_file.hpp
+    gpu/enumerate.hpp gpu/measure.hpp gpu/monitor.hpp gpu/verify.hpp kernel/kernel_fields.hpp kernel/kernel_fit.hpp
+    occupancy/advice.hpp occupancy/analysis.hpp occupancy/budget.hpp occupancy/occupancy.hpp occupancy/sweep.hpp
+    profile/profile.hpp read/open_file.hpp report/comparison_report.hpp report/device_report.hpp
+    report/kernel_report.hpp report/measurement_report.hpp report/occupancy_report.hpp report/report.hpp
+    report/results_report.hpp report/tuning_report.hpp report/verification_report.hpp toolkit/ncu.hpp toolkit/nsys.hpp
+    toolkit/tune.hpp workload/kernel_list.hpp
+
+    build/build.hpp device/architecture.hpp device/comparison.hpp device/compute_capability.hpp device/gpu_problem.hpp
+    device/host.hpp device/measurements.hpp device/property.hpp device/reading.hpp gpu/probe_options.hpp
+    kernel/kernel.hpp kernel/kernel_run.hpp kernel/target.hpp kernel/tuning.hpp occupancy/clusters.hpp
     occupancy/gpu_limits.hpp occupancy/launch.hpp occupancy/launch_input.hpp occupancy/limiter.hpp occupancy/notes.hpp
-    occupancy/occupancy.hpp occupancy/resource_use.hpp occupancy/sweep.hpp occupancy/verification.hpp
-    occupancy/waves.hpp
-    support/bytes.hpp support/csv.hpp support/error.hpp
-    toolkit/compiler_error.hpp toolkit/ncu.hpp toolkit/nsys.hpp toolkit/tune.hpp
-    # What the released names above lead to.
-    build/build.hpp build/build_diff.hpp build/gate.hpp
-    documents/scenario_file.hpp documents/snapshot.hpp documents/verification_file.hpp
-    kernel/kernel_fields.hpp profile/profile.hpp read/batch.hpp read/device_name.hpp read/open_file.hpp
-    report/comparison_report.hpp report/device_report.hpp report/kernel_report.hpp report/measurement_report.hpp
-    report/occupancy_report.hpp report/results_report.hpp report/table.hpp report/tuning_report.hpp
-    report/verification_report.hpp
+    occupancy/verification.hpp occupancy/waves.hpp profile/recorded_launch.hpp read/batch.hpp report/table.hpp
+    support/bytes.hpp support/csv.hpp support/error.hpp toolkit/compiler_error.hpp workload/open_files.hpp
+    workload/workload.hpp workload/workload_diff.hpp
 )
 
 # Headers are included as "warpfit/...", here as in programs that use the library.
@@ -245,6 +243,9 @@ target_include_directories(warpfit_core PUBLIC $<BUILD_INTERFACE:${PROJECT_BINAR
 # Loops over every byte of a large file, which GCC 12 vectorises only when asked to.
 set_source_files_properties(support/text.cpp PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
 set_source_files_properties(read/profiles/trace_part.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(support/text.cpp read/profiles/trace_part.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(warpfit_core PRIVATE <algorithm> <filesystem> <fmt/format.h> <functional> <map>
+    <nlohmann/json.hpp> <set> <stop_token>)
 
 target_include_directories(warpfit_core SYSTEM PRIVATE ${WARPFIT_RAPIDJSON_DIR})
 

@@ -1,15 +1,7 @@
 #include "app/cli/commands.hpp"
 
-#include "app/cli/interrupt.hpp"
-#include "app/cli/progress_line.hpp"
-#include "warpfit/gpu/enumerate.hpp"
-#include "warpfit/read/device_name.hpp"
-#include "warpfit/support/error.hpp"
-#include "warpfit/support/files.hpp"
+#include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
-#include "warpfit/toolkit/code_device.hpp"
-#include "warpfit/toolkit/ncu.hpp"
-#include "warpfit/toolkit/nsys.hpp"
 
 #include <fmt/format.h>
 
@@ -19,18 +11,6 @@
 #include <iostream>
 
 namespace warpfit::app {
-namespace {
-
-/// Ctrl+C then ends the other program and removes its files, before it ends this one.
-template <typename Convert>
-auto interruptible(Convert convert) {
-    return [convert](const std::filesystem::path& report, const std::stop_token& /*unused*/) {
-        const Interrupt interrupt;
-        return convert(report, interrupt.token());
-    };
-}
-
-} // namespace
 
 Parameter formatParameter() {
     return {"--format", "FORMAT", "text, json, csv or markdown (default: text)"};
@@ -56,48 +36,13 @@ std::string helpFooter(const std::vector<std::string>& examples) {
         joined(examples, "\n  warpfit-cli "));
 }
 
-Device namedDevice(const std::string& name) {
-    const auto ordinal = liveOrdinal(name);
-    if (!ordinal) {
-        std::vector<std::string> notes;
-        const Device device = storedDeviceWithNotes(name, notes);
-        printMessages(notes);
-        return device;
-    }
-    try {
-        return enumerateGpus().withOrdinal(*ordinal);
-    } catch (const UnavailableError& error) {
-        throw UnavailableError(fmt::format("{} A catalog device such as H200 or sm_90 needs no GPU.", error.what()));
-    }
+Parameter topParameter() {
+    return {"--top", "N",
+            fmt::format("The kernels of a profile to list in text and Markdown (default: {})", usualTopKernels)};
 }
 
-Device deviceToCompileFor(const Arguments& arguments, const std::stop_token& stop) {
-    if (const auto name = arguments.text("--device")) {
-        return namedDevice(*name);
-    }
-    try {
-        return namedDevice("0");
-    } catch (const UnavailableError&) {
-        if (const auto device = deviceOfCodeIn(arguments.text("FILE").value_or(""), arguments.list("--"),
-                                               arguments.text("--compile-commands").value_or(""), stop)) {
-            return *device;
-        }
-        throw;
-    }
-}
-
-OpenedFile openAndReport(const std::string& path, std::optional<ComputeCapability> device) {
-    const auto open = [&] {
-        ProgressLine progress(displayName(std::filesystem::path(path).filename()));
-        return openFile(path, {.device = device,
-                               .onProgress = [&progress](double share) { progress.show(share); },
-                               .importNsightReport = interruptible(importNsightReport),
-                               .exportSystemsReport = interruptible(exportSystemsReport)});
-    };
-    OpenedFile file = open();
-    printMessages(file.warnings);
-    printMessages(file.errors);
-    return file;
+std::size_t topOf(const Arguments& arguments) {
+    return arguments.number("--top", 0, input_limits::kernels).value_or(usualTopKernels);
 }
 
 ExitStatus gateStatus(bool isPassed, std::span<const std::string> unchecked) {
@@ -108,6 +53,10 @@ ExitStatus gateStatus(bool isPassed, std::span<const std::string> unchecked) {
         return CheckFailed;
     }
     return unchecked.empty() ? Answered : BadInput;
+}
+
+void printReport(const Report& report, Format format) {
+    writeReport(std::cout, report, format);
 }
 
 void printMessage(std::string_view message) {

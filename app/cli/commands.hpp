@@ -1,12 +1,9 @@
 #pragma once
 
 #include "app/options/command_line.hpp"
-#include "warpfit/device/device.hpp"
-#include "warpfit/read/open_file.hpp"
-#include "warpfit/report/table.hpp"
+#include "warpfit/report/report.hpp"
 
 #include <span>
-#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -33,18 +30,14 @@ std::optional<double> amountOf(std::string_view text, char unit);
 /// A command's footer: its examples, and how to name a device.
 std::string helpFooter(const std::vector<std::string>& examples);
 
-/// Asks the driver only if `name` is a live ordinal.
-Device namedDevice(const std::string& name);
-
-/// --device; else GPU 0 or, where there is none, the one that FILE's code is for.
-Device deviceToCompileFor(const Arguments& arguments, const std::stop_token& stop = {});
-
-/// Opens a file, and prints its warnings and the errors of its members.
-OpenedFile openAndReport(const std::string& path, std::optional<ComputeCapability> device = std::nullopt);
+/// The number of --top, which text and Markdown are cut to.
+Parameter topParameter();
+std::size_t topOf(const Arguments& arguments);
 
 /// A failure counts first. Otherwise a gate passes only if nothing is `unchecked`, which this prints.
 ExitStatus gateStatus(bool isPassed, std::span<const std::string> unchecked);
 
+void printReport(const Report& report, Format format);
 void printMessage(std::string_view message);
 void printMessages(std::span<const std::string> messages);
 

@@ -1,18 +1,18 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/inputs.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/gpu/enumerate.hpp"
 #include "warpfit/kernel/target.hpp"
-#include "warpfit/read/device_name.hpp"
-#include "warpfit/read/open_file.hpp"
 #include "warpfit/report/device_report.hpp"
+#include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iostream>
 
 namespace warpfit::app {
 namespace {
@@ -21,21 +21,13 @@ using Kind = Parameter::Kind;
 
 int listDevices(const Arguments& arguments) {
     const Format format = formatOf(arguments);
-    int status = Answered;
-    std::vector<Device> devices;
+    FoundDevices found = devicesIn(readFiles(arguments.list("FILE")));
+    printMessages(found.warnings);
+    printMessages(found.errors);
+    std::vector<Device>& devices = found.devices;
     const auto add = [&devices](std::span<const Device> more) {
         devices.insert(devices.end(), more.begin(), more.end());
     };
-    for (const std::string& path : arguments.list("FILE")) {
-        const OpenedFile file = openAndReport(path);
-        if (file.devices.empty()) {
-            throw InputError(fmt::format("{} holds no devices", singleLine(path)));
-        }
-        add(file.devices);
-        if (!file.errors.empty()) {
-            status = BadInput;
-        }
-    }
     if (arguments.has("--catalog")) {
         add(catalogGpus());
         add(catalogArchitectures());
@@ -47,28 +39,28 @@ int listDevices(const Arguments& arguments) {
             printMessage(gpus.problem->text() + (devices.empty() ? " --catalog lists devices that need no GPU." : ""));
         }
     }
-    std::cout << deviceListReport(devices, format);
-    return status;
+    printReport(deviceListReport(devices), format);
+    return found.errors.empty() ? Answered : BadInput;
 }
 
 int showDevice(const Arguments& arguments) {
     const Format format = formatOf(arguments);
-    const Device device = namedDevice(arguments.text("DEVICE").value_or("0"));
+    const Device device = deviceNamed(arguments.text("DEVICE").value_or("0"));
     const auto api = arguments.text("--api");
-    std::cout << (api ? apiReport(device, *api, format) : propertiesReport(device, format));
+    printReport(api ? apiReport(device, *api) : propertiesReport(device), format);
     return Answered;
 }
 
 int getValue(const Arguments& arguments) {
     const Format format = formatOf(arguments);
     const std::string name = arguments.text("NAME").value_or("");
-    const Device device = namedDevice(arguments.text("DEVICE").value_or(""));
-    if (const auto report = unknownValueReport(device, name, format)) {
-        std::cout << *report;
+    const Device device = deviceNamed(arguments.text("DEVICE").value_or(""));
+    if (const auto report = unknownValueReport(device, name)) {
+        printReport(*report, format);
         return Answered;
     }
     const ApiField field = findField(name);
-    std::cout << fieldReport(device, field, format);
+    printReport(fieldReport(device, field), format);
     if (!rawText(device, field)) {
         printMessage(fmt::format("{} is not known for {}", field.name, labelledName(device)));
         return CheckFailed;
@@ -80,11 +72,13 @@ int requireCapability(const Arguments& arguments) {
     const Format format = formatOf(arguments);
     const std::string required = arguments.text("CAPABILITY").value_or("");
     const std::string name = arguments.text("DEVICE").value_or("");
-    std::vector<std::string> unchecked;
-    const auto devices = liveOrdinal(name) ? std::vector{namedDevice(name)} : storedDevices(name, unchecked);
-    std::cout << requirementsReport(devices, required, format);
+    FoundDevices found = namedDevices(name);
+    const std::vector<Device>& devices = found.devices;
+    moveOnto(found.errors, found.gaps);
+    printReport(requirementsReport(devices, required), format);
     return gateStatus(
-        std::ranges::all_of(devices, [&](const Device& each) { return meetsRequirement(each, required); }), unchecked);
+        std::ranges::all_of(devices, [&](const Device& each) { return meetsRequirement(each, required); }),
+        found.errors);
 }
 
 } // namespace

@@ -1,15 +1,16 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/inputs.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/documents/snapshot.hpp"
 #include "warpfit/gpu/measure.hpp"
 #include "warpfit/gpu/verify.hpp"
-#include "warpfit/read/device_name.hpp"
 #include "warpfit/report/measurement_report.hpp"
 #include "warpfit/report/verification_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -33,7 +34,7 @@ GpuLimits limitsToExplore(const Device& device) {
     return own ? *own : limitsOf(catalogArchitectures().back()).value_or(GpuLimits{});
 }
 
-ExitStatus statusOf(const VerificationRun& run) {
+ExitStatus verificationStatus(const VerificationRun& run) {
     return gateStatus(std::ranges::all_of(run.results, &Verification::agrees),
                       run.results.empty() ? std::vector<std::string>{"it has no launches"}
                                           : std::vector<std::string>());
@@ -45,12 +46,12 @@ int showSavedVerification(const Arguments& arguments, const std::string& path) {
                             [&](const char* name) { return arguments.has(name); })) {
         throw InputError("a saved REPORT is only shown, so it takes no option but --format");
     }
-    const OpenedFile file = openAndReport(path);
+    const OpenedFile file = readOneFile(path);
     if (!file.verification) {
         throw InputError(displayName(path) + " is no verification report");
     }
-    std::cout << verificationReport(*file.verification, formatOf(arguments));
-    return statusOf(*file.verification);
+    printReport(verificationReport(*file.verification), formatOf(arguments));
+    return verificationStatus(*file.verification);
 }
 
 int verify(const Arguments& arguments) {
@@ -68,16 +69,16 @@ int verify(const Arguments& arguments) {
     const Device device = enumerateGpus().withOrdinal(ordinal);
     const VerificationRun run =
         verifyLaunches(device, count ? randomLaunches(limitsToExplore(device), *count, seed) : std::vector{launch});
-    std::cout << verificationReport(run, format);
+    printReport(verificationReport(run), format);
     auto path = arguments.text("-o,--output");
     if (!path && count && format == Format::Text) {
         path = "warpfit-verify.json";
     }
     if (path) {
-        writeFile(*path, verificationReport(run, Format::Json));
+        writeFile(*path, reportText(verificationReport(run), Format::Json));
         printMessage("wrote " + *path + ", which holds no host name, serial number or UUID");
     }
-    return statusOf(run);
+    return verificationStatus(run);
 }
 
 int measure(const Arguments& arguments) {
@@ -93,7 +94,7 @@ int measure(const Arguments& arguments) {
         std::cout << writeSnapshot(gpus.host());
         return Answered;
     }
-    std::cout << measurementReport(device, measured.notes, format);
+    printReport(measurementReport(device, measured.notes), format);
     if (path) {
         writeFile(*path, writeSnapshot(gpus.host()));
     }

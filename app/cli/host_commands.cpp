@@ -1,11 +1,12 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/inputs.hpp"
 #include "warpfit/documents/snapshot.hpp"
 #include "warpfit/gpu/enumerate.hpp"
-#include "warpfit/read/device_name.hpp"
 #include "warpfit/report/comparison_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -51,7 +52,7 @@ int compare(const Arguments& arguments) {
     for (const std::string& name : names) {
         // A lone file is compared within itself.
         if ((groups || names.size() == 1) && namesExistingFile(name)) {
-            OpenedFile file = openAndReport(name);
+            OpenedFile file = readOneFile(name);
             if (file.hosts.empty()) {
                 throw InputError(singleLine(name) + " holds no snapshots or device reports");
             }
@@ -60,7 +61,7 @@ int compare(const Arguments& arguments) {
             }
             std::ranges::move(file.hosts, std::back_inserter(hosts));
         } else {
-            hosts.push_back({.name = name.substr(0, name.rfind('#')), .devices = {namedDevice(name)}});
+            hosts.push_back({.name = name.substr(0, name.rfind('#')), .devices = {deviceNamed(name)}});
         }
     }
     for (const Host& host : hosts) {
@@ -74,7 +75,7 @@ int compare(const Arguments& arguments) {
     if (columns.size() < 2 && !arguments.has("--all")) {
         throw InputError("compare needs two or more devices; `show` prints one");
     }
-    std::cout << comparisonReport(groups ? groupByConfiguration(hosts) : columns, arguments.has("--all"), format);
+    printReport(comparisonReport(groups ? groupByConfiguration(hosts) : columns, arguments.has("--all")), format);
     return status;
 }
 

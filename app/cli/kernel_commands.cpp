@@ -1,10 +1,6 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/inputs.hpp"
 #include "app/cli/interrupt.hpp"
-#include "app/cli/workload_reader.hpp"
-#include "warpfit/build/gate.hpp"
-#include "warpfit/build/variants.hpp"
-#include "warpfit/report/diff_report.hpp"
-#include "warpfit/report/gate_report.hpp"
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/report/sarif.hpp"
@@ -18,7 +14,6 @@
 
 #include <algorithm>
 #include <iostream>
-#include <set>
 
 namespace warpfit::app {
 namespace {
@@ -67,16 +62,6 @@ void printSarif(const Arguments& arguments, std::vector<SarifResult> results, st
                            fileHolding, findPlaces});
 }
 
-/// The reader has printed why.
-void addUnreadPaths(const std::vector<std::string>& paths, const Build& build, std::vector<std::string>& unchecked) {
-    const std::set<std::string_view> roots(build.roots.begin(), build.roots.end());
-    for (const std::string& path : paths) {
-        if (const std::string name = displayName(path); !roots.contains(name)) {
-            unchecked.push_back(name + ": it could not be read as kernels");
-        }
-    }
-}
-
 std::vector<std::string> failOnKeys(const Arguments& arguments, std::span<const std::string> known) {
     auto keys = arguments.choices("--fail-on", known);
     if (const auto names = arguments.list("--device");
@@ -91,7 +76,7 @@ KernelGate chosenKernelGate(const Arguments& arguments) {
     std::vector<std::string> keys(allKernelChecks.size());
     std::ranges::transform(allKernelChecks, keys.begin(), kernelCheckKey);
     keys = failOnKeys(arguments, keys);
-    KernelGate gate{.choice = {arguments.launch(), arguments.givenInputs()}};
+    KernelGate gate;
     if (const auto text = arguments.text("--min-occupancy")) {
         gate.leastOccupancyPercent = amountOf(*text, '%').value_or(0);
         // JSON has fractions, and 0.5 taken as a percentage would pass every kernel.
@@ -108,180 +93,108 @@ KernelGate chosenKernelGate(const Arguments& arguments) {
     return gate;
 }
 
-int checkKernels(const Arguments& arguments, const WorkloadReader& reader, const Build& build, KernelGate gate) {
+int checkKernels(const Arguments& arguments, const KernelListPointer& list, KernelGate gate) {
     const bool isGate = !gate.checks.empty();
     if (!isGate) {
         gate.checks = {KernelCheck::Launch, KernelCheck::Spills};
     }
-    const FittedBuild fitted = reader.fit(build);
-    const BuildView view = fitted.view();
-    GateVerdict verdict = judgeKernels(fitted, reader.device(), gate);
-    const auto paths = arguments.list("PATH");
-    addUnreadPaths(paths, build, verdict.unchecked);
+    const GateVerdict verdict = judgeKernels(*list, gate);
     if (const auto format = formatUnlessSarif(arguments)) {
-        writeReport(std::cout, kernelGateReport(view, verdict, reader.device()), *format);
+        printReport(kernelGateReport(list, verdict), *format);
     } else {
-        printSarif(arguments, sarifResultsOf(view, verdict, isGate), verdict.unchecked, paths.front());
+        printSarif(arguments, sarifResultsOf(list->view(), verdict, isGate), verdict.unchecked,
+                   arguments.list("PATH").front());
     }
-    printMessages(fitted.remarks());
+    printMessages(list->notes());
     printMessages(verdict.notes);
-    if (!isGate) {
-        return reader.status();
-    }
-    const int status = gateStatus(verdict.failures.empty(), verdict.unchecked);
-    return status == CheckFailed ? status : std::max(status, reader.status());
+    const ExitStatus status = isGate ? gateStatus(verdict.failures.empty(), verdict.unchecked) : Answered;
+    return status == CheckFailed ? status : std::max(status, statusOf(*list->workload));
 }
 
-void explainFailedLaunches(const BuildView& build, const Device* device, const LaunchChoice& choice) {
-    constexpr int mostExplained = 3;
-    int count = 0;
-    for (std::size_t i = 0; i < build.kernels.size(); ++i) {
-        const Kernel& kernel = build.kernels[i];
-        if (build.fits[i].cannotLaunch() && !kernel.refusal && ++count <= mostExplained) {
-            printMessage(fmt::format("{} cannot launch. {}", inQuotes(kernel.name),
-                                     joined(whyItCannotLaunch(kernel, device, choice), " ")));
-        }
-    }
-    if (count > mostExplained) {
-        printMessage(
-            fmt::format("{} more cannot launch; --fail-on launch says why", formatCount(count - mostExplained)));
-    }
-}
-
-int listKernels(const Arguments& arguments) {
+int showKernels(const Arguments& arguments) {
     const auto format = formatUnlessSarif(arguments);
     const KernelGate gate = chosenKernelGate(arguments);
-    WorkloadReader reader(arguments);
-    auto [build, profile, isWhole] = reader.readAsBuild(arguments.list("PATH"));
-    gatherVariants(build.kernels);
+    const KernelListPointer list =
+        readKernelList(arguments.list("PATH"), deviceOption(arguments), arguments.launchChoice());
     if (!format || !gate.checks.empty()) {
-        return checkKernels(arguments, reader, build, gate);
+        return checkKernels(arguments, list, gate);
     }
-    if (build.roots.empty()) {
-        return reader.status();
+    if (!list->workload->sources.empty()) {
+        printReport(kernelReport(list), *format);
+        printMessages(list->notes());
+        printMessages(list->explanations());
     }
-    const FittedBuild fitted = reader.fit(build);
-    writeKernelReport(std::cout, fitted.view(), reader.device(), *format);
-    printMessages(fitted.remarks());
-    explainFailedLaunches(fitted.view(), reader.device(), gate.choice);
-    const auto hasRegisters = [](const ProfiledKernel& kernel) {
-        return std::ranges::any_of(kernel.launches,
-                                   [](const LaunchGroup& group) { return group.shape.registers.has_value(); });
-    };
-    if (profile && build.kernels.empty() && std::ranges::none_of(profile->kernels, hasRegisters)) {
-        printMessages(profile->notes);
-        return BadInput;
-    }
-    return reader.status();
+    return list->lacksRegisters() ? BadInput : statusOf(*list->workload);
 }
 
-int summarizeProfile(const Arguments& arguments) {
+int showProfile(const Arguments& arguments) {
     const Format format = formatOf(arguments);
     const std::size_t top = topOf(arguments);
-    WorkloadReader reader(arguments);
-    const Workload workload = reader.read(arguments.list("FILE"));
-    requireProfile(workload);
-    if (workload.profile) {
-        const ProfileSummary summary = summarize(*workload.profile, reader.device(), workload.build.kernels);
-        writeReport(std::cout, profileReport(summary, top), format);
+    const auto device = deviceOption(arguments);
+    const WorkloadPointer workload = readWorkload(arguments.list("FILE"));
+    if (!workload->sources.empty()) {
+        const auto summary = summarizeProfile(*workload, device);
+        printReport(profileReport(summary, top), format);
         if (format == Format::Csv) {
-            printMessages(summary.notes);
+            printMessages(summary->notes);
         }
     }
-    return reader.status();
+    return statusOf(*workload);
 }
 
-struct Checks {
-    std::vector<BuildCheck> ofBuilds;
-    bool ofTime = false;
-};
-
-Checks chosenChecks(const Arguments& arguments) {
+DiffGate chosenDiffGate(const Arguments& arguments) {
     std::vector<std::string> keys;
     for (const BuildCheck& check : buildChecks()) {
         keys.emplace_back(check.key);
     }
     keys.emplace_back("time");
     keys = failOnKeys(arguments, keys);
-    Checks checks{.ofTime = std::ranges::count(keys, "time") > 0};
-    std::ranges::copy_if(buildChecks(), std::back_inserter(checks.ofBuilds),
-                         [&keys](const BuildCheck& check) { return std::ranges::count(keys, check.key) > 0; });
-    return checks;
-}
-
-double tolerancePercent(const Arguments& arguments) {
-    const std::string text = arguments.text("--tolerance").value_or("5");
-    const auto percent = amountOf(text, '%');
+    const std::string tolerance = arguments.text("--tolerance").value_or("5");
+    const auto percent = amountOf(tolerance, '%');
     if (!percent) {
-        throw InputError(fmt::format("--tolerance: {} is no percentage such as 5 or 2.5", inQuotes(text)));
+        throw InputError(fmt::format("--tolerance: {} is no percentage such as 5 or 2.5", inQuotes(tolerance)));
     }
-    return *percent;
+    DiffGate gate{.tolerancePercent = std::ranges::count(keys, "time") > 0 ? percent : std::nullopt};
+    std::ranges::copy_if(buildChecks(), std::back_inserter(gate.checks),
+                         [&keys](const BuildCheck& check) { return std::ranges::count(keys, check.key) > 0; });
+    return gate;
 }
 
-int compareWorkloads(const Arguments& arguments) {
+int showDiff(const Arguments& arguments) {
     const auto format = formatUnlessSarif(arguments);
-    const Checks checks = chosenChecks(arguments);
-    const double tolerance = tolerancePercent(arguments);
+    const DiffGate gate = chosenDiffGate(arguments);
     const std::size_t top = topOf(arguments);
-    WorkloadReader reader(arguments);
-    Workload olds = reader.readAsBuild(arguments.list("OLD"));
-    Workload news = reader.readAsBuild(arguments.list("NEW"));
-    gatherVariants(olds.build.kernels);
-    gatherVariants(news.build.kernels);
-    if (olds.build.roots.empty() || news.build.roots.empty()) {
-        if (!format) {
-            std::vector<std::string> unread;
-            addUnreadPaths(arguments.list("OLD"), olds.build, unread);
-            addUnreadPaths(arguments.list("NEW"), news.build, unread);
-            printSarif(arguments, {}, unread, arguments.list("NEW").front());
-        }
-        return reader.status();
+    const LaunchChoice choice = arguments.launchChoice();
+    const auto device = deviceOption(arguments);
+    if (device && !limitsOf(*device)) {
+        printMessage(whyNotModelled(*device));
     }
-    const FittedBuild before = reader.fit(olds.build);
-    const FittedBuild after = reader.fit(news.build);
-    const auto changes = diffBuilds(before.view(), after.view(), after.isForOneDevice);
-    auto unchecked =
-        checks.ofBuilds.empty() ? std::vector<std::string>() : uncheckedParts(before, after, checks.ofBuilds);
-    bool isPassed = std::ranges::none_of(
-        checks.ofBuilds, [&changes](const BuildCheck& check) { return std::ranges::any_of(changes, check.regressed); });
-    std::optional<ProfileDiff> times;
-    if (olds.profile && news.profile) {
-        times = diffProfiles(summarize(*olds.profile), summarize(*news.profile));
+    const KernelListPointer before = readKernelList(arguments.list("OLD"), device, choice);
+    const KernelListPointer after = readKernelList(arguments.list("NEW"), device, choice);
+    const WorkloadDiffPointer diff = compareWorkloads(before, after, gate);
+    if (diff->hasTimeGrown) {
+        printMessage(fmt::format("kernel time grew by more than {} %", gate.tolerancePercent.value_or(0)));
     }
-    std::vector<SarifResult> results;
-    if (checks.ofTime) {
-        const TimeVerdict verdict = judgeTime(times ? &*times : nullptr, olds.isWhole, news.isWhole, tolerance);
-        unchecked.insert(unchecked.end(), verdict.unchecked.begin(), verdict.unchecked.end());
-        if (verdict.grew && times) {
-            results.push_back({SarifRule::MoreTime, true, fmt::format("Kernel time: {}.", headline(*times))});
-            printMessage(fmt::format("kernel time grew by more than {} %", tolerance));
-            isPassed = false;
-        }
-    }
-    const BuildView oldView = before.view();
-    const BuildView newView = after.view();
-    if (format) {
-        const Report report = buildDiffReport(oldView, newView, changes, unchecked, reader.device());
-        // The shapes of two traces differ in many ways that nobody asked about.
-        const bool buildsMatter =
-            !checks.ofBuilds.empty() ||
-            std::ranges::any_of(news.build.kernels, [](const Kernel& kernel) { return !kernel.totalNs; });
-        writeReport(std::cout, times ? withTimes(report, *times, top, buildsMatter) : report, *format);
-    } else {
-        std::ranges::move(sarifResultsOf(newView, changes, checks.ofBuilds), std::back_inserter(results));
-        const bool isGate = checks.ofTime || !checks.ofBuilds.empty();
-        printSarif(arguments, std::move(results), isGate ? unchecked : uncheckedParts(before, after, buildChecks()),
+    if (!format) {
+        // Without a gate, SARIF warns of all that one could fail on.
+        const bool listsAll = gate.isEmpty() && diff->hasBothSides();
+        printSarif(arguments, sarifResultsOf(*diff),
+                   listsAll ? uncheckedParts(*before, *after, buildChecks()) : diff->unchecked,
                    arguments.list("NEW").front());
+    } else if (diff->hasBothSides()) {
+        printReport(diffReport(diff, top), *format);
     }
-    const int status = gateStatus(isPassed, unchecked);
-    return status == Answered ? reader.status() : status;
+    const ExitStatus status =
+        diff->hasBothSides() ? gateStatus(!diff->hasWorseKernel && !diff->hasTimeGrown, diff->unchecked) : Answered;
+    return status != Answered ? status : std::max(statusOf(*before->workload), statusOf(*after->workload));
 }
 
 } // namespace
 
 std::vector<Command> kernelCommands() {
-    const Parameter device{"--device", "DEVICE",
-                           "Only the code that it would run (default: all code, each on its own architecture)"};
+    const Parameter device{
+        "--device", "DEVICE",
+        "Only the code that it would run (default: all code, on the GPU that it ran on or its own architecture)"};
     const Parameter format{"--format", "FORMAT", "text, json, csv, markdown or sarif (default: text)"};
     const Parameter sourceRoot{"--source-root", "FOLDER",
                                "What SARIF's paths are relative to (default: the Git checkout, else this folder)"};
@@ -303,7 +216,7 @@ std::vector<Command> kernelCommands() {
                         format,
                         sourceRoot},
          .takesLaunch = true,
-         .run = listKernels},
+         .run = showKernels},
         {.name = "profile",
          .description = "Find the kernels that take a profile's time, and how well they fill the GPU",
          .footer = "It reads PyTorch and JAX traces, and the output of Nsight Systems and Nsight Compute.\n"
@@ -314,7 +227,7 @@ std::vector<Command> kernelCommands() {
                         {"--device", "DEVICE", "Judge your own kernels on it (default: the GPU that they ran on)"},
                         topParameter(),
                         formatParameter()},
-         .run = summarizeProfile},
+         .run = showProfile},
         {.name = "diff",
          .description = "Compare the kernels of two builds, or the times of two profiles",
          .footer =
@@ -331,7 +244,7 @@ std::vector<Command> kernelCommands() {
                         format,
                         sourceRoot},
          .takesLaunch = true,
-         .run = compareWorkloads},
+         .run = showDiff},
     };
 }
 

@@ -1,4 +1,5 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/inputs.hpp"
 #include "app/cli/interrupt.hpp"
 #include "app/cli/progress_line.hpp"
 #include "warpfit/device/catalog.hpp"
@@ -38,7 +39,7 @@ KernelLines readKernelLines(const LinesRequest& request) {
 
 int showLines(const Arguments& arguments) {
     const Format format = formatOf(arguments);
-    const LaunchChoice choice{arguments.launch(), arguments.givenInputs()};
+    const LaunchChoice choice = arguments.launchChoice();
     LinesRequest request{.file = arguments.text("FILE").value_or(""),
                          .kernelName = arguments.text("--kernel").value_or(""),
                          .nvccFlags = arguments.list("--"),
@@ -63,12 +64,13 @@ int showLines(const Arguments& arguments) {
         request.target = Target{*capability, Target::parse(name).value_or(Target()).variant};
     }
     const KernelLines lines = readKernelLines(request);
-    if (!named) {
-        named = lines.recordedOn;
+    if (!named && lines.run) {
+        named = lines.run->gpu;
     }
     const Device* device = named ? &*named : findInCatalog(lines.kernel.target.value_or(Target()).toString());
-    const auto fit = device != nullptr ? registerFit(*device, launchOf(lines.kernel, choice)) : std::nullopt;
-    std::cout << linesReport(lines, fit, {arguments.has("--all"), typedLinesCommand(arguments)}, format);
+    const auto fit =
+        device != nullptr ? registerFit(*device, launchOnOneSm(lines.kernel, choice, lines.run.get())) : std::nullopt;
+    printReport(linesReport(lines, fit, {arguments.has("--all"), typedLinesCommand(arguments)}), format);
     if (format == Format::Csv) {
         for (const LinesGap& gap : lines.gaps) {
             printMessage(gap.message + " Run: " + gap.command);

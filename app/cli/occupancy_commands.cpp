@@ -1,111 +1,25 @@
 #include "app/cli/commands.hpp"
-#include "app/cli/workload_reader.hpp"
-#include "warpfit/device/catalog.hpp"
-#include "warpfit/kernel/kernel_origin.hpp"
-#include "warpfit/kernel/refusal.hpp"
-#include "warpfit/kernel/triton_terms.hpp"
-#include "warpfit/occupancy/fitting_architectures.hpp"
-#include "warpfit/profile/build_join.hpp"
+#include "app/cli/inputs.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 #include "warpfit/report/results_report.hpp"
 #include "warpfit/support/error.hpp"
-#include "warpfit/toolkit/kernel_chooser.hpp"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <iostream>
+#include "warpfit/workload/kernel_choice.hpp"
 
 namespace warpfit::app {
 namespace {
 
 using Kind = Parameter::Kind;
 
-constexpr int mostTargetBlocks = 4096;
-
-bool hasCodeFor(const Kernel& kernel, const std::optional<Device>& device) {
-    const auto capability = device ? device->capability() : std::nullopt;
-    return !capability || !kernel.target || kernel.target->runsOn(*capability);
-}
-
-/// One name can stand for several targets, autotuning variants or profiled launches.
-const Kernel& kernelToAdvise(const Build& build, const std::string& wanted, const std::optional<Device>& device) {
-    KernelChooser chooser(wanted);
-    // The log of a failed build also lists the kernels that compiled.
-    const bool wantsRefused = wanted.empty() && std::ranges::any_of(build.kernels, [](const Kernel& kernel) {
-                                  return kernel.refusal.has_value();
-                              });
-    for (const Kernel& kernel : build.kernels) {
-        if (!wantsRefused || kernel.refusal) {
-            chooser.offer(kernel.symbol);
-        }
+int showKernelOccupancy(const Arguments& arguments, Format format, const OccupancyReportOptions& options) {
+    const auto device = deviceOption(arguments);
+    const WorkloadPointer workload = readWorkload(arguments.list("FILE"));
+    if (!workload->sources.empty()) {
+        const ChosenKernel chosen =
+            chooseKernel(workload, arguments.text("--kernel").value_or(""), device, arguments.launchChoice());
+        printMessages(chosen.notes);
+        printReport(occupancyReport(chosen, options), format);
     }
-    const std::string symbol = chooser.chosenSymbol(build.roots.front());
-    const Kernel& chosen = *std::ranges::max_element(build.kernels, {}, [&](const Kernel& kernel) {
-        return std::tuple(kernel.symbol == symbol, hasCodeFor(kernel, device), kernel.totalNs, kernel.target);
-    });
-    if (chosen.target && !hasCodeFor(chosen, device)) {
-        printMessage(
-            fmt::format("these figures are for {} code, which this device does not run", chosen.target->toString()));
-    }
-    if (const auto count = std::ranges::count(build.kernels, symbol, &Kernel::symbol); count > 1) {
-        printMessage(chosen.totalNs
-                         ? fmt::format("of {} launches with that name, this one took the most time", count)
-                         : fmt::format("of {} kernels with that name, this is the one{} in {}; name a file or "
-                                       "--device for another",
-                                       count, chosen.target ? " for " + chosen.target->toString() : "", chosen.file));
-    }
-    return chosen;
-}
-
-/// Where no --device is named: the GPU that it ran on, its own architecture, one with the limit that refused it, or GPU
-/// 0.
-Device deviceOfKernel(const Kernel& kernel, const std::optional<Profile>& profile) {
-    if (const Device* gpu = profile ? gpuThatRan(kernel, profile->gpus) : nullptr) {
-        return *gpu;
-    }
-    if (kernel.target) {
-        return catalogDevice(kernel.target->capability.toString());
-    }
-    if (const auto alike = kernel.refusal ? architecturesWithLimit(*kernel.refusal) : std::vector<ComputeCapability>();
-        !alike.empty()) {
-        printMessage(
-            fmt::format("the error names no GPU, and its limit is that of capability {}; name a --device for yours",
-                        architecturesText(alike)));
-        return catalogDevice(alike.front().toString());
-    }
-    if (kernel.refusal) {
-        printMessage("the error names no GPU; name a --device for yours");
-        return catalogDevice("sm_90");
-    }
-    return namedDevice("0");
-}
-
-int showKernelOccupancy(const Arguments& arguments, Format format, OccupancyReportOptions options) {
-    const auto deviceName = arguments.text("--device");
-    const auto device = deviceName ? std::optional(namedDevice(*deviceName)) : std::nullopt;
-    const LaunchChoice choice{arguments.launch(), arguments.givenInputs()};
-    // Code for every target is read, since whether a kernel would fit on another GPU is a fair question.
-    WorkloadReader reader{Arguments(std::map<std::string, std::vector<std::string>>())};
-    const Workload workload = reader.readAsBuild(arguments.list("FILE"));
-    if (workload.build.roots.empty()) {
-        return reader.status();
-    }
-    if (workload.build.kernels.empty()) {
-        throw InputError(workload.build.roots.front() + " has no kernel to judge");
-    }
-    const std::string wanted =
-        withShortNameResolved(workload.profile, workload.build.kernels, arguments.text("--kernel").value_or(""));
-    const Kernel& kernel = kernelToAdvise(workload.build, wanted, device);
-    Launch launch = launchOf(kernel, choice);
-    // For Triton, another block size is another num_warps.
-    if (originOf(kernel) == KernelOrigin::Triton && arguments.has("--threads") &&
-        launch.threads.count() % threadsPerWarp == 0) {
-        launch = withTritonWarps(launch, warpsOf(launch));
-    }
-    options.kernel = &kernel;
-    std::cout << occupancyReport(device ? *device : deviceOfKernel(kernel, workload.profile), launch, format, options);
-    return reader.status();
+    return statusOf(*workload);
 }
 
 int showOccupancy(const Arguments& arguments) {
@@ -126,13 +40,13 @@ int showOccupancy(const Arguments& arguments) {
     if (arguments.has("--kernel")) {
         throw InputError("--kernel needs the FILE that holds it");
     }
-    const Device device = namedDevice(arguments.text("--device").value_or("0"));
+    const Device device = deviceNamed(arguments.text("--device").value_or("0"));
     if (batchPath) {
-        const Batch batch = openBatch(*batchPath, launch);
+        Batch batch = openBatch(*batchPath, launch);
         printMessages(batch.warnings);
-        writeBatchReport(std::cout, device, batch, format);
+        printReport(batchReport(device, std::move(batch)), format);
     } else {
-        std::cout << occupancyReport(device, launch, format, options);
+        printReport(occupancyReport(device, launch, options), format);
     }
     return Answered;
 }
@@ -142,9 +56,9 @@ int showAcross(const Arguments& arguments) {
     const Launch launch = arguments.launch();
     std::vector<Device> devices;
     for (const std::string& name : arguments.list("DEVICE")) {
-        devices.push_back(namedDevice(name));
+        devices.push_back(deviceNamed(name));
     }
-    std::cout << acrossReport(devices.empty() ? modelledArchitectures() : devices, launch, format);
+    printReport(acrossReport(devices.empty() ? modelledArchitectures() : devices, launch), format);
     return Answered;
 }
 

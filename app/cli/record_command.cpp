@@ -1,7 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/pass_through.hpp"
 #include "app/cli/recorder_library.hpp"
-#include "app/cli/workload_reader.hpp"
 #include "warpfit/documents/snapshot.hpp"
 #include "warpfit/record/collecting.hpp"
 #include "warpfit/record/cupti_search.hpp"
@@ -10,6 +9,7 @@
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/process.hpp"
+#include "warpfit/workload/workload.hpp"
 
 #include <fmt/format.h>
 #include <sys/socket.h>
@@ -126,10 +126,9 @@ void saveAndPrint(const RecordPlan& plan, const Recording& recording) {
     }
     // Without an end, the command was killed along with whoever would read this.
     if (recording.end) {
-        const OpenedFile file = openFile(FileSource{plan.output, Bytes(std::move(text))});
-        const ProfileSummary summary = summarize(file.profile.value_or(Profile{}), nullptr, file.kernels);
-        std::cerr << '\n' + reportText(profileReport(summary, plan.top), Format::Text);
-        printMessages(file.errors);
+        const WorkloadPointer workload = workloadOf(openFile(FileSource{plan.output, Bytes(std::move(text))}));
+        std::cerr << '\n' + reportText(profileReport(summarizeProfile(*workload), plan.top), Format::Text);
+        printMessages(workload->build.errors);
         printMessage(outcome);
     }
 }

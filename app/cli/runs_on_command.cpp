@@ -1,16 +1,16 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/inputs.hpp"
 #include "app/cli/progress_line.hpp"
-#include "warpfit/read/device_name.hpp"
 #include "warpfit/read/survey_code.hpp"
 #include "warpfit/report/runs_on_report.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iostream>
 #include <set>
 
 namespace warpfit::app {
@@ -19,13 +19,10 @@ namespace {
 /// A file or folder stands for all its GPUs. What kept others from being read goes to `unread`.
 void addGpusNamed(const std::string& name, std::vector<AskedGpu>& gpus, std::vector<std::string>& unread) {
     if (!namesExistingFile(name)) {
-        gpus.push_back({namedDevice(name)});
+        gpus.push_back({deviceNamed(name)});
         return;
     }
-    OpenedFile file = openFile(name);
-    if (file.devices.empty()) {
-        throw InputError(displayName(name) + " holds no device");
-    }
+    FoundDevices file = namedDevices(name);
     std::ranges::move(gpusOf(file.devices, file.hosts), std::back_inserter(gpus));
     moveOnto(unread, file.errors);
     moveOnto(unread, file.gaps);
@@ -61,15 +58,15 @@ CodeSurvey surveyPaths(const Arguments& arguments, std::span<const AskedGpu> gpu
         }
     }
     ProgressLine progress(displayName(sources.front().path.filename()));
-    return surveyCode(sources, {.onProgress = [&progress](double share) { progress.show(share); },
-                                .moduleDevices = {capabilities.begin(), capabilities.end()}});
+    return surveyCode(sources, {capabilities.begin(), capabilities.end()},
+                      {.onProgress = [&progress](double share) { progress.show(share); }});
 }
 
 int judgeWhereItRuns(const Arguments& arguments) {
     const Format format = formatOf(arguments);
     const RunsOnChecks checks = chosenRunsOnChecks(arguments);
     const auto driver = chosenDriver(arguments);
-    const LaunchChoice choice{arguments.launch(), arguments.givenInputs()};
+    const LaunchChoice choice = arguments.launchChoice();
     std::vector<AskedGpu> gpus;
     std::vector<std::string> unreadGpus;
     for (const std::string& name : arguments.list("--device")) {
@@ -84,11 +81,11 @@ int judgeWhereItRuns(const Arguments& arguments) {
     }
     supposeDriver(gpus, driver);
     moveOnto(survey->errors, unreadGpus);
-    const RunsOn runs = judgeRunsOn(survey, std::move(gpus), choice);
-    writeReport(std::cout, runsOnReport(runs), format);
+    const auto runs = std::make_shared<const RunsOn>(judgeRunsOn(survey, std::move(gpus), choice));
+    printReport(runsOnReport(runs), format);
 
     if (arguments.has("--fail-on")) {
-        const RunsOnGate gate = applyChecks(runs, checks);
+        const RunsOnGate gate = applyChecks(*runs, checks);
         printMessages(gate.failures);
         return gateStatus(gate.failures.empty(), gate.unchecked);
     }

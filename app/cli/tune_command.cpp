@@ -1,4 +1,5 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/inputs.hpp"
 #include "app/cli/interrupt.hpp"
 #include "warpfit/report/tuning_report.hpp"
 #include "warpfit/toolkit/tune.hpp"
@@ -17,14 +18,14 @@ int tune(const Arguments& arguments) {
     const TuneRequest request{arguments.text("FILE").value_or(""),
                               arguments.text("--kernel").value_or(""),
                               deviceToCompileFor(arguments, interrupt.token()),
-                              {arguments.launch(), arguments.givenInputs()},
+                              arguments.launchChoice(),
                               arguments.list("--"),
                               arguments.has("--without-bounds"),
                               false,
                               Target::parse(deviceName).value_or(Target{}).variant,
                               arguments.text("--compile-commands").value_or("")};
     try {
-        std::cout << tuningReport(request.device, tuneKernel(request, interrupt.token()), format);
+        printReport(tuningReport(request.device, tuneKernel(request, interrupt.token())), format);
     } catch (const CompilerError& error) {
         std::cerr << error.output();
         throw;

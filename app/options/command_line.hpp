@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/kernel/kernel_fit.hpp"
 
 #include <functional>
 #include <map>
@@ -43,6 +43,7 @@ public:
     /// `base` with the launch options applied. Throws InputError, which names the option.
     [[nodiscard]] Launch launch(Launch base = {}) const;
     [[nodiscard]] std::vector<Input> givenInputs() const;
+    [[nodiscard]] LaunchChoice launchChoice() const { return {launch(), givenInputs()}; }
 
 private:
     std::map<std::string, std::vector<std::string>> m_values;

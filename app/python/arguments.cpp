@@ -2,10 +2,9 @@
 
 #include "app/python/results.hpp"
 #include "app/python/waiting.hpp"
-#include "warpfit/gpu/enumerate.hpp"
-#include "warpfit/read/device_name.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <fmt/format.h>
 #include <nanobind/stl/string.h>
@@ -82,16 +81,7 @@ Device deviceIn(nb::handle object, std::vector<std::string>& notes) {
     const auto path = pathIn(object);
     const std::string name =
         path ? path->string() : integerText(object, "a device must be a name, an ordinal, a path or a Device");
-    return waitFor([&name, &notes](const std::stop_token& /*unused*/) {
-        // As PyTorch names them.
-        const auto ordinal = liveOrdinal(name.starts_with("cuda:") ? name.substr(name.find(':') + 1) : name);
-        try {
-            return ordinal ? enumerateGpus().withOrdinal(*ordinal) : storedDeviceWithNotes(name, notes);
-        } catch (const UnavailableError& error) {
-            throw UnavailableError(
-                fmt::format("{} A catalog device such as H200 or sm_90 needs no GPU.", error.what()));
-        }
-    });
+    return waitFor([&name, &notes](const std::stop_token& /*unused*/) { return namedDevice(name, notes); });
 }
 
 LaunchChoice launchChoiceIn(const nb::kwargs& keywords) {

@@ -1,8 +1,7 @@
 #include "app/python/results.hpp"
 
-#include "warpfit/profile/build_join.hpp"
 #include "warpfit/report/device_report.hpp"
-#include "warpfit/report/markdown_renderer.hpp"
+#include "warpfit/report/kernel_report.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -20,7 +19,7 @@ constexpr int mostEchoedLines = 80;
 
 std::string printedResult(const Result& result, Format format, bool isEcho) {
     const nb::gil_scoped_release released;
-    std::string text = result.render(format);
+    std::string text = reportText(result.report, format);
     const auto lineCount = std::ranges::count(text, '\n');
     if (isEcho && lineCount > mostEchoedLines) {
         std::size_t end = 0;
@@ -100,14 +99,15 @@ void bindList(nb::class_<List, Result> type, const char* key, nb::object (*itemA
 
 } // namespace
 
-Result::Result(Render report)
-    : Record{std::make_shared<const JsonValue>(JsonValue::parse(report(Format::Json)))}, render(std::move(report)) {}
+Result::Result(Report answer)
+    : Record{std::make_shared<const JsonValue>(JsonValue::parse(reportText(answer, Format::Json)))},
+      report(std::move(answer)) {}
 
-DeviceResult::DeviceResult(const Device& described)
-    : Result([described](Format format) { return propertiesReport(described, format); }), device(described) {}
+DeviceResult::DeviceResult(const Device& described) : Result(propertiesReport(described)), device(described) {}
 
-DeviceList::DeviceList(const std::vector<Device>& listed)
-    : Result([listed](Format format) { return deviceListReport(listed, format); }), devices(listed) {}
+DeviceList::DeviceList(const std::vector<Device>& listed) : Result(deviceListReport(listed)), devices(listed) {}
+
+KernelsResult::KernelsResult(const KernelListPointer& listed) : Result(kernelReport(listed)), list(listed) {}
 
 void bindResults(nb::module_& module) {
     nb::class_<Result, Record>(module, "Result", "An answer, which prints as warpfit-cli prints it.")
@@ -127,11 +127,8 @@ void bindResults(nb::module_& module) {
     nb::class_<KernelRecord, Record>(module, "Kernel").doc() = "One of Kernels. occupancy() takes it, and advises.";
     bindList<DeviceList>({module, "Devices"}, "devices",
                          [](const DeviceList& list, std::size_t i) { return nb::cast(DeviceResult(list.devices[i])); });
-    bindList<KernelList>({module, "Kernels"}, "kernels", [](const KernelList& list, std::size_t i) {
-        const Kernel& kernel = (*list.kernels)[i];
-        const Device* ran = list.device ? nullptr : gpuThatRan(kernel, list.profiledGpus);
-        return nb::cast(
-            KernelRecord{list.part(list.json->at("kernels")[i]), kernel, ran != nullptr ? *ran : list.device});
+    bindList<KernelsResult>({module, "Kernels"}, "kernels", [](const KernelsResult& kernels, std::size_t row) {
+        return nb::cast(KernelRecord{kernels.part(kernels.json->at("kernels")[row]), kernels.list, row});
     });
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
 #include "app/python/record.hpp"
-#include "warpfit/device/device.hpp"
-#include "warpfit/kernel/kernel.hpp"
-#include "warpfit/profile/profile.hpp"
-#include "warpfit/report/table.hpp"
+#include "warpfit/report/report.hpp"
+#include "warpfit/workload/kernel_list.hpp"
 
 #include <vector>
 
@@ -12,12 +10,10 @@ namespace warpfit::python {
 
 /// One of core's reports: its JSON for attributes, and its text and Markdown for printing.
 struct Result : Record {
-    using Render = std::function<std::string(Format)>;
-
     /// It needs no GIL.
-    explicit Result(Render report);
+    explicit Result(Report answer);
 
-    Render render;
+    Report report;
     std::vector<std::string> messages; ///< What the command line prints to standard error.
     std::vector<std::string> problems; ///< Those of them that say that something could not be read.
 };
@@ -42,17 +38,15 @@ struct DeviceList : Result {
     std::vector<Device> devices;
 };
 
-struct KernelList : Result {
-    using Result::Result;
+struct KernelsResult : Result {
+    explicit KernelsResult(const KernelListPointer& listed);
 
-    std::shared_ptr<const std::vector<Kernel>> kernels;
-    std::optional<Device> device;
-    std::vector<ProfiledGpu> profiledGpus;
+    KernelListPointer list;
 };
 
 struct KernelRecord : Record {
-    Kernel kernel;
-    std::optional<Device> device; ///< The one that it was listed for, or else ran on.
+    KernelListPointer list;
+    std::size_t row = 0;
 };
 
 void bindResults(nb::module_& module);

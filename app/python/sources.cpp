@@ -1,7 +1,7 @@
 #include "app/python/sources.hpp"
 
 #include "app/python/arguments.hpp"
-#include "warpfit/read/binaries/triton_metadata.hpp"
+#include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/toolkit/scratch_folder.hpp"
@@ -13,10 +13,6 @@ namespace warpfit::python {
 namespace {
 
 using Sources = std::vector<Source>;
-
-Source fileSource(FileSource file) {
-    return [file = std::move(file)](const OpenOptions& options) { return openFile(file, options); };
-}
 
 FileSource fileInMemory(const std::string& name, nb::handle contents) {
     const nb::bytes bytes(contents);
@@ -40,15 +36,8 @@ void addTritonKernel(nb::handle kernel, Sources& sources) {
     // As Triton writes it to its cache.
     const nb::object text = nb::module_::import_("json").attr("dumps")(
         metadata.attr("_asdict")(), nb::arg("default") = nb::module_::import_("builtins").attr("repr"));
-    const TritonLaunch launch = tritonLaunchIn(JsonValue::parse(nb::cast<std::string>(text)));
     sources.emplace_back(
-        [launch, cubin = fileInMemory(name + ".cubin", kernel.attr("asm")["cubin"])](const OpenOptions& options) {
-            OpenedFile file = openFile(cubin, options);
-            for (Kernel& each : file.kernels) {
-                launch.applyTo(each);
-            }
-            return file;
-        });
+        TritonCubin{fileInMemory(name + ".cubin", kernel.attr("asm")["cubin"]), nb::cast<std::string>(text)});
 }
 
 /// Every variant that a @triton.jit function has compiled.
@@ -77,18 +66,7 @@ void addCupyKernel(nb::handle raw, Sources& sources) {
     kernel.name = demangled(kernel.symbol);
     validate(kernel);
     kernel.launchBoundThreads = launchBoundBehind(number("max_threads_per_block"), kernel);
-    sources.emplace_back([kernel](const OpenOptions& options) {
-        OpenedFile file{.source = {kernel.file}, .holdsCode = true, .kernels = {kernel}};
-        if (options.device) {
-            keepCodeFor(*options.device, file.kernels);
-        }
-        if (file.kernels.empty()) {
-            file.warnings.push_back(fmt::format("{}: no code for {}; it has {}", kernel.name,
-                                                Target{options.device.value_or(ComputeCapability{})}.toString(),
-                                                kernel.target.value_or(Target{}).toString()));
-        }
-        return file;
-    });
+    sources.emplace_back(kernel);
 }
 
 /// One kernel for each signature.
@@ -100,8 +78,7 @@ void addNumbaFunction(nb::handle function, Sources& sources) {
     for (const nb::handle overload : overloads.attr("values")()) {
         const nb::object cubin = overload.attr("library").attr("get_cubin")();
         // Newer versions wrap the bytes.
-        sources.push_back(
-            fileSource(fileInMemory(nameOfFunction(function) + ".cubin", nb::getattr(cubin, "code", cubin))));
+        sources.emplace_back(fileInMemory(nameOfFunction(function) + ".cubin", nb::getattr(cubin, "code", cubin)));
     }
 }
 
@@ -130,7 +107,7 @@ void addTorchProfiler(nb::handle profiler, Sources& sources) {
                                                 [](void* bytes) noexcept { delete static_cast<Bytes*>(bytes); });
     }
     const auto trace = nb::cast<nb::capsule>(recording.attr(keptTrace));
-    sources.push_back(fileSource({"torch.profiler", *static_cast<const Bytes*>(trace.data())}));
+    sources.emplace_back(FileSource{"torch.profiler", *static_cast<const Bytes*>(trace.data())});
 }
 
 struct ForeignKind {
@@ -159,11 +136,11 @@ constexpr auto foreignKinds = std::to_array<ForeignKind>({
 
 void addSources(nb::handle object, Sources& sources) {
     if (const auto path = pathIn(object)) {
-        sources.push_back(fileSource({*path}));
+        sources.emplace_back(FileSource{*path});
         return;
     }
     if (nb::isinstance<nb::bytes>(object)) {
-        sources.push_back(fileSource(fileInMemory("bytes", object)));
+        sources.emplace_back(fileInMemory("bytes", object));
         return;
     }
     for (const ForeignKind& kind : foreignKinds) {
@@ -179,8 +156,8 @@ void addSources(nb::handle object, Sources& sources) {
 
 } // namespace
 
-std::vector<Source> sourcesIn(const nb::args& objects) {
-    if (objects.empty()) {
+std::vector<Source> sourcesIn(nb::handle objects) {
+    if (nb::len(objects) == 0) {
         throw nb::type_error("expected at least one path or object to read");
     }
     Sources sources;

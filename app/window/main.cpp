@@ -1,9 +1,9 @@
 #include "app/options/command_line.hpp"
 #include "ui/window/run_window.hpp"
-#include "warpfit/read/device_name.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ ui::WindowRequest requestFrom(const app::Arguments& arguments) {
     }
     if (const auto name = arguments.text("--device")) {
         request.liveOrdinal = liveOrdinal(*name);
-        request.device = request.liveOrdinal ? std::nullopt : std::optional(storedDevice(*name));
+        request.device = request.liveOrdinal ? std::nullopt : std::optional(namedDevices(*name).devices.front());
     }
     if (const auto size = arguments.text("--size")) {
         request.size = parseSize(*size);

@@ -1,8 +1,8 @@
 #include "warpfit/build/build.hpp"
 
+#include "warpfit/kernel/refusal.hpp"
 #include "warpfit/support/numbers.hpp"
 
-#include "warpfit/kernel/refusal.hpp"
 #include <fmt/format.h>
 
 namespace warpfit {
@@ -20,7 +20,7 @@ std::vector<std::string> FittedBuild::remarks() const {
     std::map<std::string, std::int64_t> counts;
     for (std::size_t i = 0; i < fits.size(); ++i) {
         const Kernel& kernel = build->kernels[i];
-        for (const std::string& remark : remarksOn(kernel)) {
+        for (const std::string& remark : remarksOn(kernel, fits[i].run.get())) {
             // The file's own messages give each kernel's excess.
             ++counts[kernel.refusal && remark == explainRefusal(kernel) ? refusalRemedy(kernel, *kernel.refusal)
                                                                         : remark];

@@ -35,10 +35,10 @@ struct BuildView {
     std::span<const KernelFit> fits;
 };
 
-/// A build on one device, or with each kernel on its own architecture. The build must outlive it.
+/// A build and its fitKernels(). The build must outlive it.
 struct FittedBuild {
-    FittedBuild(const Build& whole, const Device* device, const LaunchChoice& choice)
-        : build(&whole), fits(fitKernels(whole.kernels, device, choice)), isForOneDevice(device != nullptr) {}
+    FittedBuild(const Build& whole, const Device* device, const LaunchChoice& choice, const ProfiledRuns& runs = {})
+        : build(&whole), fits(fitKernels(whole.kernels, device, choice, runs)), isForOneDevice(device != nullptr) {}
 
     [[nodiscard]] BuildView view() const { return {build->kernels, fits}; }
     /// What a reader of the figures should know, each with the number of kernels that it goes for.

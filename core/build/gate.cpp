@@ -18,7 +18,7 @@ std::string_view occupancyObstacle(const Kernel& before, const KernelFit& oldFit
     if (oldFit.cannotLaunch() && newFit.cannotLaunch()) {
         return "the launch runs in neither build; check --threads and --dynamic-shared";
     }
-    if (before.dynamicSharedBytes.value_or(0) > 0 && !after.dynamicSharedBytes) {
+    if (dynamicSharedBytesOf(before, oldFit.run.get()) > 0 && !dynamicSharedBytesOf(after, newFit.run.get())) {
         return "only the old build records dynamic shared memory";
     }
     if (!before.hasRegisterCount || !after.hasRegisterCount) {

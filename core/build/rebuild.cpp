@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::array inputsOfTheCompiler{Input::Registers, Input::StaticShared, Input::Barriers, Input::LaunchBound,
                                          Input::RequiredThreads};
-constexpr std::array inputsOfAProfile{Input::Threads, Input::DynamicShared, Input::Grid};
 
 using KernelChoices = std::vector<const Kernel*>;
 
@@ -77,12 +76,12 @@ Successor successorOf(const Kernel& kernel, std::span<const Kernel* const> befor
     });
     preferKernels(choices, [&kernel](const Kernel* each) { return each->symbol == kernel.symbol; });
     preferKernels(choices,
-                  [&kernel](const Kernel* each) { return each->dynamicSharedBytes == kernel.dynamicSharedBytes; });
+                  [&kernel](const Kernel* each) { return each->tritonSharedBytes == kernel.tritonSharedBytes; });
     preferKernels(choices, [&kernel](const Kernel* each) { return *each == kernel; });
     if (!same.empty()) {
         std::erase_if(added, [&kernel](const Kernel* each) {
             return !kernel.isTriton || each->target != kernel.target ||
-                   each->dynamicSharedBytes != kernel.dynamicSharedBytes;
+                   each->tritonSharedBytes != kernel.tritonSharedBytes;
         });
         return {same.front(), newCount, added.size() == 1 ? added.front() : nullptr};
     }
@@ -107,20 +106,16 @@ bool isStageOfOneBuild(std::span<const Kernel> first, std::span<const Kernel> mi
            });
 }
 
-Launch compiledAfterRebuild(const Kernel& before, const Kernel& after, const Launch& compiled) {
+Launch compiledAfterRebuild(const Kernel& before, const Kernel& after, const Launch& compiled, const KernelRun* run) {
     LaunchChoice unsaid{compiled};
     unsaid.launch.requiredThreads.reset();
     if (before.cluster) {
         unsaid.launch.cluster.reset();
     }
-    const Launch rebuilt = launchOf(after, unsaid);
-    // A profile's launch stops matching a kernel whose registers have changed, yet the program launches it as before.
-    const bool isProfiled = before.calls || after.calls;
+    const Launch rebuilt = launchOf(after, unsaid, run);
     Launch launch = compiled;
-    for (const Input input : differingInputs(launchOf(before, unsaid), rebuilt)) {
-        if (!isProfiled || after.isTriton || std::ranges::count(inputsOfAProfile, input) == 0) {
-            setInput(launch, input, inputValue(rebuilt, input));
-        }
+    for (const Input input : differingInputs(launchOf(before, unsaid, run), rebuilt)) {
+        setInput(launch, input, inputValue(rebuilt, input));
     }
     launch.staticSharedLimitBytes = rebuilt.staticSharedLimitBytes;
     return launch;

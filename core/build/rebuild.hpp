@@ -27,8 +27,10 @@ Successor successorOf(const Kernel& kernel, std::span<const Kernel* const> befor
 /// them one by one. `last` is then best compared with `first`.
 bool isStageOfOneBuild(std::span<const Kernel> first, std::span<const Kernel> middle, std::span<const Kernel> last);
 
-/// `compiled`, the launch that `before` was opened with, changed only where the two builds differ.
-Launch compiledAfterRebuild(const Kernel& before, const Kernel& after, const Launch& compiled);
+/// `compiled`, the launch that `before` was opened with, changed only where the two builds differ. The program is
+/// taken to launch it as in `run` still.
+Launch compiledAfterRebuild(const Kernel& before, const Kernel& after, const Launch& compiled,
+                            const KernelRun* run = nullptr);
 
 /// What a compiler decides comes from `to`, and so does whatever `launch` still had from `from`. The rest stays.
 Launch carriedOver(Launch launch, const Launch& from, const Launch& to);

@@ -143,8 +143,8 @@ private:
         const Launch launch = isCompiledAnew ? launchOf({.registers = 1,
                                                          .staticSharedBytes = kernel.staticSharedBytes,
                                                          .cluster = kernel.cluster,
-                                                         .threads = kernel.threads,
-                                                         .dynamicSharedBytes = kernel.dynamicSharedBytes},
+                                                         .tritonThreads = kernel.tritonThreads,
+                                                         .tritonSharedBytes = kernel.tritonSharedBytes},
                                                         m_choice)
                                              : launchOf(kernel, m_choice);
         if (evaluate(limits, launch).blocksPerSm > 0) {

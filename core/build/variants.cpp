@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 
 namespace warpfit {
@@ -16,17 +17,21 @@ using TraitValue = std::optional<std::int64_t>;
 
 template <auto Member>
 TraitValue traitIn(const Kernel& kernel) {
-    return kernel.*Member;
+    return std::invoke(Member, kernel);
+}
+
+std::int64_t clusterBlocksOf(const Kernel& kernel) {
+    return kernel.cluster.value_or(1).count();
 }
 
 // clang-format off
 constexpr auto variantTraits = std::to_array<VariantTrait>({
     // key             label             column       value
-    {"num_warps",      "num_warps",      "Threads",   [](const Kernel& k) { return TraitValue(tritonWarpsOf(k)); }},
+    {"num_warps",      "num_warps",      "Threads",   traitIn<tritonWarpsOf>},
     {"num_stages",     "num_stages",     "",          traitIn<&Kernel::pipelineStages>},
     {"maxnreg",        "maxnreg",        "",          traitIn<&Kernel::registerCap>},
-    {"cluster",        "num_ctas",       "",          [](const Kernel& k) { return TraitValue(k.cluster.value_or(1).count()); }},
-    {"dynamic_shared_bytes", "shared",   "Shared",    traitIn<&Kernel::dynamicSharedBytes>},
+    {"cluster",        "num_ctas",       "",          traitIn<clusterBlocksOf>},
+    {"dynamic_shared_bytes", "shared",   "Shared",    traitIn<&Kernel::tritonSharedBytes>},
     {"registers",      "registers",      "Registers", traitIn<&Kernel::registers>},
     {"stack_bytes",    "stack",          "Stack",     traitIn<&Kernel::stackBytes>},
     {"tensor_columns", "tensor columns", "Tensor",    traitIn<&Kernel::tensorColumns>},

@@ -32,8 +32,4 @@ std::map<std::string, std::int64_t> chooseCodeFor(ComputeCapability device, std:
     return withoutCode;
 }
 
-void keepCodeFor(ComputeCapability device, std::vector<Kernel>& kernels) {
-    chooseCodeFor(device, kernels);
-}
-
 } // namespace warpfit

@@ -23,19 +23,22 @@ std::string demangled(const std::string& symbol) {
 }
 
 void validate(const Kernel& kernel) {
+    validateLaunchOf(kernel.symbol, {.threads = kernel.tritonThreads.value_or(1),
+                                     .registers = kernel.registers,
+                                     .staticSharedBytes = kernel.staticSharedBytes,
+                                     .dynamicSharedBytes = kernel.tritonSharedBytes.value_or(0),
+                                     .barriers = kernel.barriers.value_or(0),
+                                     .cluster = kernel.cluster,
+                                     .launchBoundThreads = kernel.launchBoundThreads,
+                                     .tensorColumns = kernel.tensorColumns});
+    validateLaunchOf(kernel.symbol, {.threads = kernel.requiredThreads.value_or(1)});
+}
+
+void validateLaunchOf(std::string_view symbol, const Launch& launch) {
     try {
-        validate(Launch{.threads = kernel.threads.value_or(1),
-                        .registers = kernel.registers,
-                        .staticSharedBytes = kernel.staticSharedBytes,
-                        .dynamicSharedBytes = kernel.dynamicSharedBytes.value_or(0),
-                        .barriers = kernel.barriers.value_or(0),
-                        .cluster = kernel.cluster,
-                        .grid = kernel.grid,
-                        .launchBoundThreads = kernel.launchBoundThreads,
-                        .tensorColumns = kernel.tensorColumns});
-        validate(Launch{.threads = kernel.requiredThreads.value_or(1)});
+        validate(launch);
     } catch (const InputError& error) {
-        throw InputError(fmt::format("kernel {}: {}", inQuotes(kernel.symbol), error.what()));
+        throw InputError(fmt::format("kernel {}: {}", inQuotes(symbol), error.what()));
     }
 }
 

@@ -24,6 +24,7 @@ struct Refusal {
 };
 
 /// What a compiler made of one __global__ function. What its source does not say is absent.
+/// How it was launched is a KernelRun.
 struct Kernel {
     using Refusal = warpfit::Refusal;
 
@@ -42,23 +43,16 @@ struct Kernel {
     std::optional<Extent> requiredThreads;
     std::optional<Extent> cluster;
     bool usesTensorMemory = false;
+    std::optional<int> tensorColumns; ///< Of tensor memory. A binary shows only whether it is 0.
 
-    // The launch, where the file says: Triton's metadata, or a RecordedLaunch that is listed as a kernel.
-    std::optional<Extent> threads;
-    std::optional<int> dynamicSharedBytes;
-    std::optional<Extent> grid;
-    std::optional<double> profilerOccupancy; ///< The profiler's own theoretical figure.
-    std::optional<double> achievedOccupancy;
-    bool sharedIsRounded = false;
-    bool barriersAreInferred = false;
-    std::optional<std::int64_t> calls; ///< In a profile that was opened with it.
-    std::optional<std::int64_t> totalNs;
+    // What Triton decides as it compiles, from its metadata or its error message.
+    bool isTriton = false;
+    std::optional<Extent> tritonThreads;
+    std::optional<int> tritonSharedBytes; ///< It launches with these as dynamic shared memory.
+    std::optional<int> pipelineStages;    ///< num_stages.
+    std::optional<int> registerCap;       ///< maxnreg.
 
-    std::optional<int> tensorColumns;  ///< Of tensor memory. A binary shows only whether it is 0.
-    bool isTriton = false;             ///< Its file says so.
-    std::optional<int> pipelineStages; ///< Triton's num_stages.
-    std::optional<int> registerCap;    ///< Triton's maxnreg.
-    bool isFromLibrary = false;        ///< A profile says so. originOf() also goes by its name and file.
+    bool isFromLibrary = false; ///< A profile says so. originOf() also goes by its name and file.
     std::optional<Refusal> refusal;
     bool hasRegisterCount = true; ///< An error message gives none, and `registers` is then 0.
 
@@ -76,10 +70,8 @@ struct Kernel {
 /// The symbol itself if it is no C++ name.
 std::string demangled(const std::string& symbol);
 
-/// Of each symbol, keeps the code that the driver would pick for the device, and code of no known target.
-void keepCodeFor(ComputeCapability device, std::vector<Kernel>& kernels);
-
 /// Throws InputError, which names the kernel, if a figure is outside the range of its launch input.
 void validate(const Kernel& kernel);
+void validateLaunchOf(std::string_view symbol, const Launch& launch);
 
 } // namespace warpfit

@@ -25,100 +25,135 @@ FieldValue valueOf(const T& value) {
     }
 }
 
-/// A member of Kernel or of KernelFit.
+/// A member of Kernel, of KernelFit, or of the fit's KernelRun.
 template <auto Member>
-FieldValue of(const Kernel& kernel, const KernelFit& fit) {
+FieldValue member(const Kernel& kernel, const KernelFit& fit) {
     if constexpr (std::is_invocable_v<decltype(Member), const Kernel&>) {
         return valueOf(std::invoke(Member, kernel));
-    } else {
+    } else if constexpr (std::is_invocable_v<decltype(Member), const KernelFit&>) {
         return valueOf(std::invoke(Member, fit));
+    } else {
+        return fit.run ? valueOf(std::invoke(Member, *fit.run)) : nullptr;
     }
 }
 
-std::string tensorColumnsText(const Kernel& kernel) {
+std::optional<Extent> gridOf(const KernelRun& run) {
+    return run.shape.grid;
+}
+
+bool isSharedRounded(const KernelFit& fit) {
+    return fit.run && fit.run->shape.sharedToleranceBytes > 0;
+}
+
+int sharedBytesOf(const Kernel& kernel, const KernelFit& fit) {
+    return kernel.staticSharedBytes + dynamicSharedBytesOf(kernel, fit.run.get()).value_or(0);
+}
+
+std::string sharedText(const Kernel& kernel, const KernelFit& fit) {
+    return fmt::format("{}{}", isSharedRounded(fit) ? "≈" : "", sharedBytesOf(kernel, fit));
+}
+
+std::string threadsText(const Kernel& /*kernel*/, const KernelFit& fit) {
+    constexpr std::array sources{"file", "bound", "yours"};
+    return fmt::format("{} ({})", fit.threads, sources.at(static_cast<std::size_t>(fit.threadsSource)));
+}
+
+std::string tensorColumnsText(const Kernel& kernel, const KernelFit& /*fit*/) {
     if (!kernel.usesTensorMemory) {
         return "-";
     }
     return kernel.tensorColumns ? std::to_string(*kernel.tensorColumns) : "some";
 }
 
-using K = const Kernel&;
-using F = const KernelFit&;
+std::string gridText(const Kernel& /*kernel*/, const KernelFit& fit) {
+    const auto grid = fit.run ? fit.run->shape.grid : std::nullopt;
+    return grid ? grid->toString() : "-";
+}
+
+std::string totalTimeText(const Kernel& /*kernel*/, const KernelFit& fit) {
+    const auto totalNs = fit.run ? fit.run->totalNs : std::nullopt;
+    return totalNs ? formatDuration(*totalNs) : "-";
+}
+
+FieldValue clusterValue(const Kernel& kernel, const KernelFit& fit) {
+    return valueOf(kernel.cluster || !fit.run ? kernel.cluster : fit.run->shape.cluster);
+}
+
 using enum KernelField::Shown;
 
 // clang-format off
 constexpr auto table = std::to_array<KernelField>({
-    {.key = "symbol", .value = of<&Kernel::symbol>},
-    {.key = "name", .title = "Kernel", .meaning = "The demangled name", .value = of<&Kernel::name>, .isNumber = false},
+    {.key = "symbol", .value = member<&Kernel::symbol>},
+    {.key = "name", .title = "Kernel", .meaning = "The demangled name", .value = member<&Kernel::name>, .isNumber = false},
     {.key = "architecture", .title = "Target", .meaning = "The architecture that it was compiled for",
-     .value = of<&Kernel::target>, .isNumber = false, .usualLetters = 7},
+     .value = member<&Kernel::target>, .isNumber = false, .usualLetters = 7},
     {.key = "registers", .diffLabel = "registers", .title = "Registers", .meaning = "Registers per thread",
-     .value = [](K kernel, F) { return kernel.hasRegisterCount ? valueOf(kernel.registers) : nullptr; }},
-    {.key = "static_shared_bytes", .diffLabel = "static shared", .value = of<&Kernel::staticSharedBytes>},
-    {.key = "dynamic_shared_bytes", .diffLabel = "dynamic shared", .value = of<&Kernel::dynamicSharedBytes>},
+     .value = [](auto& kernel, auto&) { return kernel.hasRegisterCount ? valueOf(kernel.registers) : nullptr; }},
+    {.key = "static_shared_bytes", .diffLabel = "static shared", .value = member<&Kernel::staticSharedBytes>},
+    {.key = "dynamic_shared_bytes", .diffLabel = "dynamic shared",
+     .value = [](auto& kernel, auto& fit) { return valueOf(dynamicSharedBytesOf(kernel, fit.run.get())); }},
     {.title = "Shared",
      .meaning = "Bytes per block: static, plus dynamic where the file records it. ≈ marks a rounded value",
-     .value = [](K kernel, F) { return valueOf(kernel.staticSharedBytes + kernel.dynamicSharedBytes.value_or(0)); },
-     .ownText = [](K kernel, F) { return sharedText(kernel); }, .usualLetters = 7},
+     .value = [](auto& kernel, auto& fit) { return valueOf(sharedBytesOf(kernel, fit)); },
+     .ownText = sharedText, .usualLetters = 7},
     {.title = "Tensor", .meaning = "Columns of tensor memory per block. A binary shows only that there are some",
-     .value = [](K kernel, F) { return kernel.usesTensorMemory ? valueOf(kernel.tensorColumns) : nullptr; },
-     .ownText = [](K kernel, F) { return tensorColumnsText(kernel); }, .shown = IfTensorMemory},
-    {.key = "barriers", .diffLabel = "barriers", .value = of<&Kernel::barriers>},
+     .value = [](auto& kernel, auto&) { return kernel.usesTensorMemory ? valueOf(kernel.tensorColumns) : nullptr; },
+     .ownText = tensorColumnsText, .shown = IfTensorMemory},
+    {.key = "barriers", .diffLabel = "barriers", .value = member<&Kernel::barriers>},
     {.key = "stack_bytes", .diffLabel = "stack", .title = "Stack",
      .meaning = "Bytes of local memory per thread, spills included",
-     .value = of<&Kernel::stackBytes>, .shown = IfCompiled},
-    {.key = "spill_store_bytes", .value = of<&Kernel::spillStoreBytes>},
+     .value = member<&Kernel::stackBytes>, .shown = IfCompiled},
+    {.key = "spill_store_bytes", .value = member<&Kernel::spillStoreBytes>},
     {.diffLabel = "spill bytes", .title = "Spills",
      .meaning = "Bytes of spill stores, with those of called functions. Only build logs record them",
-     .value = of<&Kernel::allSpillBytes>, .shown = IfCompiled},
-    {.key = "launch_bound_threads", .diffLabel = "launch bound", .value = of<&Kernel::launchBoundThreads>},
-    {.key = "cluster", .diffLabel = "cluster", .value = of<&Kernel::cluster>},
+     .value = member<&Kernel::allSpillBytes>, .shown = IfCompiled},
+    {.key = "launch_bound_threads", .diffLabel = "launch bound", .value = member<&Kernel::launchBoundThreads>},
+    {.key = "cluster", .diffLabel = "cluster", .value = clusterValue},
     {.key = "threads", .diffLabel = "threads", .title = "Threads",
      .meaning = "The block size: recorded in the file, the kernel's launch bound, or yours",
-     .value = of<&KernelFit::threads>, .ownText = [](K, F fit) { return threadsText(fit); }, .usualLetters = 11},
+     .value = member<&KernelFit::threads>, .ownText = threadsText, .usualLetters = 11},
     {.key = "threads_source",
-     .value = [](K, F fit) { return valueOf(std::string(threadsSourceKey(fit.threadsSource))); }},
+     .value = [](auto&, auto& fit) { return valueOf(std::string(threadsSourceKey(fit.threadsSource))); }},
     {.key = "blocks_per_sm",
-     .value = [](K, F fit) { return fit.occupancy ? valueOf(fit.occupancy->blocksPerSm) : nullptr; }},
+     .value = [](auto&, auto& fit) { return fit.occupancy ? valueOf(fit.occupancy->blocksPerSm) : nullptr; }},
     {.key = "occupancy", .title = "Occupancy", .meaning = "Resident warps over the SM's most, by Warpfit's model",
-     .value = of<&KernelFit::fraction>, .ownText = [](K, F fit) { return occupancyText(fit); },
+     .value = member<&KernelFit::fraction>, .ownText = [](auto&, auto& fit) { return occupancyText(fit); },
      .usualLetters = 13},
     {.key = "limiters", .title = "Limited by", .meaning = "What stops another block from fitting",
-     .value = [](K, F fit) { return fit.occupancy ? valueOf(limiterKeys(fit.occupancy->limiters())) : nullptr; },
-     .ownText = [](K, F fit) { return fit.occupancy ? limiterNames(fit.occupancy->limiters()) : "-"; },
+     .value = [](auto&, auto& fit) { return fit.occupancy ? valueOf(limiterKeys(fit.occupancy->limiters())) : nullptr; },
+     .ownText = [](auto&, auto& fit) { return fit.occupancy ? limiterNames(fit.occupancy->limiters()) : "-"; },
      .isNumber = false, .usualLetters = 23},
     {.key = "just_past_cliff",
-     .value = [](K, F fit) { return fit.occupancy ? valueOf(fit.isJustPastCliff) : nullptr; }},
-    {.key = "grid", .title = "Grid", .meaning = "Blocks in the profiled launch", .value = of<&Kernel::grid>,
-     .ownText = [](K kernel, F) { return kernel.grid ? kernel.grid->toString() : "-"; }, .shown = IfKnown,
-     .usualLetters = 7},
+     .value = [](auto&, auto& fit) { return fit.occupancy ? valueOf(fit.isJustPastCliff) : nullptr; }},
+    {.key = "grid", .title = "Grid", .meaning = "Blocks in the profiled launch", .value = member<gridOf>,
+     .ownText = gridText, .shown = IfKnown, .usualLetters = 7},
     {.title = "Reaches", .meaning = "The occupancy that this grid gives a busy SM",
-     .value = of<&KernelFit::reachableOccupancy>, .shown = IfProfiled},
-    {.title = "Time", .meaning = "The time of its launches in the open profile", .value = of<&Kernel::totalNs>,
-     .ownText = [](K kernel, F) { return kernel.totalNs ? formatDuration(*kernel.totalNs) : "-"; }, .shown = IfKnown,
-     .usualLetters = 7},
-    {.title = "Calls", .meaning = "The number of those launches", .value = of<&Kernel::calls>, .shown = IfKnown},
+     .value = member<&KernelFit::reachableOccupancy>, .shown = IfProfiled},
+    {.title = "Time", .meaning = "The time of its launches in the open profile", .value = member<&KernelRun::totalNs>,
+     .ownText = totalTimeText, .shown = IfKnown, .usualLetters = 7},
+    {.title = "Calls", .meaning = "The number of those launches", .value = member<&KernelRun::calls>, .shown = IfKnown},
     {.key = "profiler_occupancy", .title = "Profiler's", .meaning = "The profiler's own theoretical occupancy",
-     .value = of<&Kernel::profilerOccupancy>, .shown = IfKnown},
+     .value = member<&KernelRun::profilerOccupancy>, .shown = IfKnown},
     {.key = "achieved_occupancy", .title = "Achieved", .meaning = "The occupancy that the profiler measured",
-     .value = of<&Kernel::achievedOccupancy>, .shown = IfKnown},
-    {.key = "shared_is_rounded", .value = of<&Kernel::sharedIsRounded>},
-    {.key = "uses_tensor_memory", .value = of<&Kernel::usesTensorMemory>},
-    {.key = "file", .title = "File", .meaning = "Where the kernel was found", .value = of<&Kernel::file>,
+     .value = member<&KernelRun::achievedOccupancy>, .shown = IfKnown},
+    {.key = "shared_is_rounded", .value = member<isSharedRounded>},
+    {.key = "uses_tensor_memory", .value = member<&Kernel::usesTensorMemory>},
+    {.key = "file", .title = "File", .meaning = "Where the kernel was found", .value = member<&Kernel::file>,
      .shown = IfSeveralFiles, .isNumber = false, .usualLetters = 22},
     {.key = "callee_spill_store_bytes",
-     .value = [](K kernel, F) { return kernel.spillStoreBytes ? valueOf(kernel.calleeSpillStoreBytes) : nullptr; }},
-    {.key = "calls", .value = of<&Kernel::calls>},
-    {.key = "total_ns", .value = of<&Kernel::totalNs>},
-    {.key = "reachable_occupancy", .value = of<&KernelFit::reachableOccupancy>},
-    {.key = "tensor_columns", .diffLabel = "tensor columns", .value = of<&Kernel::tensorColumns>},
+     .value = [](auto& kernel, auto&) { return kernel.spillStoreBytes ? valueOf(kernel.calleeSpillStoreBytes) : nullptr; }},
+    {.key = "calls", .value = member<&KernelRun::calls>},
+    {.key = "total_ns", .value = member<&KernelRun::totalNs>},
+    {.key = "reachable_occupancy", .value = member<&KernelFit::reachableOccupancy>},
+    {.key = "tensor_columns", .diffLabel = "tensor columns", .value = member<&Kernel::tensorColumns>},
     {.key = "max_blocks_per_sm",
-     .value = [](K, F fit) { return fit.occupancy ? valueOf(fit.occupancy->mostBlocksPerSm()) : nullptr; }},
-    {.key = "max_occupancy", .value = of<&KernelFit::highestFraction>},
-    {.key = "origin", .value = [](K kernel, F) { return valueOf(std::string(originKey(originOf(kernel)))); }},
-    {.key = "num_warps", .value = [](K kernel, F) { return valueOf(tritonWarpsOf(kernel)); }},
-    {.key = "num_stages", .diffLabel = "num_stages", .value = of<&Kernel::pipelineStages>},
-    {.key = "maxnreg", .diffLabel = "maxnreg", .value = of<&Kernel::registerCap>},
+     .value = [](auto&, auto& fit) { return fit.occupancy ? valueOf(fit.occupancy->mostBlocksPerSm()) : nullptr; }},
+    {.key = "max_occupancy", .value = member<&KernelFit::highestFraction>},
+    {.key = "origin", .value = [](auto& kernel, auto&) { return valueOf(std::string(originKey(originOf(kernel)))); }},
+    {.key = "num_warps", .value = member<tritonWarpsOf>},
+    {.key = "num_stages", .diffLabel = "num_stages", .value = member<&Kernel::pipelineStages>},
+    {.key = "maxnreg", .diffLabel = "maxnreg", .value = member<&Kernel::registerCap>},
+    {.key = "device", .value = [](auto&, auto& fit) { return fit.device ? valueOf(fit.device->text("name")) : nullptr; }},
 });
 // clang-format on
 
@@ -139,14 +174,19 @@ std::string KernelField::text(const Kernel& kernel, const KernelFit& fit) const 
     return words != nullptr ? std::move(*words) : "-";
 }
 
-bool KernelField::isShownFor(std::span<const Kernel> kernels) const {
-    const auto wasProfiled = [](K kernel) { return kernel.grid && !kernel.stackBytes; };
-    const auto isKnown = [this](K kernel) { return !std::holds_alternative<std::nullptr_t>(value(kernel, {})); };
+bool KernelField::isShownFor(std::span<const Kernel> kernels, std::span<const KernelFit> fits) const {
+    const auto isKnown = [&](const KernelFit& fit) {
+        return !std::holds_alternative<std::nullptr_t>(value(kernels[&fit - fits.data()], fit));
+    };
     switch (shown) {
-    case IfCompiled: return kernels.empty() || !std::ranges::all_of(kernels, wasProfiled);
-    case IfProfiled: return std::ranges::any_of(kernels, [](K kernel) { return kernel.grid.has_value(); });
+    case IfCompiled:
+        return fits.empty() || std::ranges::any_of(fits, [](const KernelFit& fit) {
+                   return !fit.run || fit.run->hasCode || fit.run->shape.stackBytes;
+               });
+    case IfProfiled:
+        return std::ranges::any_of(fits, [](const KernelFit& fit) { return fit.run && fit.run->shape.grid; });
     case IfTensorMemory: return std::ranges::any_of(kernels, &Kernel::usesTensorMemory);
-    case IfKnown: return std::ranges::any_of(kernels, isKnown);
+    case IfKnown: return std::ranges::any_of(fits, isKnown);
     case IfSeveralFiles:
         return std::ranges::adjacent_find(kernels, std::ranges::not_equal_to(), &Kernel::file) != kernels.end();
     case Always: break;
@@ -163,16 +203,6 @@ std::string occupancyText(const KernelFit& fit) {
         return "cannot launch";
     }
     return fit.occupancy ? percentText(*fit.occupancy) : "-";
-}
-
-std::string sharedText(const Kernel& kernel) {
-    return fmt::format("{}{}", kernel.sharedIsRounded ? "≈" : "",
-                       kernel.staticSharedBytes + kernel.dynamicSharedBytes.value_or(0));
-}
-
-std::string threadsText(const KernelFit& fit) {
-    constexpr std::array sources{"file", "bound", "yours"};
-    return fmt::format("{} ({})", fit.threads, sources.at(static_cast<std::size_t>(fit.threadsSource)));
 }
 
 } // namespace warpfit

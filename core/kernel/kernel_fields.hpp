@@ -26,7 +26,7 @@ struct KernelField {
     /// For reading; "-" if it is unknown.
     [[nodiscard]] std::string text(const Kernel& kernel, const KernelFit& fit) const;
     /// Whether the column says anything about these kernels.
-    [[nodiscard]] bool isShownFor(std::span<const Kernel> kernels) const;
+    [[nodiscard]] bool isShownFor(std::span<const Kernel> kernels, std::span<const KernelFit> fits) const;
 };
 
 /// In the order of the CSV columns, which is released: a new key goes last.
@@ -34,9 +34,5 @@ std::span<const KernelField> kernelFields();
 
 /// "37.5 %", "12.5–50 %", "cannot launch", or "-" where it is not modelled.
 std::string occupancyText(const KernelFit& fit);
-/// Static plus dynamic bytes, after "≈" if a profiler rounded them.
-std::string sharedText(const Kernel& kernel);
-/// "256 (bound)"
-std::string threadsText(const KernelFit& fit);
 
 } // namespace warpfit

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace warpfit {
 namespace {
@@ -18,11 +19,11 @@ namespace {
 constexpr int cliffRegisters = 4;
 constexpr int cliffSharedBytes = 1024;
 
-ThreadsSource threadsSourceOf(const Kernel& kernel, const LaunchChoice& choice) {
+ThreadsSource threadsSourceOf(const Kernel& kernel, const LaunchChoice& choice, const KernelRun* run) {
     if (std::ranges::count(choice.overrides, Input::Threads) > 0) {
         return ThreadsSource::User;
     }
-    if (kernel.threads) {
+    if (kernel.tritonThreads || (run != nullptr && run->shape.threads)) {
         return ThreadsSource::Recorded;
     }
     return kernel.requiredThreads || kernel.launchBoundThreads ? ThreadsSource::LaunchBound : ThreadsSource::User;
@@ -63,8 +64,60 @@ std::optional<int> fewestRegistersImplied(const Kernel& kernel) {
     return most && limits && *most < limits->maxRegistersPerThread ? std::optional(*most + 1) : std::nullopt;
 }
 
-const Device* deviceToJudgeOn(const Kernel& kernel, const Device* device) {
-    return device == nullptr && kernel.target ? findInCatalog(kernel.target->toString()) : device;
+void applyShape(const LaunchShape& shape, Launch& launch) {
+    launch.threads = shape.threads.value_or(launch.threads);
+    if (shape.grid) {
+        launch.grid = shape.grid;
+    }
+    if (shape.cluster) {
+        launch.cluster = shape.cluster;
+    }
+    if (shape.carveoutPercent) {
+        launch.carveoutPercent = shape.carveoutPercent;
+    }
+}
+
+/// A device with its limits, which take long to work out.
+struct JudgingDevice {
+    explicit JudgingDevice(const Device* chosen) {
+        if (chosen != nullptr) {
+            device = *chosen;
+            limits = limitsOf(*chosen);
+        }
+    }
+
+    std::optional<Device> device;
+    std::optional<GpuLimits> limits;
+};
+
+/// The first of the GPUs that would load code for `target`, of all the `targets` that there is code for.
+const Device* gpuThatLoads(const Target& target, const std::set<std::optional<Target>>& targets,
+                           std::span<const Device> gpus) {
+    const auto loads = [&](const Device& gpu) {
+        const ComputeCapability capability = gpu.capability().value_or(ComputeCapability{});
+        const auto isNearer = [&](const std::optional<Target>& other) {
+            return other && other->runsOn(capability) && other->capability > target.capability;
+        };
+        return target.runsOn(capability) && std::ranges::none_of(targets, isNearer);
+    };
+    const auto found = std::ranges::find_if(gpus, loads);
+    return found != gpus.end() ? &*found : nullptr;
+}
+
+std::map<std::optional<Target>, JudgingDevice> devicesByTarget(std::span<const Kernel> kernels, const Device* named,
+                                                               std::span<const Device> profiledGpus) {
+    std::set<std::optional<Target>> targets;
+    std::ranges::transform(kernels, std::inserter(targets, targets.end()), &Kernel::target);
+    std::map<std::optional<Target>, JudgingDevice> devices;
+    for (const std::optional<Target>& target : targets) {
+        const Device* device = named;
+        if (device == nullptr && target) {
+            const Device* gpu = gpuThatLoads(*target, targets, profiledGpus);
+            device = gpu != nullptr ? gpu : findInCatalog(target->toString());
+        }
+        devices.emplace(target, device);
+    }
+    return devices;
 }
 
 } // namespace
@@ -90,7 +143,7 @@ std::string_view threadsSourceKey(ThreadsSource source) {
     return source == ThreadsSource::Recorded ? "recorded" : "launch_bound";
 }
 
-Launch launchOf(const Kernel& kernel, const LaunchChoice& choice) {
+Launch launchOf(const Kernel& kernel, const LaunchChoice& choice, const KernelRun* run) {
     Launch launch = choice.launch;
     if (kernel.hasRegisterCount) {
         launch.registers = kernel.registers;
@@ -98,14 +151,8 @@ Launch launchOf(const Kernel& kernel, const LaunchChoice& choice) {
         launch.registers = *fewest;
     }
     launch.staticSharedBytes = kernel.staticSharedBytes;
-    launch.dynamicSharedBytes = kernel.dynamicSharedBytes.value_or(launch.dynamicSharedBytes);
+    launch.dynamicSharedBytes = dynamicSharedBytesOf(kernel, run).value_or(launch.dynamicSharedBytes);
     launch.barriers = kernel.barriers.value_or(launch.barriers);
-    if (kernel.cluster) {
-        launch.cluster = kernel.cluster;
-    }
-    if (kernel.grid) {
-        launch.grid = kernel.grid;
-    }
     launch.launchBoundThreads = kernel.launchBoundThreads;
     if (kernel.requiredThreads) {
         launch.threads = *kernel.requiredThreads;
@@ -114,7 +161,13 @@ Launch launchOf(const Kernel& kernel, const LaunchChoice& choice) {
     } else if (kernel.launchBoundThreads) {
         launch.threads = *kernel.launchBoundThreads;
     }
-    launch.threads = kernel.threads.value_or(launch.threads);
+    if (run != nullptr) {
+        applyShape(run->shape, launch);
+    }
+    launch.threads = kernel.tritonThreads.value_or(launch.threads);
+    if (kernel.cluster) {
+        launch.cluster = kernel.cluster;
+    }
     for (const Input input : choice.overrides) {
         setInput(launch, input, inputValue(choice.launch, input));
     }
@@ -125,23 +178,40 @@ Launch launchOf(const Kernel& kernel, const LaunchChoice& choice) {
     return launch;
 }
 
-std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device* device, const LaunchChoice& choice) {
-    std::map<std::optional<Target>, std::optional<GpuLimits>> limitsByTarget;
-    const auto limitsFor = [&](const Kernel& kernel) -> const std::optional<GpuLimits>& {
-        const auto [entry, isNew] = limitsByTarget.try_emplace(kernel.target);
-        if (isNew) {
-            const Device* own = deviceToJudgeOn(kernel, device);
-            entry->second = own != nullptr ? limitsOf(*own) : std::nullopt;
+Launch launchOnOneSm(const Kernel& kernel, const LaunchChoice& choice, const KernelRun* run) {
+    Launch launch = launchOf(kernel, choice, run);
+    launch.grid = choice.launch.grid;
+    return launch;
+}
+
+std::optional<int> dynamicSharedBytesOf(const Kernel& kernel, const KernelRun* run) {
+    return kernel.tritonSharedBytes || run == nullptr ? kernel.tritonSharedBytes : run->shape.dynamicSharedBytes;
+}
+
+std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device* device, const LaunchChoice& choice,
+                                  const ProfiledRuns& runs) {
+    const auto byTarget = devicesByTarget(kernels, device, runs.gpus);
+    JudgingDevice lastGpu(nullptr);
+    const auto judgingDevice = [&](const Kernel& kernel, const KernelRun* run) -> const JudgingDevice& {
+        if (device != nullptr || run == nullptr || !run->gpu || !run->gpu->capability()) {
+            return byTarget.at(kernel.target);
         }
-        return entry->second;
+        if (lastGpu.device != run->gpu) {
+            lastGpu = JudgingDevice(&*run->gpu);
+        }
+        return lastGpu;
     };
     std::vector<KernelFit> fits;
     fits.reserve(kernels.size());
     for (const Kernel& kernel : kernels) {
-        const Launch launch = launchOf(kernel, choice);
-        KernelFit& fit =
-            fits.emplace_back(KernelFit{static_cast<int>(launch.threads.count()), threadsSourceOf(kernel, choice)});
-        if (const auto& limits = limitsFor(kernel)) {
+        const KernelRunPointer run = runs.byKernel.empty() ? nullptr : runs.byKernel.at(fits.size());
+        const Launch launch = launchOf(kernel, choice, run.get());
+        const JudgingDevice& judging = judgingDevice(kernel, run.get());
+        KernelFit& fit = fits.emplace_back(KernelFit{.threads = static_cast<int>(launch.threads.count()),
+                                                     .threadsSource = threadsSourceOf(kernel, choice, run.get()),
+                                                     .device = judging.device,
+                                                     .run = run});
+        if (const auto& limits = judging.limits) {
             fit.occupancy = evaluate(*limits, launch);
             fit.isJustPastCliff = isJustPastCliff(*limits, launch);
             if (const auto reach = launch.grid ? reachOf(*limits, launch) : std::nullopt) {
@@ -154,11 +224,10 @@ std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device*
     return fits;
 }
 
-std::vector<std::string> whyItCannotLaunch(const Kernel& kernel, const Device* device, const LaunchChoice& choice) {
+std::vector<std::string> whyItCannotLaunch(const Kernel& kernel, const KernelFit& fit, const LaunchChoice& choice) {
     std::vector<std::string> sentences;
-    const Device* own = deviceToJudgeOn(kernel, device);
-    if (const auto limits = own != nullptr ? limitsOf(*own) : std::nullopt) {
-        const Launch launch = launchOf(kernel, choice);
+    if (const auto limits = fit.device ? limitsOf(*fit.device) : std::nullopt) {
+        const Launch launch = launchOf(kernel, choice, fit.run.get());
         for (Note& note : notesFor(*limits, launch)) {
             if (note.preventsLaunch) {
                 sentences.push_back(std::move(note.message));
@@ -175,7 +244,7 @@ std::vector<std::string> whyItCannotLaunch(const Kernel& kernel, const Device* d
     return sentences;
 }
 
-std::vector<std::string> remarksOn(const Kernel& kernel) {
+std::vector<std::string> remarksOn(const Kernel& kernel, const KernelRun* run) {
     std::vector<std::string> remarks;
     if (kernel.refusal) {
         remarks.push_back(explainRefusal(kernel));
@@ -195,13 +264,16 @@ std::vector<std::string> remarksOn(const Kernel& kernel) {
     if (kernel.calleeSpillStoreBytes > 0) {
         remarks.emplace_back("Functions that it calls spill, and Spills includes their bytes.");
     }
-    if (kernel.sharedIsRounded) {
+    if (run == nullptr) {
+        return remarks;
+    }
+    if (run->shape.sharedToleranceBytes > 0) {
         remarks.emplace_back("Shared memory was rounded by the profiler; --print-units base gives exact bytes.");
     }
-    if (kernel.barriersAreInferred) {
+    if (run->shape.barriersAreInferred) {
         remarks.emplace_back("Barriers are the fewest that give the profiler's limit; --page raw has the count.");
     }
-    if (kernel.grid && !kernel.stackBytes && kernel.registers == fewestRegistersInProfiles) {
+    if (!run->hasCode && kernel.registers == fewestRegistersInProfiles) {
         remarks.emplace_back("The profiler reports at least 16 registers; fewer may be in use.");
     }
     return remarks;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "warpfit/kernel/kernel.hpp"
+#include "warpfit/kernel/kernel_run.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
 #include "warpfit/occupancy/occupancy.hpp"
 
@@ -25,7 +26,13 @@ enum class ThreadsSource : std::uint8_t { Recorded, LaunchBound, User };
 std::string_view threadsSourceKey(ThreadsSource source);
 
 /// The kernel's resources and bounds. Its block size is the recorded one, else its launch bound, else the choice's.
-Launch launchOf(const Kernel& kernel, const LaunchChoice& choice = {});
+Launch launchOf(const Kernel& kernel, const LaunchChoice& choice = {}, const KernelRun* run = nullptr);
+
+/// The same without a recorded grid, for asking what an SM has room for.
+Launch launchOnOneSm(const Kernel& kernel, const LaunchChoice& choice, const KernelRun* run);
+
+/// Absent unless Triton or a profile says.
+std::optional<int> dynamicSharedBytesOf(const Kernel& kernel, const KernelRun* run);
 
 /// The driver gives one limit on a block for both registers and __launch_bounds__. It is a bound if registers allow
 /// more.
@@ -42,6 +49,8 @@ struct KernelFit {
     bool isJustPastCliff = false;
     std::optional<double> reachableOccupancy; ///< Absent without a grid or an SM count.
     bool wasRefused = false;                  ///< By its own error message, with no device to judge it on.
+    std::optional<Device> device;             ///< The one that it is judged on.
+    KernelRunPointer run;
 
     [[nodiscard]] bool cannotLaunch() const { return occupancy ? occupancy->blocksPerSm == 0 : wasRefused; }
     /// Whether unknown tensor columns leave it anywhere from fraction() to highestFraction().
@@ -54,15 +63,21 @@ struct KernelFit {
     }
 };
 
-/// One fit for each kernel: on `device`, or with none, each on its own architecture.
-std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device* device,
-                                  const LaunchChoice& choice = {});
+/// What a profile knows of some kernels.
+struct ProfiledRuns {
+    std::vector<KernelRunPointer> byKernel; ///< Empty if it has none of them.
+    std::vector<Device> gpus;
+};
 
-/// Why the kernel cannot launch on the device, or with none on its own architecture, and where it would fit.
-/// Empty if it can.
-std::vector<std::string> whyItCannotLaunch(const Kernel& kernel, const Device* device, const LaunchChoice& choice = {});
+/// One fit for each kernel, on `device`. With none, each is on the GPU that it ran on, else on a profiled GPU that
+/// would load its code, else on its own architecture.
+std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device* device,
+                                  const LaunchChoice& choice = {}, const ProfiledRuns& runs = {});
+
+/// Why the kernel cannot launch as it was fitted, and where it would fit. Empty if it can.
+std::vector<std::string> whyItCannotLaunch(const Kernel& kernel, const KernelFit& fit, const LaunchChoice& choice = {});
 
 /// What a reader of the kernel's figures should know, as sentences.
-std::vector<std::string> remarksOn(const Kernel& kernel);
+std::vector<std::string> remarksOn(const Kernel& kernel, const KernelRun* run = nullptr);
 
 } // namespace warpfit

@@ -2,6 +2,7 @@
 
 #include "warpfit/device/device.hpp"
 #include "warpfit/kernel/kernel.hpp"
+#include "warpfit/kernel/kernel_run.hpp"
 #include "warpfit/occupancy/advice.hpp"
 
 #include <cstdint>
@@ -85,7 +86,7 @@ struct KernelLines {
     std::map<std::string, SourceText> sources;        ///< By recorded name.
     std::optional<SourcePlace> nearPeak;              ///< The user's line nearest to a peak whose callers are unknown.
     std::vector<std::filesystem::path> compiledFiles; ///< The user's, if Warpfit compiled it; also those without code.
-    std::optional<Device> recordedOn;
+    KernelRunPointer run;
     std::vector<LinesGap> gaps;
     std::vector<std::string> notes;
 

@@ -168,7 +168,7 @@ KernelOrigin originOf(const Kernel& kernel) {
 }
 
 std::optional<int> tritonWarpsOf(const Kernel& kernel) {
-    const auto threads = kernel.threads ? kernel.threads : kernel.requiredThreads;
+    const auto threads = kernel.tritonThreads ? kernel.tritonThreads : kernel.requiredThreads;
     if (!threads || originOf(kernel) != KernelOrigin::Triton) {
         return std::nullopt;
     }

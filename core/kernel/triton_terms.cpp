@@ -45,7 +45,7 @@ std::optional<Pipeline> pipelineOf(const Kernel& kernel) {
     }
     // Where products take their operands from registers, the last stage lives there.
     const int stagesWithoutBuffer = row != nullptr && !row->hasAsyncProducts ? 1 : 0;
-    const int bufferBytes = kernel.dynamicSharedBytes.value_or(0) / (stages - stagesWithoutBuffer);
+    const int bufferBytes = kernel.tritonSharedBytes.value_or(0) / (stages - stagesWithoutBuffer);
     return bufferBytes >= kibibyte ? std::optional(Pipeline{bufferBytes, stagesWithoutBuffer}) : std::nullopt;
 }
 

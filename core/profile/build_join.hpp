@@ -1,8 +1,9 @@
 #pragma once
 
-#include "warpfit/build/build.hpp"
+#include "warpfit/kernel/kernel.hpp"
 #include "warpfit/profile/profile.hpp"
 
+#include <span>
 #include <unordered_map>
 
 namespace warpfit {
@@ -23,20 +24,14 @@ private:
     std::unordered_map<std::string, std::vector<std::size_t>> m_placesByKey;
 };
 
-/// Gives each compiled kernel that ran its calls, its time and the shape that took longest. Returns how many ran.
-std::size_t addRecordedLaunches(const Profile& profile, std::span<Kernel> build);
+/// The group's launches as a run.
+KernelRun runOf(const LaunchGroup& group, const Profile& profile);
 
-/// Of a kernel's variants, the one with the launch that took the most time, given that launch. Absent if none ran.
-std::optional<Kernel> busiestVariant(std::span<const Kernel> variants, const Profile& profile);
+/// For each compiled kernel, the calls and time of its launches and the shape that took longest. Null if it did not
+/// run.
+std::vector<KernelRunPointer> runsOf(std::span<const Kernel> build, const Profile& profile);
 
-/// The symbol of the kernel that `profile` lists under that short name, or else the name as it is.
-std::string withShortNameResolved(const std::optional<Profile>& profile, std::span<const Kernel> build,
-                                  const std::string& wanted);
-
-/// The first of a profile's GPUs that runs the kernel's code, or null.
-const Device* gpuThatRan(const Kernel& kernel, std::span<const ProfiledGpu> gpus);
-
-/// Adds a row for each shape that `device` can run, or for all. What cannot be listed becomes a gap.
-void useShapesAsBuild(const Profile& profile, std::optional<ComputeCapability> device, Build& build);
+/// Of the GPU that the launches ran on.
+std::optional<ComputeCapability> capabilityOf(const LaunchGroup& group, const Profile& profile);
 
 } // namespace warpfit

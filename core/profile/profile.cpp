@@ -91,6 +91,15 @@ CallTally Profile::tally() const {
     return sum;
 }
 
+std::optional<Device> Profile::firstGpu() const {
+    const auto described = std::ranges::find_if(gpus, [](const ProfiledGpu& gpu) { return gpu.device.has_value(); });
+    return described != gpus.end() ? described->device : std::nullopt;
+}
+
+bool Profile::ranOn(const Device& device) const {
+    return std::ranges::count(gpus, device, &ProfiledGpu::device) > 0;
+}
+
 bool isSameModel(const std::optional<Device>& one, const std::optional<Device>& other) {
     if (!one || !other) {
         return !one && !other;

@@ -1,32 +1,12 @@
 #pragma once
 
-#include "warpfit/device/device.hpp"
-#include "warpfit/occupancy/launch.hpp"
+#include "warpfit/kernel/kernel_run.hpp"
 
 #include <map>
 #include <string>
 #include <vector>
 
 namespace warpfit {
-
-/// The resources and sizes of a launch, as a profiler gives them. What it does not say is absent.
-struct LaunchShape {
-    std::optional<Extent> threads;
-    std::optional<Extent> grid;
-    std::optional<Extent> cluster;
-    std::optional<int> registers;
-    int staticSharedBytes = 0;
-    std::optional<int> dynamicSharedBytes; ///< Where the profiler gives only the sum, that is here.
-    int sharedToleranceBytes = 0;          ///< How far the profiler's rounding can have moved their sum.
-    std::optional<int> barriers;
-    bool barriersAreInferred = false;
-    std::optional<int> stackBytes;
-    std::optional<int> carveoutPercent;
-
-    [[nodiscard]] int sharedBytes() const { return staticSharedBytes + dynamicSharedBytes.value_or(0); }
-
-    bool operator==(const LaunchShape&) const = default;
-};
 
 /// A number of launches, and the time of those that have one.
 struct CallTally {
@@ -86,6 +66,9 @@ struct Profile {
     std::vector<std::string> notes; ///< What a reader of the figures should know.
 
     [[nodiscard]] CallTally tally() const;
+    /// The first that the files describe.
+    [[nodiscard]] std::optional<Device> firstGpu() const;
+    [[nodiscard]] bool ranOn(const Device& device) const;
 };
 
 /// Whether launches fit the two alike: the name, capability and SM count are the same.

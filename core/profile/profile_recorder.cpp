@@ -38,7 +38,7 @@ LaunchGroup* ProfileRecorder::groupOf(const ShapeKey& key, const RecordedLaunch&
         return &groups[found->second];
     }
     try {
-        asKernel(launch);
+        validate(launch);
     } catch (const InputError& error) {
         leaveOut(error.what());
         return nullptr;

@@ -20,6 +20,7 @@ public:
     void addCopy(std::int64_t gpu, std::int64_t durationNs);
     /// At any time. A GPU that runs no kernel is left out of the profile.
     void describeGpu(std::int64_t gpu, const Device& device);
+    [[nodiscard]] std::optional<Device> deviceOf(std::int64_t gpu) { return gpuNumbered(gpu).device; }
     /// Counts a launch that the reader could not read.
     void leaveOut(std::string_view reason);
     /// A sentence. Repeats are dropped.

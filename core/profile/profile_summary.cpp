@@ -48,8 +48,8 @@ void addCompiled(const Kernel& code, bool ranThere, LaunchShape& shape) {
     if (ranThere && shape.staticSharedBytes == 0) {
         shape.dynamicSharedBytes = std::max(0, shape.sharedBytes() - code.staticSharedBytes);
         shape.staticSharedBytes = code.staticSharedBytes;
-    } else if (!ranThere && code.dynamicSharedBytes) {
-        shape.dynamicSharedBytes = code.dynamicSharedBytes;
+    } else if (!ranThere && code.tritonSharedBytes) {
+        shape.dynamicSharedBytes = code.tritonSharedBytes;
         shape.staticSharedBytes = code.staticSharedBytes;
     }
     if (!ranThere || !shape.registers) {
@@ -152,7 +152,7 @@ private:
             m_index.find(name, group.shape, place.device ? place.device->capability() : std::nullopt, place.ranThere);
         const auto figures = [this](std::size_t i) {
             const Kernel& code = m_build[i];
-            return std::tuple(code.registers, code.stackBytes, code.barriers, code.dynamicSharedBytes);
+            return std::tuple(code.registers, code.stackBytes, code.barriers, code.tritonSharedBytes);
         };
         const bool agree = std::ranges::adjacent_find(found, std::not_equal_to(), figures) == found.end();
         return !found.empty() && agree ? &m_build[found.front()] : nullptr;
@@ -170,7 +170,7 @@ private:
 
     LaunchSummary summaryOf(const std::string& name, const LaunchGroup& group, KernelOrigin& origin) const {
         const Place& place = m_places.at(group.gpu);
-        LaunchSummary summary{.shape = group.shape, .tally = group.tally, .device = place.device};
+        LaunchSummary summary{.shape = group.shape, .tally = group.tally, .gpu = group.gpu, .device = place.device};
         if (const Kernel* code = codeOf(name, group)) {
             summary.compiled = *code;
             addCompiled(*code, place.ranThere, summary.shape);

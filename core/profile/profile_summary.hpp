@@ -18,6 +18,7 @@ enum class Verdict : std::uint8_t {
 struct LaunchSummary {
     LaunchShape shape; ///< With what a build adds.
     CallTally tally;
+    std::size_t gpu = 0; ///< The one that it ran on, in ProfileSummary::gpus.
     std::optional<Device> device;
     Verdict verdict = Verdict::Unknown;
     std::optional<Launch> launch; ///< Absent if a figure is missing.

@@ -1,23 +1,32 @@
 #include "warpfit/profile/recorded_launch.hpp"
 
+#include "warpfit/kernel/kernel_origin.hpp"
+
 namespace warpfit {
 
-Kernel asKernel(const RecordedLaunch& launch) {
+void validate(const RecordedLaunch& launch) {
     const LaunchShape& shape = launch.shape;
-    Kernel kernel{.symbol = launch.name,
-                  .target = launch.capability ? std::optional(Target{*launch.capability}) : std::nullopt,
+    validateLaunchOf(launch.name, {.threads = shape.threads.value_or(1),
+                                   .registers = shape.registers.value_or(0),
+                                   .staticSharedBytes = shape.staticSharedBytes,
+                                   .dynamicSharedBytes = shape.dynamicSharedBytes.value_or(0),
+                                   .barriers = shape.barriers.value_or(0),
+                                   .cluster = shape.cluster,
+                                   .grid = shape.grid});
+}
+
+Kernel kernelOfShape(const std::string& symbol, std::optional<ComputeCapability> capability, const LaunchShape& shape) {
+    Kernel kernel{.symbol = symbol,
+                  .name = demangled(symbol),
+                  .target = capability ? std::optional(Target{*capability}) : std::nullopt,
                   .registers = shape.registers.value_or(0),
                   .staticSharedBytes = shape.staticSharedBytes,
                   .barriers = shape.barriers,
-                  .cluster = shape.cluster,
-                  .threads = shape.threads,
-                  .dynamicSharedBytes = shape.dynamicSharedBytes,
-                  .grid = shape.grid,
-                  .profilerOccupancy = launch.profilerOccupancy,
-                  .achievedOccupancy = launch.achievedOccupancy,
-                  .sharedIsRounded = shape.sharedToleranceBytes > 0,
-                  .barriersAreInferred = shape.barriersAreInferred};
-    validate(kernel);
+                  .stackBytes = shape.stackBytes,
+                  .cluster = shape.cluster};
+    if (originByName(kernel.name) == KernelOrigin::Triton) {
+        kernel.tritonThreads = shape.threads;
+    }
     return kernel;
 }
 

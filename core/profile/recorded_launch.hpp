@@ -18,7 +18,18 @@ struct RecordedLaunch {
     bool isFromLibrary = false;
 };
 
-/// The launch as a row of a list of kernels. Throws InputError if a figure is outside the range of its input.
-Kernel asKernel(const RecordedLaunch& launch);
+/// Throws InputError, which names the kernel, if a figure is outside the range of its launch input.
+void validate(const RecordedLaunch& launch);
+
+/// A launch that Nsight Compute lists on its own, with what it measured.
+struct SingleLaunch {
+    std::string symbol;
+    std::string file;
+    std::optional<ComputeCapability> capability;
+    KernelRunPointer run;
+};
+
+/// Stands in for code that no build has, with what a launch tells of it.
+Kernel kernelOfShape(const std::string& symbol, std::optional<ComputeCapability> capability, const LaunchShape& shape);
 
 } // namespace warpfit

@@ -32,7 +32,7 @@ Codec gzipCodec() {
         state->avail_out = static_cast<uInt>(out.size());
         const int status = inflate(state.get(), Z_NO_FLUSH);
         packed.remove_prefix(packed.size() - state->avail_in);
-        out.resize(out.size() - state->avail_out);
+        out.erase(out.size() - state->avail_out);
         if (status == Z_STREAM_END) {
             // Joined files are one stream after another.
             inflateReset(state.get());

@@ -2,7 +2,6 @@
 
 #include "warpfit/read/binaries/cubin.hpp"
 #include "warpfit/read/registry.hpp"
-#include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/folders.hpp"
@@ -52,10 +51,10 @@ void readFolder(const fs::path& folder, Progress& progress, Sink& sink) {
     for (const auto& [path, reason] : listing.unreadable) {
         sink.addGap(displayName(path), reason);
     }
-    // The caller's onPtx expects one module at a time.
-    const std::size_t filesAtOnce = sink.options().onPtx ? 1 : 256;
+    // Of equal PTX modules a visitor keeps the first, so they must come in order.
+    const std::size_t filesAtOnce = sink.request().visitor.onPtx ? 1 : 256;
     for (std::size_t first = 0; first < listing.files.size(); first += filesAtOnce) {
-        std::vector<Sink> sinks(std::min(filesAtOnce, listing.files.size() - first), Sink(sink.options()));
+        std::vector<Sink> sinks(std::min(filesAtOnce, listing.files.size() - first), Sink(sink.request()));
         forEachInParallel(sinks.size(), [&](std::size_t i, std::size_t /*worker*/) {
             const auto onProgress = [&](double share) {
                 progress.report((static_cast<double>(first + i) + share) / static_cast<double>(listing.files.size()));
@@ -92,11 +91,11 @@ void readChosenFile(FileSource& source, Progress& progress, Sink& sink) {
 
 } // namespace
 
-OpenedFile openFile(const FileSource& source, const OpenOptions& options) {
+OpenedFile readSource(const FileSource& source, const ReadRequest& request) {
     const std::string name = displayName(source.path);
     FileSource again = source;
-    Progress progress(options);
-    Sink sink(options);
+    Progress progress(request.options);
+    Sink sink(request);
     std::error_code ignored;
     if (!source.contents && source.path != "-" && fs::is_directory(source.path, ignored)) {
         try {
@@ -112,13 +111,8 @@ OpenedFile openFile(const FileSource& source, const OpenOptions& options) {
     return file;
 }
 
-void moveIntoBuild(OpenedFile& file, Build& build) {
-    build.roots.push_back(displayName(file.source.path));
-    moveOnto(build.kernels, file.kernels);
-    moveOnto(build.warnings, file.warnings);
-    moveOnto(build.errors, file.errors);
-    moveOnto(build.gaps, file.gaps);
-    build.passedOver.merge(file.passedOver);
+OpenedFile openFile(const FileSource& source, const OpenOptions& options) {
+    return readSource(source, {options});
 }
 
 } // namespace warpfit

@@ -5,13 +5,12 @@
 #include "warpfit/documents/scenario_file.hpp"
 #include "warpfit/kernel/kernel.hpp"
 #include "warpfit/occupancy/verification.hpp"
-#include "warpfit/profile/profile.hpp"
+#include "warpfit/profile/recorded_launch.hpp"
 #include "warpfit/support/bytes.hpp"
 
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <span>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -24,16 +23,6 @@ struct FileSource {
     std::optional<Bytes> contents; ///< For what cannot be read from `path`, or not a second time.
 };
 
-/// One cubin of an input. The views last only as long as the call that is given them.
-struct FoundCubin {
-    std::string_view file; ///< As in Kernel::file.
-    Target target;
-    std::string_view image;          ///< Unpacked.
-    std::span<const Kernel> kernels; ///< With their symbols, but without file or name. Unlinked code has none.
-};
-
-struct CodeModule;
-
 struct OpenOptions {
     /// Keeps only the code that the driver would pick for this capability, and unpacks no other.
     std::optional<ComputeCapability> device;
@@ -42,16 +31,8 @@ struct OpenOptions {
     std::stop_token stop;
     /// Turns an .ncu-rep into CSV. Pass importNsightReport() from toolkit/ncu.hpp.
     std::function<std::string(const std::filesystem::path&, std::stop_token)> importNsightReport;
-    /// Takes the text of each PTX module. With it, and without onCubin, no machine code is read.
-    std::function<void(std::string_view)> onPtx;
     /// Turns an .nsys-rep into a database. Pass exportSystemsReport() from toolkit/nsys.hpp.
     std::function<Bytes(const std::filesystem::path&, std::stop_token)> exportSystemsReport;
-    /// Sees each cubin that is read, from several threads at once. To end the search, request `stop`.
-    std::function<void(const FoundCubin&)> onCubin;
-    /// Takes each module, from several threads at once. A fatbin's kernels then go here and not into the result.
-    std::function<void(CodeModule&&)> onModule;
-    /// With onModule, only the code that these would load is unpacked.
-    std::vector<ComputeCapability> moduleDevices;
 };
 
 /// What a file or folder turned out to hold.
@@ -60,8 +41,8 @@ struct OpenedFile {
     std::vector<Device> devices; ///< All of them, those of the hosts included.
     std::vector<Host> hosts;     ///< From snapshots and deviceQuery reports.
     std::optional<ScenarioSet> scenarios;
-    bool holdsCode = false; ///< Even if none of it gave a kernel; the warnings then say why.
-    std::vector<Kernel> kernels;
+    bool holdsCode = false;      ///< Even if none of it gave a kernel; the warnings then say why.
+    std::vector<Kernel> kernels; ///< Compiled ones.
     // Each names its file.
     std::vector<std::string> warnings;
     std::vector<std::string> errors; ///< Members that could not be read, where others could.
@@ -70,10 +51,10 @@ struct OpenedFile {
 
     std::optional<VerificationRun> verification;
     std::optional<Profile> profile; ///< Its errors say if it is cut off.
-};
+    std::vector<SingleLaunch> singleLaunches;
 
-/// Moves the file's kernels and messages into the build.
-void moveIntoBuild(OpenedFile& file, Build& build);
+    [[nodiscard]] bool holdsLaunches() const { return profile || !singleLaunches.empty(); }
+};
 
 /// Opens anything that Warpfit reads, recognised by its content, and never loads or runs it.
 /// Throws InputError, which names the file, if none of it can be read; and Cancelled.

@@ -111,6 +111,12 @@ void Sink::addProfile(const InputFile& input, ProfileRecorder recorder, std::str
     ++m_additions;
 }
 
+void Sink::addSingleLaunches(std::vector<SingleLaunch> launches) {
+    input_limits::check(m_file.singleLaunches.size() + launches.size(), input_limits::kernels, "kernels");
+    m_additions += launches.size();
+    moveOnto(m_file.singleLaunches, launches);
+}
+
 void Sink::joinProfiles() {
     std::vector<Profile> parts;
     for (Profile& part : m_profiles) {
@@ -172,6 +178,7 @@ void Sink::merge(Sink&& other) {
     moveOnto(m_file.hosts, theirs.hosts);
     moveOnto(m_ptxKernels, other.m_ptxKernels);
     moveOnto(m_profiles, other.m_profiles);
+    addSingleLaunches(std::move(theirs.singleLaunches));
     for (const auto list : {&OpenedFile::warnings, &OpenedFile::gaps, &OpenedFile::errors}) {
         for (std::string& message : theirs.*list) {
             addMessage(m_file.*list, std::move(message));
@@ -196,7 +203,7 @@ void Sink::applyTritonLaunches() {
 }
 
 void Sink::notePtxOnlyKernels() {
-    if (m_ptxKernels.empty() || m_options->onModule) {
+    if (m_ptxKernels.empty() || m_request->modules.take) {
         return;
     }
     std::unordered_set<std::string_view> compiled;
@@ -214,7 +221,7 @@ void Sink::notePtxOnlyKernels() {
 }
 
 std::string Sink::whyNoKernels() const {
-    const auto& device = m_options->device;
+    const auto& device = options().device;
     const bool canJit = m_other.modulesLeftToJit > 0;
     if (m_other.hasUnlinked) {
         return "it holds only unlinked (-rdc) code, whose figures are not final; open the device-linked program or "
@@ -246,22 +253,22 @@ OpenedFile Sink::finish(const std::string& rootName) && {
             m_other.targets.insert(*kernel.target);
         }
     }
-    if (const auto& device = m_options->device) {
+    if (const auto& device = options().device) {
         for (const auto& [name, count] : chooseCodeFor(*device, m_unchosen)) {
             passOver(name, "some of its kernels have no code for " + device->targetName(), count);
         }
     }
     moveOnto(m_file.kernels, m_unchosen);
-    if (const auto caveat = jetsonCaveatFor(m_file.kernels, m_options->device)) {
+    if (const auto caveat = jetsonCaveatFor(m_file.kernels, options().device)) {
         warn(rootName, *caveat);
     }
 
-    const bool hasLaunches = m_file.profile && !m_file.profile->kernels.empty();
-    const bool hasModules = m_options->onModule && m_file.holdsCode;
+    const bool hasLaunches = (m_file.profile && !m_file.profile->kernels.empty()) || !m_file.singleLaunches.empty();
+    const bool hasModules = m_request->modules.take && m_file.holdsCode;
     if (m_file.devices.empty() && m_file.kernels.empty() && !hasLaunches && !hasModules && !m_file.errors.empty()) {
         throw InputError(m_file.errors.front());
     }
-    if (m_file.devices.empty() && !m_file.holdsCode && !m_file.profile) {
+    if (m_file.devices.empty() && !m_file.holdsCode && !m_file.holdsLaunches()) {
         if (!m_file.gaps.empty()) {
             throw InputError(m_file.gaps.front());
         }

@@ -3,7 +3,7 @@
 #include "warpfit/profile/profile_recorder.hpp"
 #include "warpfit/read/binaries/triton_metadata.hpp"
 #include "warpfit/read/input_file.hpp"
-#include "warpfit/read/open_file.hpp"
+#include "warpfit/read/read_request.hpp"
 
 #include <set>
 
@@ -21,9 +21,10 @@ struct OtherCode {
 /// Takes what readers find, and makes an OpenedFile of it. Each thread needs its own.
 class Sink {
 public:
-    explicit Sink(const OpenOptions& options) : m_options(&options) {}
+    explicit Sink(const ReadRequest& request) : m_request(&request) {}
 
-    [[nodiscard]] const OpenOptions& options() const { return *m_options; }
+    [[nodiscard]] const ReadRequest& request() const { return *m_request; }
+    [[nodiscard]] const OpenOptions& options() const { return m_request->options; }
 
     /// They get their file and demangled name here. `areChosen` says that they are already the device's code.
     void addKernels(const InputFile& input, std::vector<Kernel> kernels, bool areChosen = false);
@@ -37,6 +38,7 @@ public:
     void addVerification(VerificationRun run);
     /// The GPUs that have a name become devices too, and launches that were left out an error.
     void addProfile(const InputFile& input, ProfileRecorder recorder, std::string profiler);
+    void addSingleLaunches(std::vector<SingleLaunch> launches);
 
     void warn(const std::string& name, std::string_view message);
     /// A warning that something is missing or in doubt, so that no gate passes.
@@ -61,7 +63,7 @@ private:
     void notePtxOnlyKernels();
     [[nodiscard]] std::string whyNoKernels() const;
 
-    const OpenOptions* m_options;
+    const ReadRequest* m_request;
     OpenedFile m_file;
     std::vector<Kernel> m_unchosen;
     std::vector<Profile> m_profiles;

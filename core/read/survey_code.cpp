@@ -1,5 +1,6 @@
 #include "warpfit/read/survey_code.hpp"
 
+#include "warpfit/read/read_request.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
@@ -39,23 +40,23 @@ std::string whyNoModules(const OpenedFile& file) {
         }
     }
     const std::string name = displayName(file.source.path);
-    if (!file.kernels.empty() || file.profile) {
+    if (!file.kernels.empty() || file.holdsLaunches()) {
         return name + ": a log or profile does not show all that a build holds; give the program, library or wheel";
     }
     return name + (file.holdsCode ? ": its GPU code has no kernels" : ": it describes GPUs; name it with --device");
 }
 
-std::vector<CodeModule> modulesOf(const FileSource& source, OpenOptions options, CodeSurvey& survey) {
+std::vector<CodeModule> modulesOf(const FileSource& source, ReadRequest request, CodeSurvey& survey) {
     std::vector<CodeModule> modules;
     std::size_t kernelCount = 0;
     std::mutex mutex;
-    options.onModule = [&](CodeModule&& module) {
+    request.modules.take = [&](CodeModule&& module) {
         const std::scoped_lock lock(mutex);
         input_limits::check(kernelCount += module.kernels.size(), input_limits::kernels, "kernels");
         input_limits::check(modules.size() + 1, input_limits::fatbinEntries, "modules");
         modules.push_back(std::move(module));
     };
-    OpenedFile file = openFile(source, options);
+    OpenedFile file = readSource(source, request);
     if (modules.empty()) {
         throw InputError(whyNoModules(file));
     }
@@ -75,13 +76,14 @@ std::vector<CodeModule> modulesOf(const FileSource& source, OpenOptions options,
 
 } // namespace
 
-CodeSurvey surveyCode(std::span<const FileSource> sources, const OpenOptions& options) {
-    CodeSurvey survey{.hasKernels = !options.moduleDevices.empty()};
+CodeSurvey surveyCode(std::span<const FileSource> sources, const std::vector<ComputeCapability>& devices,
+                      const OpenOptions& options) {
+    CodeSurvey survey{.hasKernels = !devices.empty()};
     std::vector<CodeModule> modules;
     for (std::size_t done = 0; done < sources.size(); ++done) {
-        OpenOptions each = options;
+        ReadRequest each{.options = options, .modules = {.devices = devices}};
         if (options.onProgress) {
-            each.onProgress = [&](double share) {
+            each.options.onProgress = [&](double share) {
                 options.onProgress((static_cast<double>(done) + share) / static_cast<double>(sources.size()));
             };
         }

@@ -76,11 +76,11 @@ JsonValue tritonOptionsJson(const Advice& advice, const Kernel& kernel) {
     return json;
 }
 
-JsonValue kernelIdentityJson(const Kernel& kernel) {
+JsonValue kernelIdentityJson(const Kernel& kernel, const KernelRun* run) {
     return {{"name", kernel.name},
             {"file", kernel.file},
             {"origin", originKey(originOf(kernel))},
-            {"remarks", remarksOn(kernel)}};
+            {"remarks", remarksOn(kernel, run)}};
 }
 
 JsonValue fitsOnJson(const Launch& launch) {
@@ -189,8 +189,8 @@ JsonValue fullResultJson(const Device& device, const Analysis& analysis, const O
          {"same_occupancy_up_to", "best_block_sizes", "resources", "budget", "explanation", "fits_on"}) {
         json[key] = nullptr;
     }
-    const Kernel* kernel = options.kernel;
-    json["kernel"] = kernel != nullptr ? kernelIdentityJson(*kernel) : JsonValue();
+    const Kernel* kernel = options.kernel ? &*options.kernel : nullptr;
+    json["kernel"] = kernel != nullptr ? kernelIdentityJson(*kernel, options.run.get()) : JsonValue();
     json["remarks"] = JsonValue::array();
     if (!analysis.limits) {
         return json;

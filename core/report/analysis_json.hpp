@@ -1,7 +1,7 @@
 #pragma once
 
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/report/occupancy_report.hpp"
-#include "warpfit/report/report.hpp"
 
 namespace warpfit {
 

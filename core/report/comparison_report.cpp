@@ -1,7 +1,7 @@
 #include "warpfit/report/comparison_report.hpp"
 
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -103,12 +103,12 @@ std::string comparisonSummary(std::span<const ComparisonRow> rows) {
                        partial == 0 ? "" : fmt::format(", {} not known for all and otherwise the same", partial));
 }
 
-std::string comparisonReport(std::span<const DeviceGroup> columns, bool all, Format format) {
-    return filteredComparisonReport(columns, [all](const ComparisonRow& row) { return all || row.differs; }, format);
+Report comparisonReport(std::span<const DeviceGroup> columns, bool all) {
+    return filteredComparisonReport(columns, [all](const ComparisonRow& row) { return all || row.differs; });
 }
 
-std::string filteredComparisonReport(std::span<const DeviceGroup> columns,
-                                     const std::function<bool(const ComparisonRow&)>& keeps, Format format) {
+Report filteredComparisonReport(std::span<const DeviceGroup> columns,
+                                const std::function<bool(const ComparisonRow&)>& keeps) {
     std::vector<ComparisonRow> rows = compareDevices(columns);
     std::vector<std::string> notes = oddOnesOut(columns);
     notes.insert(notes.begin(), comparisonSummary(rows));
@@ -130,10 +130,11 @@ std::string filteredComparisonReport(std::span<const DeviceGroup> columns,
     const auto rawCell = [](const ComparisonRow& row, std::size_t column) {
         return rawText(row.values[column].value_or(""));
     };
-    return reportText(
-        {[&](Medium) { return Prose{tableOf("Property", &ComparisonRow::label, comparisonCell), Paragraph{notes}}; },
-         [&] { return tableOf("key", &ComparisonRow::key, rawCell); }, [&] { return comparisonJson(columns, rows); }},
-        format);
+    return {[table = tableOf("Property", &ComparisonRow::label, comparisonCell), notes](Medium) {
+                return Prose{table, Paragraph{notes}};
+            },
+            [records = tableOf("key", &ComparisonRow::key, rawCell)] { return records; },
+            [json = comparisonJson(columns, rows)] { return json; }};
 }
 
 Table hostTable(const Host& host) {

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "warpfit/device/comparison.hpp"
-#include "warpfit/report/table.hpp"
+#include "warpfit/report/report.hpp"
 
 #include <functional>
 
 namespace warpfit {
 
 /// The properties that differ, or with `all`, every one that is known for some column.
-std::string comparisonReport(std::span<const DeviceGroup> columns, bool all, Format format);
+Report comparisonReport(std::span<const DeviceGroup> columns, bool all);
 
 /// The same for the properties that `keeps` chooses.
-std::string filteredComparisonReport(std::span<const DeviceGroup> columns,
-                                     const std::function<bool(const ComparisonRow&)>& keeps, Format format);
+Report filteredComparisonReport(std::span<const DeviceGroup> columns,
+                                const std::function<bool(const ComparisonRow&)>& keeps);
 
 /// "132 (1.22×)", with a mark that comparisonLegend() explains if the GPU itself is not the source.
 std::string comparisonCell(const ComparisonRow& row, std::size_t column);

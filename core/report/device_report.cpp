@@ -3,7 +3,7 @@
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/device/plausibility.hpp"
 #include "warpfit/kernel/target.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -107,12 +107,12 @@ Rows fieldRows(const Device& device, std::span<const ApiField> fields, const cha
 }
 
 /// A terminal gets the value alone, for scripts.
-std::string valueReport(const Device& device, const std::string& name, const std::optional<std::string>& text,
-                        const JsonValue& value, Format format) {
-    const auto rowWith = [&](const char* absent) {
+Report valueReport(const Device& device, const std::string& name, const std::optional<std::string>& text,
+                   const JsonValue& value) {
+    const auto rowWith = [name, text](const char* absent) {
         return rowsOf({{"name", "value"}, {{name, text.value_or(absent)}}});
     };
-    const auto prose = [&](Medium medium) {
+    const auto prose = [rowWith, text](Medium medium) {
         if (medium == Medium::Page) {
             return Prose{rowWith("unknown")};
         }
@@ -120,7 +120,7 @@ std::string valueReport(const Device& device, const std::string& name, const std
     };
     const JsonValue json{
         {"device", device.name()}, {"source", sourceKey(device.source())}, {"name", name}, {"value", value}};
-    return reportText({prose, [&] { return rowWith(""); }, [&] { return JsonDocument{JsonValue(json)}; }}, format);
+    return {prose, [rowWith] { return rowWith(""); }, [json] { return JsonDocument{JsonValue(json)}; }};
 }
 
 /// With its place in the file, which FILE#N takes.
@@ -131,9 +131,10 @@ std::string listedSource(const Device& device) {
 
 } // namespace
 
-std::string deviceListReport(std::span<const Device> devices, Format format) {
+Report deviceListReport(std::vector<Device> listed) {
+    const auto devices = std::make_shared<const std::vector<Device>>(std::move(listed));
     const auto readableAt = [devices](std::size_t i) {
-        const Device& device = devices[i];
+        const Device& device = (*devices)[i];
         return Row{device.name(),
                    readableOrDash(device, "compute_capability"),
                    readableOrDash(device, "architecture"),
@@ -141,54 +142,53 @@ std::string deviceListReport(std::span<const Device> devices, Format format) {
                    memoryText(device).value_or("-"),
                    listedSource(device)};
     };
-    const auto jsonAt = [devices](std::size_t i) { return summaryJson(devices[i]); };
-    const Rows readable{{"Name", "Capability", "Architecture", "SMs", "Memory", "Source"}, devices.size(), readableAt};
-    return reportText(
-        {[&](Medium medium) { return devices.empty() && medium == Medium::Terminal ? Prose() : Prose{readable}; },
-         [&] { return rowsOf(summaryJson(Device()), devices.size(), jsonAt); },
-         [&] { return JsonDocument{.lists = {{"devices", devices.size(), jsonAt}}}; }},
-        format);
+    const auto jsonAt = [devices](std::size_t i) { return summaryJson((*devices)[i]); };
+    const Rows readable{{"Name", "Capability", "Architecture", "SMs", "Memory", "Source"}, devices->size(), readableAt};
+    return {[readable](Medium medium) {
+                return readable.count == 0 && medium == Medium::Terminal ? Prose() : Prose{readable};
+            },
+            [devices, jsonAt] { return rowsOf(summaryJson(Device()), devices->size(), jsonAt); },
+            [devices, jsonAt] { return JsonDocument{.lists = {{"devices", devices->size(), jsonAt}}}; }};
 }
 
-std::string propertiesReport(const Device& device, Format format) {
-    return reportText({[&](Medium medium) { return propertiesProse(device, medium); },
-                       [&] { return propertyRecords(device); }, [&] { return propertiesJson(device); }},
-                      format);
+Report propertiesReport(const Device& device) {
+    return {[device](Medium medium) { return propertiesProse(device, medium); },
+            [device] { return propertyRecords(device); }, [device] { return propertiesJson(device); }};
 }
 
-std::string apiReport(const Device& device, std::string_view api, Format format) {
-    const auto json = [&] {
-        JsonValue fields = JsonValue::object();
-        for (const ApiField& field : apiFields(api)) {
-            fields[field.name] = fieldJson(device, field);
+Report apiReport(const Device& device, std::string_view api) {
+    const std::span<const ApiField> fields = apiFields(api);
+    const auto json = [device, fields, name = std::string(api)] {
+        JsonValue values = JsonValue::object();
+        for (const ApiField& field : fields) {
+            values[field.name] = fieldJson(device, field);
         }
         return JsonDocument{JsonValue{{"device", device.name()},
                                       {"source", sourceKey(device.source())},
-                                      {"api", api},
-                                      {"fields", std::move(fields)}}};
+                                      {"api", name},
+                                      {"fields", std::move(values)}}};
     };
-    return reportText(
-        {[&](Medium medium) { return Prose{fieldRows(device, apiFields(api), "unknown", medium == Medium::Page)}; },
-         [&] { return fieldRows(device, apiFields(api), ""); }, json},
-        format);
+    return {
+        [device, fields](Medium medium) { return Prose{fieldRows(device, fields, "unknown", medium == Medium::Page)}; },
+        [device, fields] { return fieldRows(device, fields, ""); }, json};
 }
 
-std::string fieldReport(const Device& device, const ApiField& field, Format format) {
-    return valueReport(device, field.name, rawText(device, field), fieldJson(device, field), format);
+Report fieldReport(const Device& device, const ApiField& field) {
+    return valueReport(device, field.name, rawText(device, field), fieldJson(device, field));
 }
 
-std::optional<std::string> unknownValueReport(const Device& device, std::string_view name, Format format) {
+std::optional<Report> unknownValueReport(const Device& device, std::string_view name) {
     const auto id = toInteger(name);
     const std::string key = id ? unknownAttributeKey(*id) : std::string(name);
     for (const auto& [property, entry] : device.entries()) {
         if (property.group == PropertyGroup::Unknown && property.key == key) {
-            return valueReport(device, key, rawText(entry->value), toJson(entry->value), format);
+            return valueReport(device, key, rawText(entry->value), toJson(entry->value));
         }
     }
     return std::nullopt;
 }
 
-std::string requirementsReport(std::span<const Device> devices, std::string_view required, Format format) {
+Report requirementsReport(std::span<const Device> devices, std::string_view required) {
     const Target target = Target::parse(required).value_or(Target{});
     const bool isPlain = target.variant == Target::Variant::Plain;
     JsonValue results = JsonValue::array();
@@ -207,18 +207,16 @@ std::string requirementsReport(std::span<const Device> devices, std::string_view
             labelledName(device), device.text("compute_capability").value_or("unknown"),
             isMet ? "meets" : "does not meet", isPlain ? target.capability.toString() : target.toString()));
     }
-    const Rows records =
-        rowsOf(results.front(), results.size(), [&results](std::size_t i) { return std::as_const(results)[i]; });
-    const auto json = [&results] {
+    const Rows records = rowsOf(results.front(), results.size(), [results](std::size_t i) { return results[i]; });
+    const auto json = [results] {
         const auto unmet =
             std::ranges::find_if(results, [](const JsonValue& result) { return result["met"] == false; });
         JsonValue head = unmet != results.end() ? *unmet : results.front();
         head["devices"] = results;
         return JsonDocument{std::move(head)};
     };
-    return reportText({[&](Medium medium) { return medium == Medium::Page ? Prose{records} : Prose{sentences}; },
-                       [&records] { return Rows(records); }, json},
-                      format);
+    return {[records, sentences](Medium medium) { return medium == Medium::Page ? Prose{records} : Prose{sentences}; },
+            [records] { return Rows(records); }, json};
 }
 
 } // namespace warpfit

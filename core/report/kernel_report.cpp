@@ -1,18 +1,17 @@
 #include "warpfit/report/kernel_report.hpp"
 
-#include "warpfit/build/gate.hpp"
 #include "warpfit/build/variants.hpp"
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/report/diff_report.hpp"
-#include "warpfit/report/gate_report.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/kernel/kernel_fields.hpp"
+#include "warpfit/report/json_rows.hpp"
+#include "warpfit/report/profile_report.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/kernel_gate.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace warpfit {
 namespace {
@@ -66,18 +65,25 @@ std::string kernelText(const BuildView& build, std::size_t index) {
     return std::move(text) + '}';
 }
 
-JsonValue deviceName(const Device* device) {
-    return device != nullptr ? JsonValue(device->name()) : JsonValue();
+JsonValue deviceName(const KernelList& list) {
+    return orNull(list.device, &Device::name);
 }
 
-std::string subject(const Device* device) {
-    return device != nullptr ? "on " + labelledName(*device) : "each on its own architecture";
+std::string subject(const KernelList& list) {
+    if (const Device* device = list.commonDevice()) {
+        return "on " + labelledName(*device);
+    }
+    const auto isOnGpu = [](const KernelFit& fit) {
+        return fit.device && fit.device->source() != DeviceSource::Architecture;
+    };
+    return std::ranges::any_of(list.fits, isOnGpu) ? "each on the GPU that it ran on or its own architecture"
+                                                   : "each on its own architecture";
 }
 
 Rows readableRows(const BuildView& build) {
     std::vector<const KernelField*> columns;
     for (const KernelField& field : kernelFields()) {
-        if (field.shown != KernelField::Shown::IfSeveralFiles && field.isShownFor(build.kernels)) {
+        if (field.shown != KernelField::Shown::IfSeveralFiles && field.isShownFor(build.kernels, build.fits)) {
             columns.push_back(&field);
         }
     }
@@ -105,7 +111,7 @@ Rows readableRows(const BuildView& build) {
 
 JsonList variantList(const BuildView& build) {
     const auto variants = std::make_shared<const Variants>(build.kernels);
-    return {"variants", variants->groups().size(), [&build, variants](std::size_t i) {
+    return {"variants", variants->groups().size(), [build, variants](std::size_t i) {
                 const VariantGroup& group = variants->groups()[i];
                 const Kernel& first = build.kernels[group.members.front()];
                 Row keys(group.differences.size());
@@ -115,25 +121,6 @@ JsonList variantList(const BuildView& build) {
                                  {"differ_in", keys},
                                  {"kernels", group.members}};
             }};
-}
-
-Report kernelListReport(const BuildView& build, const Device* device) {
-    const std::size_t count = build.kernels.size();
-    const auto prose = [&build, device](Medium) {
-        const Paragraph title{
-            {fmt::format("{}, {}", formatCount(std::ssize(build.kernels), "kernel"), subject(device))}};
-        return build.kernels.empty() ? Prose() : Prose{title, readableRows(build)};
-    };
-    const auto records = [&build, count] {
-        return rowsOf(kernelJson({}, {}), count,
-                      [&build](std::size_t i) { return kernelJson(build.kernels[i], build.fits[i]); });
-    };
-    const auto json = [&build, device, count] {
-        return JsonDocument{
-            JsonValue{{"device", deviceName(device)}},
-            {{"kernels", count, {}, [&build](std::size_t i) { return kernelText(build, i); }}, variantList(build)}};
-    };
-    return {prose, records, json};
 }
 
 /// A summary, what was not checked, and the rows. A page has a heading, and only the first rows.
@@ -191,55 +178,98 @@ std::vector<JsonList> changeLists(const BuildView& before, const BuildView& afte
             removed.push_back(*change.before);
         }
     }
-    const auto changeAt = [&before, &after, changed](std::size_t i) {
+    const auto changeAt = [before, after, changed](std::size_t i) {
         const KernelChange& change = *changed[i];
         return fmt::format(R"({{"name":{},"regressions":{},"old":{},"new":{}}})",
                            compactText(kernelOf(change, before, after).name), compactText(regressionsOf(change)),
                            kernelText(before, change.before.value_or(0)), kernelText(after, change.after.value_or(0)));
     };
     return {
-        {"added", added.size(), {}, [&after, added](std::size_t i) { return kernelText(after, added[i]); }},
-        {"removed", removed.size(), {}, [&before, removed](std::size_t i) { return kernelText(before, removed[i]); }},
+        {"added", added.size(), {}, [after, added](std::size_t i) { return kernelText(after, added[i]); }},
+        {"removed", removed.size(), {}, [before, removed](std::size_t i) { return kernelText(before, removed[i]); }},
         {"changed", changed.size(), {}, changeAt}};
 }
 
-std::string diffSummary(std::span<const KernelChange> changes, const BuildView& after, const Device* device) {
+std::string diffSummary(std::span<const KernelChange> changes, const KernelList& after) {
     const auto count = [changes](auto holds) { return std::ranges::count_if(changes, holds); };
     const auto added = count([](const KernelChange& change) { return !change.before; });
     const auto removed = count([](const KernelChange& change) { return !change.after; });
     const auto regressions = count([](const KernelChange& change) { return !regressionsOf(change).empty(); });
     return fmt::format("{} among {}, {}: {} changed, {} added, {} removed.", formatCount(regressions, "regression"),
-                       formatCount(std::ssize(after.kernels), "kernel"), subject(device),
+                       formatCount(std::ssize(after.fits), "kernel"), subject(after),
                        std::ssize(changes) - added - removed, added, removed);
+}
+
+Report changedKernelsReport(const WorkloadDiffPointer& diff) {
+    const BuildView before = diff->before->view();
+    const BuildView after = diff->after->view();
+    const auto rowAt = [diff, before, after](std::size_t i) {
+        const KernelChange& change = diff->changes[i];
+        const Kernel& kernel = kernelOf(change, before, after);
+        return Row{joined(regressionsOf(change), " "), kernel.target ? kernel.target->toString() : "",
+                   changeText(change), kernel.name};
+    };
+    const auto prose = [=](Medium medium) {
+        const auto readableAt = [=, olds = Variants(before.kernels), news = Variants(after.kernels)](std::size_t i) {
+            const KernelChange& change = diff->changes[i];
+            Row row = rowAt(i);
+            row.back() = nameAmong(change.after ? news : olds, kernelOf(change, before, after),
+                                   change.after.value_or(change.before.value_or(0)), longestNameBytesIn(medium));
+            return row;
+        };
+        return checkProse(medium, diffSummary(diff->changes, *diff->after), diff->unchecked,
+                          {{"Regression", "Target", "Change", "Kernel"}, diff->changes.size(), readableAt});
+    };
+    const auto records = [=] {
+        return Rows{{"regressions", "architecture", "change", "name"}, diff->changes.size(), rowAt};
+    };
+    const auto json = [=] {
+        return JsonDocument{JsonValue{{"device", deviceName(*diff->after)}, {"not_checked", diff->unchecked}},
+                            changeLists(before, after, diff->changes)};
+    };
+    return {prose, records, json};
 }
 
 } // namespace
 
-void writeKernelReport(std::ostream& out, const BuildView& build, const Device* device, Format format) {
-    writeReport(out, kernelListReport(build, device), format);
+Report kernelReport(const KernelListPointer& list) {
+    const auto prose = [list](Medium) {
+        const Paragraph title{{fmt::format("{}, {}", formatCount(std::ssize(list->fits), "kernel"), subject(*list))}};
+        return list->fits.empty() ? Prose() : Prose{title, readableRows(list->view())};
+    };
+    const auto records = [list] {
+        return rowsOf(kernelJson({}, {}), list->fits.size(),
+                      [list](std::size_t i) { return kernelJson(list->build->kernels[i], list->fits[i]); });
+    };
+    const auto json = [list] {
+        const auto textAt = [list](std::size_t i) { return kernelText(list->view(), i); };
+        return JsonDocument{JsonValue{{"device", deviceName(*list)}},
+                            {{"kernels", list->fits.size(), {}, textAt}, variantList(list->view())}};
+    };
+    return {prose, records, json};
 }
 
-Report kernelGateReport(const BuildView& build, const GateVerdict& verdict, const Device* device) {
-    const Report list = kernelListReport(build, device);
+Report kernelGateReport(const KernelListPointer& list, GateVerdict verdict) {
+    const Report all = kernelReport(list);
+    const auto kept = std::make_shared<const GateVerdict>(std::move(verdict));
     const auto checksByKernel = std::make_shared<std::map<std::size_t, Row>>();
-    for (const KernelFailure& failure : verdict.failures) {
+    for (const KernelFailure& failure : kept->failures) {
         (*checksByKernel)[failure.kernel].emplace_back(kernelCheckKey(failure.check));
     }
-    const auto prose = [&build, &verdict, device, failed = std::ssize(*checksByKernel)](Medium medium) {
-        const auto rowAt = [&build, &verdict, medium, variants = Variants(build.kernels)](std::size_t i) {
-            const KernelFailure& failure = verdict.failures[i];
-            const Kernel& kernel = build.kernels[failure.kernel];
+    const auto prose = [list, kept, failed = std::ssize(*checksByKernel)](Medium medium) {
+        const auto rowAt = [list, kept, medium, variants = Variants(list->build->kernels)](std::size_t i) {
+            const KernelFailure& failure = kept->failures[i];
+            const Kernel& kernel = list->build->kernels[failure.kernel];
             return Row{std::string(kernelCheckKey(failure.check)), kernel.target ? kernel.target->toString() : "",
                        failure.reason, nameAmong(variants, kernel, failure.kernel, longestNameBytesIn(medium))};
         };
         return checkProse(medium,
                           fmt::format("{} of {} failed, {}.", formatCount(failed),
-                                      formatCount(std::ssize(build.kernels), "kernel"), subject(device)),
-                          verdict.unchecked,
-                          {{"Check", "Target", "Problem", "Kernel"}, verdict.failures.size(), rowAt});
+                                      formatCount(std::ssize(list->fits), "kernel"), subject(*list)),
+                          kept->unchecked, {{"Check", "Target", "Problem", "Kernel"}, kept->failures.size(), rowAt});
     };
-    const auto records = [list, checksByKernel] {
-        Rows rows = list.records();
+    const auto records = [all, checksByKernel] {
+        Rows rows = all.records();
         rows.header.emplace_back("failed");
         rows.at = [at = rows.at, checksByKernel](std::size_t i) {
             Row row = at(i);
@@ -249,14 +279,14 @@ Report kernelGateReport(const BuildView& build, const GateVerdict& verdict, cons
         };
         return rows;
     };
-    const auto json = [list, &build, &verdict] {
-        JsonDocument document = list.json();
-        document.head["not_checked"] = verdict.unchecked;
-        document.lists.push_back({"failures", verdict.failures.size(), [&build, &verdict](std::size_t i) {
-                                      const KernelFailure& failure = verdict.failures[i];
+    const auto json = [all, list, kept] {
+        JsonDocument document = all.json();
+        document.head["not_checked"] = kept->unchecked;
+        document.lists.push_back({"failures", kept->failures.size(), [list, kept](std::size_t i) {
+                                      const KernelFailure& failure = kept->failures[i];
                                       return JsonValue{{"check", kernelCheckKey(failure.check)},
                                                        {"kernel", failure.kernel},
-                                                       {"name", build.kernels[failure.kernel].name},
+                                                       {"name", list->build->kernels[failure.kernel].name},
                                                        {"message", failure.reason}};
                                   }});
         return document;
@@ -264,46 +294,15 @@ Report kernelGateReport(const BuildView& build, const GateVerdict& verdict, cons
     return {prose, records, json};
 }
 
-Report buildDiffReport(const BuildView& before, const BuildView& after, std::span<const KernelChange> changes,
-                       const std::vector<std::string>& unchecked, const Device* device) {
-    const auto rowAt = [&before, &after, changes](std::size_t i) {
-        const Kernel& kernel = kernelOf(changes[i], before, after);
-        return Row{joined(regressionsOf(changes[i]), " "), kernel.target ? kernel.target->toString() : "",
-                   changeText(changes[i]), kernel.name};
-    };
-    const auto prose = [&before, &after, &unchecked, changes, device, rowAt](Medium medium) {
-        const auto readableAt = [&before, &after, changes, rowAt, medium, olds = Variants(before.kernels),
-                                 news = Variants(after.kernels)](std::size_t i) {
-            const KernelChange& change = changes[i];
-            Row row = rowAt(i);
-            row.back() = nameAmong(change.after ? news : olds, kernelOf(change, before, after),
-                                   change.after.value_or(change.before.value_or(0)), longestNameBytesIn(medium));
-            return row;
-        };
-        return checkProse(medium, diffSummary(changes, after, device), unchecked,
-                          {{"Regression", "Target", "Change", "Kernel"}, changes.size(), readableAt});
-    };
-    const auto json = [&before, &after, &unchecked, changes, device] {
-        return JsonDocument{JsonValue{{"device", deviceName(device)}, {"not_checked", unchecked}},
-                            changeLists(before, after, changes)};
-    };
-    const auto records = [changes, rowAt] {
-        return Rows{{"regressions", "architecture", "change", "name"}, changes.size(), rowAt};
-    };
-    return {prose, records, json};
-}
-
-void writeDiffReport(std::ostream& out, const BuildView& before, const BuildView& after,
-                     std::span<const KernelChange> changes, const std::vector<std::string>& unchecked,
-                     const Device* device, Format format) {
-    writeReport(out, buildDiffReport(before, after, changes, unchecked, device), format);
-}
-
-std::string diffReport(const BuildView& before, const BuildView& after, std::span<const KernelChange> changes,
-                       const Device* device, Format format) {
-    std::ostringstream text;
-    writeDiffReport(text, before, after, changes, {}, device, format);
-    return std::move(text).str();
+Report diffReport(const WorkloadDiffPointer& diff, std::size_t top) {
+    if (!diff->times) {
+        return changedKernelsReport(diff);
+    }
+    // The shapes of two traces differ in many ways that nobody asked about.
+    const bool kernelsMatter =
+        !diff->gate.checks.empty() ||
+        std::ranges::any_of(diff->after->fits, [](const KernelFit& fit) { return !fit.run || !fit.run->totalNs; });
+    return withTimes(changedKernelsReport(diff), diff->times, top, kernelsMatter);
 }
 
 } // namespace warpfit

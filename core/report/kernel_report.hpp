@@ -1,25 +1,20 @@
 #pragma once
 
-#include "warpfit/build/build_diff.hpp"
-#include "warpfit/kernel/kernel_fields.hpp"
-#include "warpfit/report/table.hpp"
-
-#include <iosfwd>
-#include <span>
-#include <string>
+#include "warpfit/report/report.hpp"
+#include "warpfit/workload/workload_diff.hpp"
 
 namespace warpfit {
 
-/// One row for each kernel. `device` is null if each is on its own architecture.
-void writeKernelReport(std::ostream& out, const BuildView& build, const Device* device, Format format);
+struct GateVerdict;
 
-/// The kernels that were added, removed and changed. The Markdown suits a pull request.
-std::string diffReport(const BuildView& before, const BuildView& after, std::span<const KernelChange> changes,
-                       const Device* device, Format format);
+/// One row for each kernel.
+Report kernelReport(const KernelListPointer& list);
 
-/// The same, with what a gate could not check.
-void writeDiffReport(std::ostream& out, const BuildView& before, const BuildView& after,
-                     std::span<const KernelChange> changes, const std::vector<std::string>& unchecked,
-                     const Device* device, Format format);
+/// What `kernels --fail-on` prints: prose has only the failures, and CSV and JSON every kernel too.
+Report kernelGateReport(const KernelListPointer& list, GateVerdict verdict);
+
+/// The kernels that were added, removed and changed, led by the `top` changes in time if there are any. The Markdown
+/// suits a pull request.
+Report diffReport(const WorkloadDiffPointer& diff, std::size_t top = usualTopKernels);
 
 } // namespace warpfit

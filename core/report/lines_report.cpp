@@ -1,7 +1,7 @@
 #include "warpfit/report/lines_report.hpp"
 
 #include "warpfit/occupancy/analysis.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -271,41 +271,53 @@ JsonValue linesHeadJson(const KernelLines& lines, const std::optional<RegisterFi
     return head;
 }
 
-} // namespace
-
-std::string linesReport(const KernelLines& lines, const std::optional<RegisterFit>& fit,
-                        const LinesReportOptions& options, Format format) {
-    const FiguresByLine figures = figuresByLine(lines);
-    std::vector<const FiguresByLine::value_type*> innermost;
-    std::vector<const FiguresByLine::value_type*> callers;
-    for (const auto& line : figures) {
-        if (line.second.own.instructions > 0) {
-            innermost.push_back(&line);
-        }
-        if (line.second.hasCallees()) {
-            callers.push_back(&line);
+/// Its members point into each other, so it stays where it was made.
+struct ListedLines {
+    explicit ListedLines(KernelLines found) : lines(std::move(found)), figures(figuresByLine(lines)) {
+        for (const auto& line : figures) {
+            if (line.second.own.instructions > 0) {
+                innermost.push_back(&line);
+            }
+            if (line.second.hasCallees()) {
+                callers.push_back(&line);
+            }
         }
     }
-    const auto recordOf = [&lines](const SourcePlace& place, const CodeCost& cost) {
+
+    [[nodiscard]] JsonValue recordOf(const SourcePlace& place, const CodeCost& cost) const {
         JsonValue record = withCodeCost(placeJson(place), cost);
         record["source"] = sourceLineAt(lines, place);
         return record;
+    }
+
+    KernelLines lines;
+    FiguresByLine figures;
+    std::vector<const FiguresByLine::value_type*> innermost;
+    std::vector<const FiguresByLine::value_type*> callers;
+};
+
+} // namespace
+
+Report linesReport(KernelLines lines, const std::optional<RegisterFit>& fit, const LinesReportOptions& options) {
+    const auto listed = std::make_shared<const ListedLines>(std::move(lines));
+    const auto recordAt = [listed](std::size_t i) {
+        return listed->recordOf(listed->innermost[i]->first, listed->innermost[i]->second.own);
     };
-    const auto recordAt = [&](std::size_t i) { return recordOf(innermost[i]->first, innermost[i]->second.own); };
-    const auto lineAt = [&](std::size_t i) {
+    const auto lineAt = [listed, recordAt](std::size_t i) {
         JsonValue line = recordAt(i);
-        line["inlined_at"] = placesJson(std::span(innermost[i]->second.heaviestOwn->places).subspan(1));
+        line["inlined_at"] = placesJson(std::span(listed->innermost[i]->second.heaviestOwn->places).subspan(1));
         return line;
     };
-    const auto callerAt = [&](std::size_t i) { return recordOf(callers[i]->first, callers[i]->second.withCallees); };
-    return reportText({[&](Medium) { return linesProse(lines, figures, fit, options); },
-                       [&] { return rowsOf(recordOf({}, {}), innermost.size(), recordAt); },
-                       [&] {
-                           return JsonDocument{
-                               linesHeadJson(lines, fit),
-                               {{"lines", innermost.size(), lineAt}, {"callers", callers.size(), callerAt}}};
-                       }},
-                      format);
+    const auto callerAt = [listed](std::size_t i) {
+        return listed->recordOf(listed->callers[i]->first, listed->callers[i]->second.withCallees);
+    };
+    return {[=](Medium) { return linesProse(listed->lines, listed->figures, fit, options); },
+            [=] { return rowsOf(listed->recordOf({}, {}), listed->innermost.size(), recordAt); },
+            [=] {
+                return JsonDocument{
+                    linesHeadJson(listed->lines, fit),
+                    {{"lines", listed->innermost.size(), lineAt}, {"callers", listed->callers.size(), callerAt}}};
+            }};
 }
 
 } // namespace warpfit

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "warpfit/report/lines_text.hpp"
-#include "warpfit/report/table.hpp"
+#include "warpfit/report/report.hpp"
 
 namespace warpfit {
 
@@ -10,7 +10,6 @@ struct LinesReportOptions {
     std::string command;         ///< What was typed, to which --source can be added.
 };
 
-std::string linesReport(const KernelLines& lines, const std::optional<RegisterFit>& fit,
-                        const LinesReportOptions& options, Format format);
+Report linesReport(KernelLines lines, const std::optional<RegisterFit>& fit, const LinesReportOptions& options);
 
 } // namespace warpfit

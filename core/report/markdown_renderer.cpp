@@ -1,4 +1,4 @@
-#include "warpfit/report/markdown_renderer.hpp"
+#include "warpfit/report/renderers.hpp"
 
 #include "warpfit/support/parallel.hpp"
 #include "warpfit/support/text.hpp"

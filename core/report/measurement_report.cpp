@@ -1,7 +1,7 @@
 #include "warpfit/report/measurement_report.hpp"
 
 #include "warpfit/device/device_text.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -82,9 +82,9 @@ Table ratesTable(const Device& device) {
     return table;
 }
 
-std::string measurementReport(const Device& device, const std::vector<std::string>& notes, Format format) {
+Report measurementReport(const Device& device, const std::vector<std::string>& notes) {
     const Measurements measured = Measurements::of(device);
-    const auto prose = [&](Medium) {
+    const auto prose = [=](Medium) {
         Prose blocks{Paragraph{{labelledName(device)}}, rowsOf(ratesTable(device))};
         if (const auto clock = device.number("measured_fp32_clock_khz")) {
             blocks.emplace_back(Paragraph{{fmt::format(
@@ -100,9 +100,8 @@ std::string measurementReport(const Device& device, const std::vector<std::strin
                        rowsOf(curveTable(measured)), Paragraph{notes}});
         return blocks;
     };
-    return reportText(
-        {prose, [&] { return reportRecords(device, measured); }, [&] { return reportJson(device, measured, notes); }},
-        format);
+    return {prose, [=] { return reportRecords(device, measured); },
+            [=] { return reportJson(device, measured, notes); }};
 }
 
 } // namespace warpfit

@@ -8,10 +8,11 @@
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/occupancy/explanation.hpp"
 #include "warpfit/occupancy/resource_use.hpp"
-#include "warpfit/read/device_name.hpp"
 #include "warpfit/report/analysis_json.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/device_name.hpp"
+#include "warpfit/workload/kernel_choice.hpp"
 
 #include <fmt/format.h>
 
@@ -101,15 +102,16 @@ constexpr std::size_t longestHeadingNameBytes = 300;
 
 Prose prose(const Device& device, const Analysis& analysis, const OccupancyReportOptions& options) {
     Paragraph subject{{fmt::format("{}: {}", labelledName(device), describe(analysis.launch))}};
+    const Kernel* kernel = options.kernel ? &*options.kernel : nullptr;
     List notes{"Notes"};
-    std::ranges::transform(notesToTell(analysis, options.kernel), std::back_inserter(notes.items), &Note::message);
-    if (options.kernel != nullptr) {
-        subject.lines.insert(subject.lines.begin(), shortened(options.kernel->name, longestHeadingNameBytes) +
-                                                        compiledOptionsPhrase(*options.kernel));
-        std::ranges::move(remarksOn(*options.kernel), std::back_inserter(notes.items));
+    std::ranges::transform(notesToTell(analysis, kernel), std::back_inserter(notes.items), &Note::message);
+    if (kernel != nullptr) {
+        subject.lines.insert(subject.lines.begin(),
+                             shortened(kernel->name, longestHeadingNameBytes) + compiledOptionsPhrase(*kernel));
+        std::ranges::move(remarksOn(*kernel, options.run.get()), std::back_inserter(notes.items));
         // On a device that refuses it too, the notes and advice have said this.
         if (analysis.canRun() == false) {
-            std::erase(notes.items, explainRefusal(*options.kernel));
+            std::erase(notes.items, explainRefusal(*kernel));
         }
     }
     Prose blocks{subject, answer(analysis), notes};
@@ -122,10 +124,10 @@ Prose prose(const Device& device, const Analysis& analysis, const OccupancyRepor
         blocks.emplace_back(rowsOf(resourceTable(limits, launch)));
     }
     blocks.emplace_back(List{"Whole GPU", wholeGpuLines(analysis)});
-    blocks.emplace_back(List{"Advice", adviceLines(limits, launch, options.kernel)});
+    blocks.emplace_back(List{"Advice", adviceLines(limits, launch, kernel)});
     if (const auto target = options.targetBlocksPerSm) {
         blocks.emplace_back(List{fmt::format("Budget for {} per SM", formatCount(*target, "block")),
-                                 budgetLines(budgetFor(limits, launch, *target), launch, options.kernel)});
+                                 budgetLines(budgetFor(limits, launch, *target), launch, kernel)});
     }
     if (options.explain) {
         for (const ExplanationSection& part : explain(limits, launch)) {
@@ -137,13 +139,17 @@ Prose prose(const Device& device, const Analysis& analysis, const OccupancyRepor
 
 } // namespace
 
-std::string occupancyReport(const Device& device, const Launch& launch, Format format,
-                            const OccupancyReportOptions& options) {
+Report occupancyReport(const Device& device, const Launch& launch, const OccupancyReportOptions& options) {
     const Analysis analysis = analyze(device, launch);
-    return reportText({[&](Medium) { return prose(device, analysis, options); },
-                       [&] { return acrossRecords(std::span(&device, 1), launch); },
-                       [&] { return JsonDocument{fullResultJson(device, analysis, options)}; }},
-                      format);
+    return {[=](Medium) { return prose(device, analysis, options); },
+            [=] { return acrossRecords(std::span(&device, 1), launch); },
+            [=] { return JsonDocument{fullResultJson(device, analysis, options)}; }};
+}
+
+Report occupancyReport(const ChosenKernel& chosen, OccupancyReportOptions options) {
+    options.kernel = chosen.kernel;
+    options.run = chosen.run;
+    return occupancyReport(chosen.device, chosen.launch, options);
 }
 
 std::string occupancyCommand(const Device& device, const Launch& launch) {

@@ -1,7 +1,9 @@
 #include "warpfit/report/profile_report.hpp"
 
 #include "warpfit/device/device_text.hpp"
+#include "warpfit/profile/profile_fields.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -13,50 +15,26 @@
 namespace warpfit {
 namespace {
 
-constexpr std::array verdictKeys{"fits", "cannot_launch", "chosen_per_gpu", "unknown"};
+using FieldPlace = ProfileField::Place;
 
-JsonValue profiledLaunchJson(const LaunchSummary& launch) {
-    const LaunchShape& shape = launch.shape;
-    const auto& occupancy = launch.occupancy;
-    const auto& range = launch.blocksPerSmRange;
-    return {{"threads", orNull(shape.threads, &Extent::count)},
-            {"grid", orNull(shape.grid, &Extent::count)},
-            {"registers", orNull(shape.registers)},
-            {"shared_bytes", shape.sharedBytes()},
-            {"calls", launch.tally.calls},
-            {"total_ns", orNull(launch.tally.timeNs())},
-            {"blocks_per_sm", orNull(occupancy, &Occupancy::blocksPerSm)},
-            {"occupancy", orNull(occupancy, &Occupancy::fraction)},
-            {"reachable_occupancy", orNull(launch.reach, &GridReach::occupancy)},
-            {"limiters", occupancy ? JsonValue(limiterKeys(occupancy->limiters())) : JsonValue::array()},
-            {"waves", orNull(launch.waves, &Waves::exact)},
-            {"findings", launch.findings},
-            {"verdict", verdictKeys.at(static_cast<std::size_t>(launch.verdict))},
-            {"device", launch.device ? orNull(launch.device->text("name")) : JsonValue()},
-            {"busy_multiprocessors", orNull(launch.reach, &GridReach::busyMultiprocessors)},
-            {"gpu_fill", orNull(launch.reach, &GridReach::gpuFill)},
-            {"achieved_occupancy", orNull(launch.achievedOccupancy)},
-            {"threads_shape", orNull(shape.threads, &Extent::toString)},
-            {"grid_shape", orNull(shape.grid, &Extent::toString)},
-            {"cluster", orNull(shape.cluster, &Extent::count)},
-            {"barriers", orNull(shape.barriers)},
-            {"stack_bytes", orNull(shape.stackBytes)},
-            {"shared_is_rounded", shape.sharedToleranceBytes > 0},
-            {"blocks_per_sm_range", range ? JsonValue{range->first, range->second} : JsonValue()}};
+JsonValue fieldsJson(const KernelSummary& kernel, const LaunchSummary& launch,
+                     std::initializer_list<FieldPlace> places) {
+    JsonValue json = JsonValue::object();
+    for (const ProfileField& field : profileFields()) {
+        if (std::ranges::count(places, field.place) > 0) {
+            json[std::string(field.key)] = toJson(field.value(kernel, launch));
+        }
+    }
+    return json;
 }
 
 JsonValue profiledKernelJson(const KernelSummary& kernel) {
-    JsonValue launches = JsonValue::array();
-    std::ranges::transform(kernel.launches, std::back_inserter(launches), profiledLaunchJson);
-    return {{"name", kernel.name},
-            {"short_name", kernel.shortName},
-            {"origin", originKey(kernel.origin)},
-            {"operators", kernel.operators},
-            {"calls", kernel.tally.calls},
-            {"total_ns", orNull(kernel.tally.timeNs())},
-            {"share", orNull(kernel.share)},
-            {"gpu_fill", orNull(kernel.gpuFill)},
-            {"launches", std::move(launches)}};
+    JsonValue json =
+        fieldsJson(kernel, kernel.launches.front(), {FieldPlace::KernelJson, FieldPlace::KernelJsonAndCsv});
+    for (const LaunchSummary& launch : kernel.launches) {
+        json["launches"].push_back(fieldsJson(kernel, launch, {FieldPlace::LaunchJsonAndCsv}));
+    }
+    return json;
 }
 
 JsonDocument profileJson(const ProfileSummary& summary) {
@@ -92,12 +70,8 @@ JsonDocument profileJson(const ProfileSummary& summary) {
 
 Rows profileRecords(const ProfileSummary& summary) {
     const auto record = [](const KernelSummary& kernel, const LaunchSummary& launch) {
-        JsonValue json{{"short_name", kernel.shortName},
-                       {"origin", originKey(kernel.origin)},
-                       {"operator", kernel.operators.empty() ? "" : kernel.operators.front()}};
-        json.update(profiledLaunchJson(launch));
-        json["name"] = kernel.name;
-        return json;
+        return fieldsJson(kernel, launch,
+                          {FieldPlace::KernelJsonAndCsv, FieldPlace::CsvOnly, FieldPlace::LaunchJsonAndCsv});
     };
     std::vector<std::pair<const KernelSummary*, const LaunchSummary*>> rows;
     for (const KernelSummary& kernel : summary.kernels) {
@@ -110,15 +84,22 @@ Rows profileRecords(const ProfileSummary& summary) {
 }
 
 Table kernelTable(std::span<const KernelSummary> kernels) {
-    Table table{{"Time", "Share", "Calls", "Grid × block", "Fills GPU", "Limited by", "Kernel", "Operator"}};
-    for (const KernelSummary& kernel : kernels) {
-        table.rows.push_back({timeText(kernel.tally), shareText(kernel.share), formatCount(kernel.tally.calls),
-                              shapesText(kernel), fillText(kernel), limitText(kernel), kernel.shortName,
-                              kernel.operators.empty() ? "" : shortened(kernel.operators.front(), 48)});
-    }
-    if (std::ranges::all_of(table.rows, [](const Row& row) { return row.back().empty(); })) {
-        table.header.pop_back();
-        std::ranges::for_each(table.rows, [](Row& row) { row.pop_back(); });
+    constexpr std::size_t longestOperatorBytes = 48;
+    std::vector<const ProfileField*> columns = profileColumns();
+    // The names go last, where their length moves nothing.
+    std::ranges::rotate(columns, std::ranges::find_if(columns, &ProfileField::isNumber));
+    std::erase_if(columns, [kernels](const ProfileField* column) {
+        return column->key == "operator" &&
+               std::ranges::all_of(kernels, [](const KernelSummary& kernel) { return kernel.operators.empty(); });
+    });
+    Table table;
+    table.rows.resize(kernels.size());
+    for (const ProfileField* column : columns) {
+        table.header.emplace_back(column->title);
+        for (std::size_t row = 0; row < kernels.size(); ++row) {
+            const std::string text = column->text(kernels[row]);
+            table.rows[row].push_back(column->key == "operator" ? shortened(text, longestOperatorBytes) : text);
+        }
     }
     return table;
 }
@@ -164,43 +145,43 @@ JsonValue changeJson(const TimeChange& change) {
 
 } // namespace
 
-Report profileReport(const ProfileSummary& summary, std::size_t top) {
-    return {[&summary, top](Medium) { return profileProse(summary, top); },
-            [&summary] { return profileRecords(summary); }, [&summary] { return profileJson(summary); }};
+Report profileReport(const std::shared_ptr<const ProfileSummary>& summary, std::size_t top) {
+    return {[summary, top](Medium) { return profileProse(*summary, top); },
+            [summary] { return profileRecords(*summary); }, [summary] { return profileJson(*summary); }};
 }
 
-Report timeDiffReport(const ProfileDiff& diff, std::size_t top) {
-    const auto changeAt = [&diff](std::size_t i) { return changeJson(diff.kernels[i]); };
-    const auto rowAt = [&diff](std::size_t i) {
-        const TimeChange& change = diff.kernels[i];
+Report timeDiffReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_t top) {
+    const auto changeAt = [diff](std::size_t i) { return changeJson(diff->kernels[i]); };
+    const auto rowAt = [diff](std::size_t i) {
+        const TimeChange& change = diff->kernels[i];
         return Row{changeText(change), timeText(change.before), timeText(change.after),
                    fmt::format("{} → {}", formatCount(change.before.calls), formatCount(change.after.calls)),
                    change.shortName};
     };
-    const auto prose = [&diff, top, rowAt](Medium) {
-        const std::size_t shown = std::min(top, diff.kernels.size());
-        Prose blocks{Paragraph{{""}, headline(diff)}};
+    const auto prose = [diff, top, rowAt](Medium) {
+        const std::size_t shown = std::min(top, diff->kernels.size());
+        Prose blocks{Paragraph{{""}, headline(*diff)}};
         if (shown > 0) {
             blocks.emplace_back(Rows{{"Change", "Before", "After", "Calls", "Kernel"}, shown, rowAt});
         }
-        if (shown < diff.kernels.size()) {
+        if (shown < diff->kernels.size()) {
             blocks.emplace_back(Paragraph{
                 {fmt::format("Not shown: {} that changed less.",
-                             formatCount(static_cast<std::int64_t>(diff.kernels.size() - shown), "kernel"))}});
+                             formatCount(static_cast<std::int64_t>(diff->kernels.size() - shown), "kernel"))}});
         }
-        blocks.emplace_back(List{"Notes", diff.notes});
+        blocks.emplace_back(List{"Notes", diff->notes});
         return blocks;
     };
-    return {prose, [&diff, changeAt] { return rowsOf(changeJson({}), diff.kernels.size(), changeAt); },
-            [&diff, changeAt] {
-                return JsonDocument{JsonValue{{"old_total_ns", orNull(diff.before.timeNs())},
-                                              {"new_total_ns", orNull(diff.after.timeNs())},
-                                              {"notes", diff.notes}},
-                                    {{"times", diff.kernels.size(), changeAt}}};
+    return {prose, [diff, changeAt] { return rowsOf(changeJson({}), diff->kernels.size(), changeAt); },
+            [diff, changeAt] {
+                return JsonDocument{JsonValue{{"old_total_ns", orNull(diff->before.timeNs())},
+                                              {"new_total_ns", orNull(diff->after.timeNs())},
+                                              {"notes", diff->notes}},
+                                    {{"times", diff->kernels.size(), changeAt}}};
             }};
 }
 
-Report withTimes(const Report& builds, const ProfileDiff& diff, std::size_t top, bool matters) {
+Report withTimes(const Report& builds, const std::shared_ptr<const ProfileDiff>& diff, std::size_t top, bool matters) {
     const Report times = timeDiffReport(diff, top);
     const auto prose = [builds, times, matters](Medium medium) {
         Prose blocks = times.prose(medium);
@@ -208,17 +189,17 @@ Report withTimes(const Report& builds, const ProfileDiff& diff, std::size_t top,
         moveOnto(blocks, more);
         return blocks;
     };
-    const auto records = [builds, &diff] {
+    const auto records = [builds, diff] {
         const Rows first = builds.records();
         Row header = first.header;
         header.insert(header.end(), {"old_total_ns", "new_total_ns"});
-        return Rows{header, first.count + diff.kernels.size(), [first, &diff](std::size_t i) {
+        return Rows{header, first.count + diff->kernels.size(), [first, diff](std::size_t i) {
                         if (i < first.count) {
                             Row row = first.at(i);
                             row.resize(row.size() + 2);
                             return row;
                         }
-                        const TimeChange& change = diff.kernels[i - first.count];
+                        const TimeChange& change = diff->kernels[i - first.count];
                         return Row{"",
                                    "",
                                    "time " + changeText(change),

@@ -5,14 +5,13 @@
 
 namespace warpfit {
 
-/// Text and Markdown list the `top` kernels; JSON and CSV have all. The summary must outlive the report.
-Report profileReport(const ProfileSummary& summary, std::size_t top);
+/// Text and Markdown list the `top` kernels; JSON and CSV have all.
+Report profileReport(const std::shared_ptr<const ProfileSummary>& summary, std::size_t top = usualTopKernels);
 
-/// The diff must outlive the report.
-Report timeDiffReport(const ProfileDiff& diff, std::size_t top);
+Report timeDiffReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_t top = usualTopKernels);
 
 /// A comparison of builds, led by the times of the profiles that they came with. Its own prose shows only if it
 /// `matters`.
-Report withTimes(const Report& builds, const ProfileDiff& diff, std::size_t top, bool matters);
+Report withTimes(const Report& builds, const std::shared_ptr<const ProfileDiff>& diff, std::size_t top, bool matters);
 
 } // namespace warpfit

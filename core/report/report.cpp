@@ -1,7 +1,7 @@
 #include "warpfit/report/report.hpp"
 
-#include "warpfit/report/markdown_renderer.hpp"
-#include "warpfit/report/text_renderer.hpp"
+#include "warpfit/report/json_rows.hpp"
+#include "warpfit/report/renderers.hpp"
 #include "warpfit/support/csv.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/parallel.hpp"

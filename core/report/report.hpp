@@ -1,14 +1,16 @@
 #pragma once
 
 #include "warpfit/report/table.hpp"
-#include "warpfit/support/json.hpp"
 
-#include <ostream>
+#include <functional>
+#include <iosfwd>
 #include <span>
-#include <utility>
+#include <variant>
 
 // A report is described once, in these terms, and each format has one renderer.
 namespace warpfit {
+
+struct JsonDocument;
 
 using Row = std::vector<std::string>;
 
@@ -20,8 +22,6 @@ struct Rows {
 };
 
 Rows rowsOf(Table table);
-/// Flat objects, with the keys of `example` as the header, so that CSV and JSON cannot drift apart.
-Rows rowsOf(const JsonValue& example, std::size_t count, std::function<JsonValue(std::size_t)> at);
 
 struct Heading {
     std::string text;
@@ -44,29 +44,18 @@ struct Preformatted {
 
 using Prose = std::vector<std::variant<Heading, Paragraph, List, Preformatted, Rows>>;
 
-/// Visits the blocks that have something to say, with an empty line between them.
-template <typename Visit>
-void forEachBlock(std::ostream& out, const Prose& prose, const Visit& visit) {
-    std::string_view separator;
-    for (const auto& block : prose) {
-        const auto* list = std::get_if<List>(&block);
-        const auto* paragraph = std::get_if<Paragraph>(&block);
-        if ((list == nullptr || !list->items.empty()) && (paragraph == nullptr || !paragraph->lines.empty())) {
-            out << std::exchange(separator, "\n");
-            std::visit(visit, block);
-        }
-    }
-}
-
 /// Where prose is read. A page, such as a comment on a pull request, has headings and little room.
 enum class Medium : std::uint8_t { Terminal, Page };
 
-/// Only the view that a format needs is worked out.
+/// Only the view that a format needs is worked out. It keeps what it shows, so any thread may write it at any time.
 struct Report {
     std::function<Prose(Medium)> prose;
     std::function<Rows()> records;
     std::function<JsonDocument()> json;
 };
+
+/// Text and Markdown list so many of a profile's kernels, unless they are asked for another number.
+inline constexpr std::size_t usualTopKernels = 15;
 
 struct Renderer {
     Format format;

@@ -4,14 +4,13 @@
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
 #include "warpfit/report/analysis_json.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ostream>
 
 namespace warpfit {
 namespace {
@@ -141,13 +140,11 @@ Rows acrossRecords(std::span<const Device> devices, const Launch& launch) {
     return rowsOf(std::move(table));
 }
 
-std::string acrossReport(std::span<const Device> devices, const Launch& launch, Format format) {
-    const auto jsonAt = [&](std::size_t i) { return fullResultJson(devices[i], analyze(devices[i], launch), {}); };
-    return reportText(
-        {[&](Medium) { return Prose{Paragraph{{describe(launch)}}, rowsOf(acrossTable(devices, launch))}; },
-         [&] { return acrossRecords(devices, launch); },
-         [&] { return JsonDocument{.lists = {{"results", devices.size(), jsonAt}}}; }},
-        format);
+Report acrossReport(const std::vector<Device>& devices, const Launch& launch) {
+    const auto jsonAt = [=](std::size_t i) { return fullResultJson(devices[i], analyze(devices[i], launch), {}); };
+    return {[=](Medium) { return Prose{Paragraph{{describe(launch)}}, rowsOf(acrossTable(devices, launch))}; },
+            [=] { return acrossRecords(devices, launch); },
+            [jsonAt, count = devices.size()] { return JsonDocument{.lists = {{"results", count, jsonAt}}}; }};
 }
 
 Table acrossTable(std::span<const Device> devices, const Launch& launch) {
@@ -163,19 +160,20 @@ Table acrossTable(std::span<const Device> devices, const Launch& launch) {
     return table;
 }
 
-void writeBatchReport(std::ostream& out, const Device& device, const Batch& batch, Format format) {
-    const std::size_t count = batch.launches.size();
-    const auto analysisAt = [&](std::size_t i) { return analyze(device, batch.launches[i]); };
+Report batchReport(const Device& device, Batch batch) {
+    const auto kept = std::make_shared<const Batch>(std::move(batch));
+    const std::size_t count = kept->launches.size();
+    const auto analysisAt = [=](std::size_t i) { return analyze(device, kept->launches[i]); };
     OptionalColumns columns;
-    std::ranges::for_each(batch.launches, [&columns](const Launch& launch) { columns.include(launch); });
-    const auto prose = [&](Medium) {
-        return Prose{Rows{Row{"Line", "Launch"} + readableHeader(columns), count, [&](std::size_t i) {
-                              return Row{std::to_string(batch.table.rows[i].line), describe(batch.launches[i])} +
+    std::ranges::for_each(kept->launches, [&columns](const Launch& launch) { columns.include(launch); });
+    const auto prose = [=](Medium) {
+        return Prose{Rows{Row{"Line", "Launch"} + readableHeader(columns), count, [=](std::size_t i) {
+                              return Row{std::to_string(kept->table.rows[i].line), describe(kept->launches[i])} +
                                      readableCells(analysisAt(i), columns);
                           }}};
     };
-    const auto records = [&] {
-        Row header = batch.table.header.cells;
+    const auto records = [=] {
+        Row header = kept->table.header.cells;
         for (std::string name : rawHeader(columns)) {
             while (std::ranges::count(header, name) > 0) {
                 name.insert(0, "warpfit_");
@@ -183,10 +181,10 @@ void writeBatchReport(std::ostream& out, const Device& device, const Batch& batc
             header.push_back(name);
         }
         return Rows{header, count,
-                    [&](std::size_t i) { return batch.table.rows[i].cells + rawCells(analysisAt(i), columns); }};
+                    [=](std::size_t i) { return kept->table.rows[i].cells + rawCells(analysisAt(i), columns); }};
     };
-    const auto jsonAt = [&](std::size_t i) { return resultJson(device, analysisAt(i)); };
-    writeReport(out, {prose, records, [&] { return JsonDocument{.lists = {{"results", count, jsonAt}}}; }}, format);
+    const auto jsonAt = [=](std::size_t i) { return resultJson(device, analysisAt(i)); };
+    return {prose, records, [=] { return JsonDocument{.lists = {{"results", count, jsonAt}}}; }};
 }
 
 Table scenarioDifferences(std::span<const Scenario> scenarios) {

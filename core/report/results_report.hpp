@@ -2,9 +2,8 @@
 
 #include "warpfit/occupancy/analysis.hpp"
 #include "warpfit/read/batch.hpp"
-#include "warpfit/report/table.hpp"
+#include "warpfit/report/report.hpp"
 
-#include <iosfwd>
 #include <span>
 #include <string>
 
@@ -12,7 +11,7 @@
 namespace warpfit {
 
 /// One launch on each of `devices`.
-std::string acrossReport(std::span<const Device> devices, const Launch& launch, Format format);
+Report acrossReport(const std::vector<Device>& devices, const Launch& launch);
 
 /// The rows of acrossReport(), for reading. Occupancy is the second column.
 Table acrossTable(std::span<const Device> devices, const Launch& launch);
@@ -21,7 +20,7 @@ Table acrossTable(std::span<const Device> devices, const Launch& launch);
 std::vector<Device> modelledArchitectures();
 
 /// Each of the batch's launches on one device. CSV keeps the batch's own columns.
-void writeBatchReport(std::ostream& out, const Device& device, const Batch& batch, Format format);
+Report batchReport(const Device& device, Batch batch);
 
 /// One column for each scenario. Rows are the inputs that differ, then the results and their change from the
 /// first scenario.

@@ -1,5 +1,6 @@
 #include "warpfit/report/runs_on_report.hpp"
 
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/report/runs_on_text.hpp"
 #include "warpfit/support/numbers.hpp"
 
@@ -132,12 +133,12 @@ JsonDocument runsOnJson(const RunsOn& runs) {
 
 } // namespace
 
-Report runsOnReport(const RunsOn& runs) {
-    const auto records = [&runs] {
-        const auto at = [&runs](std::size_t index) { return gpuRecord(runs, index, true); };
-        return runs.gpus.empty() ? Rows() : rowsOf(at(0), runs.gpus.size(), at);
+Report runsOnReport(const std::shared_ptr<const RunsOn>& runs) {
+    const auto records = [runs] {
+        const auto at = [runs](std::size_t index) { return gpuRecord(*runs, index, true); };
+        return runs->gpus.empty() ? Rows() : rowsOf(at(0), runs->gpus.size(), at);
     };
-    return {[&runs](Medium) { return runsOnProse(runs); }, records, [&runs] { return runsOnJson(runs); }};
+    return {[runs](Medium) { return runsOnProse(*runs); }, records, [runs] { return runsOnJson(*runs); }};
 }
 
 } // namespace warpfit

@@ -5,7 +5,6 @@
 
 namespace warpfit {
 
-/// `runs` must outlive it.
-Report runsOnReport(const RunsOn& runs);
+Report runsOnReport(const std::shared_ptr<const RunsOn>& runs);
 
 } // namespace warpfit

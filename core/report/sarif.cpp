@@ -1,6 +1,7 @@
 #include "warpfit/report/sarif.hpp"
 
 #include "warpfit/build/variants.hpp"
+#include "warpfit/profile/profile_diff.hpp"
 #include "warpfit/support/json.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -170,16 +171,19 @@ std::vector<SarifResult> sarifResultsOf(const BuildView& build, const GateVerdic
     return results;
 }
 
-std::vector<SarifResult> sarifResultsOf(const BuildView& after, std::span<const KernelChange> changes,
-                                        std::span<const BuildCheck> gated) {
+std::vector<SarifResult> sarifResultsOf(const WorkloadDiff& diff) {
+    const BuildView after = diff.after->view();
     const Variants variants(after.kernels);
     std::vector<SarifResult> results;
-    for (const KernelChange& change : changes) {
+    if (diff.times && diff.hasTimeGrown) {
+        results.push_back({SarifRule::MoreTime, true, fmt::format("Kernel time: {}.", headline(*diff.times))});
+    }
+    for (const KernelChange& change : diff.changes) {
         for (const BuildCheck& check : buildChecks()) {
             if (change.*check.regressed && change.after) {
                 results.push_back(
                     {check.regressed == &KernelChange::spillsMore ? SarifRule::MoreSpills : SarifRule::LostOccupancy,
-                     std::ranges::count(gated, check.key, &BuildCheck::key) > 0,
+                     std::ranges::count(diff.gate.checks, check.key, &BuildCheck::key) > 0,
                      fmt::format("{}: {}.", sarifSubject(after, variants, *change.after), changeText(change)),
                      &after.kernels[*change.after]});
             }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "warpfit/build/build_diff.hpp"
-#include "warpfit/build/gate.hpp"
-#include "warpfit/build/kernel_gate.hpp"
 #include "warpfit/kernel/kernel_lines.hpp"
+#include "warpfit/workload/kernel_gate.hpp"
+#include "warpfit/workload/workload_diff.hpp"
 
 #include <filesystem>
 #include <iosfwd>
@@ -21,9 +20,8 @@ struct SarifResult {
 };
 
 std::vector<SarifResult> sarifResultsOf(const BuildView& build, const GateVerdict& verdict, bool isGate);
-/// The regressions. Those that are not `gated` are warnings.
-std::vector<SarifResult> sarifResultsOf(const BuildView& after, std::span<const KernelChange> changes,
-                                        std::span<const BuildCheck> gated);
+/// The regressions. Those that are not in its gate are warnings.
+std::vector<SarifResult> sarifResultsOf(const WorkloadDiff& diff);
 
 struct SarifRun {
     std::vector<SarifResult> results;

@@ -3,7 +3,7 @@
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/documents/launch_json.hpp"
 #include "warpfit/occupancy/analysis.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -64,36 +64,37 @@ Table tuningTable(const Tuning& tuning) {
     return table;
 }
 
-std::string tuningReport(const Device& device, const Tuning& tuning, Format format) {
-    const Kernel& kernel = tuning.asWritten.kernel;
-    const auto stepAt = [&tuning](std::size_t i) { return stepJson(tuning, tuning.steps[i]); };
-    const auto prose = [&](Medium) {
-        Paragraph closing{tuning.notes};
-        if (!tuning.compiler.empty()) {
-            closing.lines.insert(closing.lines.begin(), compilerSentence(tuning));
+Report tuningReport(const Device& device, Tuning tuning) {
+    const auto kept = std::make_shared<const Tuning>(std::move(tuning));
+    const auto stepAt = [kept](std::size_t i) { return stepJson(*kept, kept->steps[i]); };
+    const auto prose = [kept, device](Medium) {
+        Paragraph closing{kept->notes};
+        if (!kept->compiler.empty()) {
+            closing.lines.insert(closing.lines.begin(), compilerSentence(*kept));
         }
-        closing.lines.insert(closing.lines.begin(), tuning.conclusion());
-        return Prose{
-            Paragraph{{fmt::format("{} on {}, {}", kernel.name, labelledName(device), tunedLaunchPhrase(tuning))}},
-            rowsOf(tuningTable(tuning)), closing};
+        closing.lines.insert(closing.lines.begin(), kept->conclusion());
+        return Prose{Paragraph{{fmt::format("{} on {}, {}", kept->asWritten.kernel.name, labelledName(device),
+                                            tunedLaunchPhrase(*kept))}},
+                     rowsOf(tuningTable(*kept)), closing};
     };
-    const JsonValue asWritten = stepJson(tuning, tuning.asWritten);
-    const auto records = [&] {
-        return rowsOf(asWritten, tuning.steps.size() + 1,
-                      [&](std::size_t i) { return i == 0 ? asWritten : stepAt(i - 1); });
+    const JsonValue asWritten = stepJson(*kept, kept->asWritten);
+    const auto records = [=] {
+        return rowsOf(asWritten, kept->steps.size() + 1,
+                      [=](std::size_t i) { return i == 0 ? asWritten : stepAt(i - 1); });
     };
-    const auto json = [&] {
+    const auto json = [=] {
+        const Kernel& kernel = kept->asWritten.kernel;
         return JsonDocument{JsonValue{{"device", device.name()},
                                       {"symbol", kernel.symbol},
                                       {"name", kernel.name},
-                                      {"launch", savedLaunchJson(tuning.launch)},
+                                      {"launch", savedLaunchJson(kept->launch)},
                                       {"as_written", asWritten},
-                                      {"notes", tuning.notes},
-                                      {"compiler", tuning.compiler},
+                                      {"notes", kept->notes},
+                                      {"compiler", kept->compiler},
                                       {"architecture", orNull(kernel.target, &Target::toString)}},
-                            {{"steps", tuning.steps.size(), stepAt}}};
+                            {{"steps", kept->steps.size(), stepAt}}};
     };
-    return reportText({prose, records, json}, format);
+    return {prose, records, json};
 }
 
 } // namespace warpfit

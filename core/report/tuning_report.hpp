@@ -1,11 +1,11 @@
 #pragma once
 
 #include "warpfit/kernel/tuning.hpp"
-#include "warpfit/report/table.hpp"
+#include "warpfit/report/report.hpp"
 
 namespace warpfit {
 
-std::string tuningReport(const Device& device, const Tuning& tuning, Format format);
+Report tuningReport(const Device& device, Tuning tuning);
 
 /// "256 threads", or "4 warps, 48 KiB dynamic shared" for Triton.
 std::string tunedLaunchPhrase(const Tuning& tuning);

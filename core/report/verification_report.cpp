@@ -3,7 +3,7 @@
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/documents/document_streams.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -107,12 +107,12 @@ std::string summaryOf(const VerificationRun& run) {
                        formatCount(std::ssize(run.results) - agreeing));
 }
 
-std::string verificationReport(const VerificationRun& run, Format format) {
-    const auto recordAt = [&run](std::size_t i) { return recordOf(run.results[i]); };
-    return reportText({[&run](Medium) { return prose(run); },
-                       [&] { return rowsOf(recordOf({}), run.results.size(), recordAt); },
-                       [&run] { return verificationDocument(run); }},
-                      format);
+Report verificationReport(VerificationRun run) {
+    const auto kept = std::make_shared<const VerificationRun>(std::move(run));
+    const auto recordAt = [kept](std::size_t i) { return recordOf(kept->results[i]); };
+    return {[kept](Medium) { return prose(*kept); },
+            [=] { return rowsOf(recordOf({}), kept->results.size(), recordAt); },
+            [kept] { return verificationDocument(*kept); }};
 }
 
 } // namespace warpfit

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "warpfit/occupancy/verification.hpp"
-#include "warpfit/report/table.hpp"
+#include "warpfit/report/report.hpp"
 
 namespace warpfit {
 
 /// One launch side by side, or the summary and mismatches of many. The JSON has every result and the device, without
 /// its UUID or serial number, so that it can be sent to others.
-std::string verificationReport(const VerificationRun& run, Format format);
+Report verificationReport(VerificationRun run);
 
 /// "2,000 launches, 514 of them clustered, in 8.0 s: 0 with a mismatch."
 std::string summaryOf(const VerificationRun& run);

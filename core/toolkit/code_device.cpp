@@ -1,14 +1,16 @@
 #include "warpfit/toolkit/code_device.hpp"
 
-#include "warpfit/read/device_name.hpp"
+#include "warpfit/device/catalog.hpp"
 #include "warpfit/read/survey_code.hpp"
 #include "warpfit/toolkit/compile_commands.hpp"
 #include "warpfit/toolkit/stored_ptx.hpp"
 #include "warpfit/toolkit/tune.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <set>
 
 namespace warpfit {
+namespace {
 
 std::optional<Device> deviceOfCodeIn(const std::filesystem::path& file, std::span<const std::string> nvccFlags,
                                      const std::filesystem::path& compileCommands, const std::stop_token& stop) {
@@ -23,8 +25,8 @@ std::optional<Device> deviceOfCodeIn(const std::filesystem::path& file, std::spa
     } else if (file != "-") {
         const FileSource source{tritonCodeFor(file)};
         const OpenedFile opened = openFile(source, {.stop = stop});
-        if (opened.profile && !opened.devices.empty()) {
-            return opened.devices.front();
+        if (opened.profile) {
+            return opened.profile->firstGpu();
         }
         for (const Kernel& kernel : opened.kernels) {
             if (const auto& target = kernel.target) {
@@ -33,7 +35,7 @@ std::optional<Device> deviceOfCodeIn(const std::filesystem::path& file, std::spa
         }
         // PTX alone lists no kernels.
         if (opened.holdsCode && opened.kernels.empty()) {
-            const CodeSurvey survey = surveyCode({&source, 1}, {.stop = stop});
+            const CodeSurvey survey = surveyCode({&source, 1}, {}, {.stop = stop});
             for (const CodeGroup& group : survey.groups) {
                 for (const CodeImage& image : group.images) {
                     capabilities.insert(image.target.capability);
@@ -41,7 +43,21 @@ std::optional<Device> deviceOfCodeIn(const std::filesystem::path& file, std::spa
             }
         }
     }
-    return capabilities.size() == 1 ? std::optional(storedDevice(capabilities.begin()->targetName())) : std::nullopt;
+    return capabilities.size() == 1 ? std::optional(catalogDevice(capabilities.begin()->targetName())) : std::nullopt;
+}
+
+} // namespace
+
+Device deviceToCompileFor(const std::filesystem::path& file, std::span<const std::string> nvccFlags,
+                          const std::filesystem::path& compileCommands, const std::stop_token& stop) {
+    try {
+        return namedDevices("0").devices.front();
+    } catch (const UnavailableError&) {
+        if (const auto device = deviceOfCodeIn(file, nvccFlags, compileCommands, stop)) {
+            return *device;
+        }
+        throw;
+    }
 }
 
 } // namespace warpfit

@@ -1,18 +1,18 @@
 #include "warpfit/toolkit/find_lines.hpp"
 
-#include "warpfit/profile/build_join.hpp"
+#include "warpfit/kernel/kernel_chooser.hpp"
 #include "warpfit/read/binaries/disassembly.hpp"
-#include "warpfit/read/open_file.hpp"
+#include "warpfit/read/read_request.hpp"
 #include "warpfit/read/source_text.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/parallel.hpp"
 #include "warpfit/support/text.hpp"
-#include "warpfit/toolkit/kernel_chooser.hpp"
 #include "warpfit/toolkit/kernel_places.hpp"
 #include "warpfit/toolkit/nvdisasm.hpp"
 #include "warpfit/toolkit/process.hpp"
 #include "warpfit/toolkit/source_build.hpp"
 #include "warpfit/toolkit/tune.hpp"
+#include "warpfit/workload/kernel_choice.hpp"
 
 #include <fmt/format.h>
 
@@ -29,7 +29,7 @@ struct KernelCode {
     std::string image;
     std::vector<std::string> notes;
     std::vector<std::filesystem::path> compiledFiles;
-    std::optional<Device> recordedOn;
+    KernelRunPointer run;
 };
 
 std::string otherVariantsNote(std::int64_t count, const Kernel& shown) {
@@ -101,8 +101,8 @@ private:
     KernelCode m_code;
 };
 
-/// Of a file that gave no code for the kernel. Throws InputError unless it at least lists it.
-std::vector<Kernel> listedVariants(const LinesRequest& request, const OpenedFile& file) {
+/// Of a file that gave no code for the kernel. Throws InputError unless it at least lists some.
+void requireListedKernels(const LinesRequest& request, const OpenedFile& file) {
     const std::string name = displayName(request.file);
     if (file.kernels.empty() && isCudaSource(request.file)) {
         throw InputError(name + " has no __global__ function; a template needs to be instantiated");
@@ -113,15 +113,6 @@ std::vector<Kernel> listedVariants(const LinesRequest& request, const OpenedFile
     if (file.kernels.empty()) {
         throw InputError(file.warnings.empty() ? name + " holds no machine code" : file.warnings.front());
     }
-    KernelChooser chooser(withShortNameResolved(file.profile, file.kernels, request.kernelName));
-    for (const Kernel& kernel : file.kernels) {
-        chooser.offer(kernel.symbol);
-    }
-    const std::string symbol = chooser.chosenSymbol(request.file);
-    std::vector<Kernel> variants;
-    std::ranges::copy_if(file.kernels, std::back_inserter(variants),
-                         [&symbol](const Kernel& kernel) { return kernel.symbol == symbol; });
-    return variants;
 }
 
 KernelCode findKernelCode(const LinesRequest& request, OpenOptions options, bool followsKeptCode = true) {
@@ -139,8 +130,8 @@ KernelCode findKernelCode(const LinesRequest& request, OpenOptions options, bool
         options.device = request.target->capability;
     }
     CubinPicker picker(request);
-    options.onCubin = [&picker](const FoundCubin& cubin) { picker.look(cubin); };
-    const OpenedFile file = openFile(source, options);
+    OpenedFile file =
+        readSource(source, {options, {.onCubin = [&picker](const FoundCubin& cubin) { picker.look(cubin); }}});
     if (picker.hasCode()) {
         KernelCode code = picker.take(file);
         code.notes.insert(code.notes.end(), compiled.notes.begin(), compiled.notes.end());
@@ -148,28 +139,28 @@ KernelCode findKernelCode(const LinesRequest& request, OpenOptions options, bool
         return code;
     }
     // A recording lists kernels whose code it keeps in files of their own.
-    const std::vector<Kernel> variants = listedVariants(request, file);
-    const auto busiest = file.profile ? busiestVariant(variants, *file.profile) : std::nullopt;
-    const Kernel listed = busiest.value_or(variants.front());
+    requireListedKernels(request, file);
+    const KernelListPointer list = listKernels(workloadOf(std::move(file)));
+    const std::size_t row = findKernel(*list, request.kernelName);
+    const Kernel& listed = list->build->kernels[row];
     LinesRequest kept = request;
     kept.known = listed;
     kept.kernelName = listed.symbol;
     kept.file = fileHolding(listed);
     if (!followsKeptCode || kept.file.extension() != ".cubin") {
-        throw InputError(fmt::format(
-            "{} has the figures of {} but not its code; name its binary or its .cu file{}", displayName(request.file),
-            inQuotes(listed.name),
-            file.profile ? ", or record with --keep-code and keep the .code folder beside the recording" : ""));
+        throw InputError(fmt::format("{} has the figures of {} but not its code; name its binary or its .cu file{}",
+                                     displayName(request.file), inQuotes(listed.name),
+                                     list->workload->profile
+                                         ? ", or record with --keep-code and keep the .code folder beside the recording"
+                                         : ""));
     }
     KernelCode code = findKernelCode(kept, options, false);
     code.kernel = listed;
-    if (const Device* gpu = file.profile ? gpuThatRan(listed, file.profile->gpus) : nullptr) {
-        code.recordedOn = *gpu;
+    code.run = list->fits[row].run;
+    if (const auto count = std::ranges::count(list->build->kernels, listed.symbol, &Kernel::symbol); count > 1) {
+        code.notes.push_back(otherVariantsNote(count, listed));
     }
-    if (variants.size() > 1) {
-        code.notes.push_back(otherVariantsNote(std::ssize(variants), listed));
-    }
-    if (busiest) {
+    if (code.run) {
         code.notes.emplace_back("The launch is the recorded one that took the most time.");
     }
     return code;
@@ -247,8 +238,7 @@ void addSources(const LinesRequest& request, const CubinDebug& debug, KernelLine
 KernelLines kernelLines(const LinesRequest& request, const std::stop_token& stop,
                         const std::function<void(double)>& onProgress) {
     const KernelCode code = findKernelCode(request, {.onProgress = onProgress, .stop = stop});
-    KernelLines lines{
-        .kernel = code.kernel, .compiledFiles = code.compiledFiles, .recordedOn = code.recordedOn, .notes = code.notes};
+    KernelLines lines{.kernel = code.kernel, .compiledFiles = code.compiledFiles, .run = code.run, .notes = code.notes};
     CubinDebug debug;
     try {
         debug = readCubinDebug(code.image, std::array{code.kernel.symbol});

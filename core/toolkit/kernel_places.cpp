@@ -1,7 +1,7 @@
 #include "warpfit/toolkit/kernel_places.hpp"
 
 #include "warpfit/read/binaries/disassembly.hpp"
-#include "warpfit/read/open_file.hpp"
+#include "warpfit/read/read_request.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/parallel.hpp"
 #include "warpfit/toolkit/nvdisasm.hpp"
@@ -79,7 +79,7 @@ std::vector<std::optional<SourcePlace>> placesOfKernels(std::span<const Kernel> 
     const std::vector<std::filesystem::path> paths(files.begin(), files.end());
     forEachInParallel(paths.size(), [&](std::size_t i, std::size_t /*worker*/) {
         try {
-            openFile(paths[i], {.stop = stop, .onCubin = look});
+            readSource({paths[i]}, {{.stop = stop}, {.onCubin = look}});
         } catch (const Error&) {
             // Whoever read the kernels has reported the file.
             return;

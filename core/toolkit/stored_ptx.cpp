@@ -1,20 +1,20 @@
 #include "warpfit/toolkit/stored_ptx.hpp"
 
+#include "warpfit/kernel/kernel_chooser.hpp"
 #include "warpfit/read/binaries/cubin.hpp"
 #include "warpfit/read/binaries/ptx.hpp"
 #include "warpfit/read/binaries/triton_metadata.hpp"
-#include "warpfit/read/open_file.hpp"
+#include "warpfit/read/read_request.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/json_reader.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/cubin_origin.hpp"
-#include "warpfit/toolkit/kernel_chooser.hpp"
 #include "warpfit/toolkit/nvcc_flags.hpp"
 
 #include <fmt/format.h>
 
-#include "warpfit/profile/build_join.hpp"
 #include "warpfit/toolkit/command_words.hpp"
+#include "warpfit/workload/kernel_choice.hpp"
 #include <algorithm>
 #include <mutex>
 #include <set>
@@ -135,25 +135,28 @@ private:
     std::vector<std::string> choices;
     for (const Kernel& kernel : std::span(variants).first(std::min(variants.size(), mostListedVariants))) {
         choices.push_back(fmt::format("{} ({} threads, {} registers)", kernel.file,
-                                      kernel.threads.value_or(Extent()).count(), kernel.registers));
+                                      kernel.tritonThreads.value_or(Extent()).count(), kernel.registers));
     }
     throw InputError(fmt::format("{} has {} variants of {}; name one such as {}", displayName(path), variants.size(),
                                  inQuotes(variants.front().name), listInWords(choices, "or")));
 }
 
 /// Takes the file's machine code for the symbol, if it has any, with the launch that a profile recorded.
-void takeBuiltKernel(StoredPtx& stored, OpenedFile& opened, const fs::path& path) {
-    std::vector<Kernel>& built = opened.kernels;
-    std::erase_if(built, [&stored](const Kernel& kernel) { return kernel.symbol != stored.kernel.symbol; });
+void takeBuiltKernel(StoredPtx& stored, const WorkloadPointer& workload, const fs::path& path) {
+    std::vector<Kernel> built;
+    std::ranges::copy_if(workload->build.kernels, std::back_inserter(built),
+                         [&stored](const Kernel& kernel) { return kernel.symbol == stored.kernel.symbol; });
     if (built.empty()) {
         return;
     }
-    const auto busiest = opened.profile ? busiestVariant(built, *opened.profile) : std::nullopt;
+    const KernelListPointer list = listKernels(workload);
+    const std::size_t row = findKernel(*list, stored.kernel.symbol);
     stored.isBuilt = true;
-    stored.kernel = busiest.value_or(std::ranges::max(built, {}, &Kernel::target));
-    if (busiest) {
+    stored.kernel = list->build->kernels[row];
+    stored.run = list->fits[row].run;
+    if (stored.run) {
         stored.notes.emplace_back("The launch is the recorded one that took the most time.");
-    } else if (stored.kernel.threads && built.size() > 1 && built.front().file != built.back().file) {
+    } else if (stored.kernel.tritonThreads && built.size() > 1 && built.front().file != built.back().file) {
         refuseVariants(built, path);
     }
 }
@@ -196,11 +199,11 @@ void takeTritonFiles(StoredPtx& stored, const fs::path& file) {
     }
 }
 
-[[noreturn]] void refuseWithoutPtx(const fs::path& path, const OpenedFile& opened, const WantedCode& wanted,
+[[noreturn]] void refuseWithoutPtx(const fs::path& path, const Workload& opened, const WantedCode& wanted,
                                    ComputeCapability device) {
     const std::string file = displayName(path);
     if (opened.profile && !wanted.chooser.sawKernels() && wanted.otherTargets.empty() &&
-        (!opened.holdsCode || !opened.kernels.empty())) {
+        (!opened.holdsCode || !opened.build.kernels.empty())) {
         throw InputError(file +
                          " says what ran, and holds no code; name the kernel's .cu file or its folder in "
                          "Triton's cache, or record with --keep-code and keep the .code folder beside the recording");
@@ -212,8 +215,8 @@ void takeTritonFiles(StoredPtx& stored, const fs::path& file) {
                                      file, device.targetName(), listInWords(targets)));
     }
     // It says why there is no code for the device.
-    if (opened.holdsCode && opened.kernels.empty() && !opened.warnings.empty() && !wanted.unlinkedTarget) {
-        throw InputError(opened.warnings.front());
+    if (opened.holdsCode && opened.build.kernels.empty() && !opened.build.warnings.empty() && !wanted.unlinkedTarget) {
+        throw InputError(opened.build.warnings.front());
     }
     throw InputError(fmt::format("{} holds no {} as PTX; machine code cannot be recompiled, so name its .cu file, or "
                                  "build it with -lineinfo, which keeps the PTX",
@@ -240,28 +243,28 @@ StoredPtx findStoredPtx(const fs::path& path, std::string_view kernelName, Compu
                         const std::stop_token& stop) {
     const fs::path file = tritonCodeFor(path);
     WantedCode wanted(kernelName, device);
-    OpenedFile opened = openFile(file, {.device = device,
-                                        .stop = stop,
-                                        .onPtx = [&wanted](std::string_view ptx) { wanted.lookAt(ptx); },
-                                        .onCubin = [&wanted](const FoundCubin& cubin) { wanted.lookAt(cubin); }});
+    const CodeVisitor visitor{.onCubin = [&wanted](const FoundCubin& cubin) { wanted.lookAt(cubin); },
+                              .onPtx = [&wanted](std::string_view ptx) { wanted.lookAt(ptx); }};
+    const WorkloadPointer workload = workloadOf(readSource({file}, {{.device = device, .stop = stop}, visitor}));
+    const Workload& opened = *workload;
     if (opened.profile && !wanted.chooser.sawKernels()) {
-        wanted.chooser = KernelChooser(withShortNameResolved(opened.profile, opened.kernels, std::string(kernelName)));
+        wanted.chooser = KernelChooser(withShortNameResolved(opened, std::string(kernelName)));
     }
     // A recording only names the cubins that it kept.
     const auto isKept = [&opened](const Kernel& kernel) { return opened.profile && kernel.file.ends_with(".cubin"); };
-    for (const Kernel& kernel : opened.kernels) {
+    for (const Kernel& kernel : opened.build.kernels) {
         if (isKept(kernel)) {
             wanted.chooser.offer(kernel.symbol);
         }
     }
     const bool hasPtxBeside = wanted.chooser.sawKernels() && isFileOnDisk(withExtension(file, ".ptx"));
-    if (!wanted.sawPtx && !hasPtxBeside && std::ranges::none_of(opened.kernels, isKept)) {
+    if (!wanted.sawPtx && !hasPtxBeside && std::ranges::none_of(opened.build.kernels, isKept)) {
         refuseWithoutPtx(path, opened, wanted, device);
     }
     StoredPtx stored{.kernel = {.symbol = wanted.chooser.chosenSymbol(path)}};
     Assembly& assembly = stored.assembly;
     assembly.unit.text = std::move(wanted.ptx);
-    takeBuiltKernel(stored, opened, path);
+    takeBuiltKernel(stored, workload, path);
 
     // Several cubins can have one symbol, so a loose one is read again.
     const fs::path own = stored.isBuilt ? fs::path(stored.kernel.file) : file;

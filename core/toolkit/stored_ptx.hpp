@@ -1,14 +1,16 @@
 #pragma once
 
+#include "warpfit/kernel/kernel_run.hpp"
 #include "warpfit/toolkit/assembly.hpp"
 
 namespace warpfit {
 
 /// A kernel's PTX, as found in a file that is no source.
 struct StoredPtx {
-    /// Its symbol, and the launch where the file says. With `isBuilt`, also the figures of the file's machine code.
+    /// Its symbol, and what Triton decided. With `isBuilt`, also the figures of the file's machine code.
     Kernel kernel;
     bool isBuilt = false;
+    KernelRunPointer run;
     std::string builtWith; ///< The version of ptxas; empty if it is unknown.
     Assembly assembly;     ///< With no ptxas yet.
     std::vector<std::string> notes;

@@ -1,11 +1,11 @@
 #include "warpfit/toolkit/tune.hpp"
 
+#include "warpfit/kernel/kernel_chooser.hpp"
 #include "warpfit/read/binaries/ptx.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/parallel.hpp"
 #include "warpfit/support/text.hpp"
-#include "warpfit/toolkit/kernel_chooser.hpp"
 #include "warpfit/toolkit/nvcc.hpp"
 #include "warpfit/toolkit/ptxas_choice.hpp"
 #include "warpfit/toolkit/source_build.hpp"
@@ -122,8 +122,9 @@ private:
         const Kernel& known = m_code.kernel;
         Kernel kernel = assembleKernel(assembly, known.symbol, cap, m_stop);
         kernel.file = known.file;
-        kernel.threads = known.threads && kernel.requiredThreads ? kernel.requiredThreads : known.threads;
-        kernel.dynamicSharedBytes = known.dynamicSharedBytes;
+        kernel.tritonThreads =
+            known.tritonThreads && kernel.requiredThreads ? kernel.requiredThreads : known.tritonThreads;
+        kernel.tritonSharedBytes = known.tritonSharedBytes;
         kernel.isTriton = known.isTriton;
         kernel.pipelineStages = known.pipelineStages;
         kernel.registerCap = known.registerCap;
@@ -152,7 +153,7 @@ void addNotesOnFile(Tuning& tuning, const StoredPtx& code) {
                                            formatCount(built.registers, "register"),
                                            formatCount(built.stackBytes.value_or(0), "byte")));
     }
-    if (kernel.isTriton && !kernel.dynamicSharedBytes && tuning.launch.dynamicSharedBytes == 0) {
+    if (kernel.isTriton && !kernel.tritonSharedBytes && tuning.launch.dynamicSharedBytes == 0) {
         tuning.notes.emplace_back("Triton's JSON is not beside it, so no dynamic shared memory is counted.");
     }
     if (contains(code.assembly.unit.text, "setmaxnreg.")) {
@@ -183,7 +184,7 @@ Tuning tuneCode(const StoredPtx& code, const TuneRequest& request, const GpuLimi
     const CappedCompiler compiler(code, request.dropsOwnBounds, stop);
     const Kernel asWritten = compiler.asWritten();
     const bool hasFixedBlock = asWritten.requiredThreads.has_value();
-    Tuning tuning{.launch = launchOf(asWritten, request.choice),
+    Tuning tuning{.launch = launchOnOneSm(asWritten, request.choice, code.run.get()),
                   .notes = code.notes,
                   .compiler = ptxasName(code.assembly.ptxas, stop),
                   .needsCapFlag = !code.assembly.linkedUnits.empty() || !code.assembly.linkedObjects.empty(),

@@ -19,6 +19,7 @@ class InstallTest : public QObject {
     Q_OBJECT
 
     Folder m_folder;
+    int m_projectCount = 0;
 
     [[nodiscard]] QString path(const std::string& name) const { return asQString(m_folder.path(name).string()); }
 
@@ -30,19 +31,44 @@ class InstallTest : public QObject {
         VERIFY_RUNS(CMAKE_COMMAND, {"--build", path(project + "/build")});
     }
 
-    /// Builds the example of docs/library.md with one of its two CMake files, and runs it.
-    void buildTheExample(const std::string& project, const QString& cmakeText) {
-        const QString page = "docs/library.md";
-        std::string everyHeader;
-        for (QDirIterator each(path("prefix/include"), {"*.hpp"}, QDir::Files, QDirIterator::Subdirectories);
-             each.hasNext();) {
-            everyHeader +=
-                "#include <" + QDir(path("prefix/include")).relativeFilePath(each.next()).toStdString() + ">\n";
+    [[nodiscard]] QStringList installedHeaders() const {
+        const QDir folder(path("prefix/include/warpfit"));
+        QStringList headers;
+        for (QDirIterator each(folder.path(), QDir::Files, QDirIterator::Subdirectories); each.hasNext();) {
+            headers << folder.relativeFilePath(each.next());
         }
-        std::ignore = m_folder.write(project + "/main.cpp", codeBlocks(page, "cpp").at(0).toStdString() + everyHeader);
+        headers.sort();
+        return headers;
+    }
+
+    /// With the includes that the changelog says to change.
+    static QString upgraded(QString code) {
+        const QRegularExpression step(R"(\| `(warpfit/\S+)` \| `(warpfit/\S+)` \|)");
+        for (const auto& match : step.globalMatch(asQString(contentsOf(SOURCE_DIR "/CHANGELOG.md")))) {
+            code.replace(match.captured(1), match.captured(2));
+        }
+        return code;
+    }
+
+    /// Builds a program of a page, and runs it on Triton's files.
+    [[nodiscard]] std::string outputOf(const QString& code, const QString& cmakeText) {
+        const std::string project = "example" + std::to_string(++m_projectCount);
+        std::ignore = m_folder.write(project + "/main.cpp", code.toStdString());
         build(project, cmakeText);
-        COMPARE_TEXT(runProgram(path(project + "/build/example"), {asQString(dataFile("triton").string())}).output,
-                     codeBlocks(page, "text").at(0));
+        return runProgram(path(project + "/build/example"), {asQString(dataFile("triton").string())}).output;
+    }
+
+    /// Those whose block in this language no page before them has.
+    static void addPagesWithOwn(const QString& language) {
+        QTest::addColumn<QString>("page");
+        QStringList seen;
+        for (const QString& page : QStringList{"docs/library.md"} + releasedManuals()) {
+            if (const QString example = codeBlocks(page, "cmake").at(0) + codeBlocks(page, language).at(0);
+                !seen.contains(example)) {
+                seen << example;
+                QTest::newRow(qPrintable(page)) << page;
+            }
+        }
     }
 
 private slots:
@@ -83,11 +109,46 @@ private slots:
         VERIFY_CONTAINS(runProgram("zcat", {path("prefix/share/man/man1/warpfit.1.gz")}).output, R"(\-\-screenshot)");
     }
 
-    void findPackageGivesTheLibrary() { buildTheExample("found", codeBlocks("docs/library.md", "cmake").at(0)); }
+    void onlyTheManualsHeadersAreInstalled() {
+        const auto headersIn = [](const std::filesystem::path& file, const QString& pattern) {
+            QStringList headers;
+            for (const auto& match : QRegularExpression(pattern).globalMatch(asQString(contentsOf(file)))) {
+                headers << match.captured(1);
+            }
+            return headers;
+        };
+        QStringList needed = headersIn(SOURCE_DIR "/docs/library.md", R"(`(?:warpfit/)?(\w+/\w+\.(?:hpp|cuh))`)");
+        for (qsizetype next = 0; next < needed.size(); ++next) {
+            needed << headersIn(SOURCE_DIR "/core/" + needed[next].toStdString(), R"(#include "warpfit/(\S+)\")");
+            needed.removeDuplicates();
+        }
+        needed.sort();
+        QCOMPARE(installedHeaders(), needed);
+    }
+
+    void theExampleOfEachReleaseRuns_data() { addPagesWithOwn("cpp"); }
+
+    void theExampleOfEachReleaseRuns() {
+        QFETCH(const QString, page);
+        COMPARE_TEXT(outputOf(upgraded(codeBlocks(page, "cpp").at(0)), codeBlocks(page, "cmake").at(0)),
+                     codeBlocks(page, "text").at(0));
+    }
+
+    void aWorkloadListsWhatTheCommandLineDoes() {
+        QString code = codeBlocks("docs/library.md", "cpp").at(1);
+        for (const QString& header : installedHeaders().filter(".hpp")) {
+            code += "#include <warpfit/" + header + ">\n";
+        }
+        COMPARE_TEXT(
+            outputOf(code, codeBlocks("docs/library.md", "cmake").at(0)),
+            runProgram(path("prefix/bin/warpfit-cli"), {"kernels", asQString(dataFile("triton").string())}).output);
+    }
+
+    void aCudaProgramUsesTheLibrary_data() { addPagesWithOwn("cuda"); }
 
     void aCudaProgramUsesTheLibrary() {
         REQUIRE_OUTSIDE_CI(QFile::exists(NVCC), "the CUDA Toolkit")
-        const QString page = "docs/library.md";
+        QFETCH(const QString, page);
         std::ignore = m_folder.write("cuda/main.cu", codeBlocks(page, "cuda").at(0).toStdString());
         // Linked as C++, so that a sanitizer build's flags apply.
         build("cuda", QString(codeBlocks(page, "cmake").at(0)).replace("CXX", "CXX CUDA").replace(".cpp", ".cu") +
@@ -106,7 +167,9 @@ private slots:
         }
         const QStringList blocks = codeBlocks("docs/library.md", "cmake");
         const QString fetch = QString(blocks.at(1)).replace("/path/to/warpfit", SOURCE_DIR);
-        buildTheExample("fetched", QString(blocks.at(0)).replace("find_package(warpfit 0.1 REQUIRED)", fetch));
+        COMPARE_TEXT(outputOf(codeBlocks("docs/library.md", "cpp").at(0),
+                              QString(blocks.at(0)).replace("find_package(warpfit 0.1 REQUIRED)", fetch)),
+                     codeBlocks("docs/library.md", "text").at(0));
     }
 };
 

@@ -6,14 +6,15 @@
 using namespace warpfit;
 using namespace warpfit::test;
 
-/// Runs each command of the manual's `console` blocks in a copy of tests/data, with the test driver as GPU 0.
+/// Runs each command of the `console` blocks of the manual, today's and each release's, in a copy of tests/data, with
+/// the test driver as GPU 0.
 class ManualTest : public QObject {
     Q_OBJECT
 
     Folder m_folder;
 
     static QStringList pages() {
-        QStringList names{"README.md"};
+        QStringList names{"README.md", "CHANGELOG.md"};
         for (const QString& name : QDir(SOURCE_DIR "/docs").entryList({"*.md"})) {
             names << "docs/" + name;
         }
@@ -28,10 +29,13 @@ private slots:
     void examplesPrintWhatThePagesSay_data() {
         QTest::addColumn<QString>("command");
         QTest::addColumn<QString>("printed");
-        for (const QString& page : pages()) {
+        QSet<QString> seen;
+        for (const QString& page : pages() + releasedManuals()) {
             const QString blocks = '\n' + codeBlocks(page, "console").join("");
             for (const QString& example : blocks.split("\n$ ", Qt::SkipEmptyParts)) {
-                if (const QString command = example.section('\n', 0, 0); !command.isEmpty()) {
+                if (const QString command = example.section('\n', 0, 0);
+                    !command.isEmpty() && !seen.contains(example.trimmed())) {
+                    seen << example.trimmed();
                     QTest::newRow(qPrintable(page + ": " + command)) << command << example.section('\n', 1).trimmed();
                 }
             }

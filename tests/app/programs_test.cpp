@@ -70,7 +70,7 @@ private slots:
         const Launch launch{Extent(32, 8), 72, 20480, 512, 4, 2, 50, Extent(2, 2), Extent(64, 32), 66};
         const Device& device = catalogDevice("GB10 (DGX Spark)");
         const Run run = runProgram("sh", {"-c", BIN_DIR "/" + asQString(occupancyCommand(device, launch))});
-        COMPARE_TEXT(run.output, occupancyReport(device, launch, Format::Text));
+        COMPARE_TEXT(run.output, reportText(occupancyReport(device, launch), Format::Text));
     }
 
     void getsRawValues() {

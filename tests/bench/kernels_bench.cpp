@@ -1,7 +1,7 @@
 #include "tests/bench/figures.hpp"
 #include "tests/bench/stalls.hpp"
 #include "tests/support/toolkit.hpp"
-#include "ui/kernels/kernel_table.hpp"
+#include "ui/pages/kernels/kernel_table.hpp"
 #include "warpfit/device/catalog.hpp"
 
 #include <QApplication>
@@ -45,7 +45,7 @@ void measureReading(bench::Figures& figures, const QString& library) {
 
 /// The library's kernels, repeated with other names until there are 200,000.
 void measureTable(bench::Figures& figures, const QString& library) {
-    ui::ReadFiles read = ui::readFiles({{library.toStdString()}}, std::nullopt, {.report = [](double) {}});
+    OpenedFiles read{.files = {openFile(library.toStdString())}};
     std::vector<Kernel>& kernels = read.files.at(0).kernels;
     for (std::size_t i = 0; kernels.size() < 200'000; ++i) {
         kernels.push_back(kernels.at(i));
@@ -53,8 +53,8 @@ void measureTable(bench::Figures& figures, const QString& library) {
     }
     ui::KernelTable table;
     table.resize(1100, 650);
-    table.setRows(std::make_shared<ui::KernelRows>(std::make_shared<ui::OpenedBuild>(read), nullptr, std::nullopt,
-                                                   LaunchChoice()));
+    table.setRows(std::make_shared<ui::KernelRows>(ui::KernelRows::Inputs{
+        std::make_shared<ui::FileSet>(ui::FileKind::Code, std::move(read), ui::FileWatch::Stamps())}));
     const auto waitForRows = [&table] {
         while (table.model().isArranging()) {
             QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);

@@ -15,22 +15,21 @@
 #include "warpfit/report/verification_report.hpp"
 
 #include <map>
-#include <sstream>
 
 namespace warpfit::test {
 namespace {
 
 void use(const Device& device, const Launch& launch = {}) {
-    propertiesReport(device, Format::Text);
-    occupancyReport(device, launch, Format::Text, {.explain = true});
+    reportText(propertiesReport(device), Format::Text);
+    reportText(occupancyReport(device, launch, {.explain = true}), Format::Text);
 }
 
 void use(const std::vector<Host>& hosts) {
-    comparisonReport(groupByConfiguration(hosts), true, Format::Text);
+    reportText(comparisonReport(groupByConfiguration(hosts), true), Format::Text);
     for (const Host& host : hosts) {
         hostTable(host);
         use(host.devices.front());
-        measurementReport(host.devices.front(), {}, Format::Text);
+        reportText(measurementReport(host.devices.front(), {}), Format::Text);
         wouldMoreWarpsHelp(Measurements::of(host.devices.front()), 8);
     }
 }
@@ -41,31 +40,27 @@ void use(OpenedFile file) {
     } else if (file.scenarios) {
         use(file.scenarios->current.device, file.scenarios->current.launch);
     } else if (file.verification) {
-        verificationReport(*file.verification, Format::Text);
+        reportText(verificationReport(*file.verification), Format::Text);
     } else if (!file.devices.empty()) {
         use(file.devices.front());
     }
-    if (file.profile) {
-        const ProfileSummary summary = summarize(*file.profile);
-        const ProfileSummary elsewhere = summarize(*file.profile, &catalogDevice("rtx 4090"), file.kernels);
-        const ProfileDiff diff = diffProfiles(summary, elsewhere);
-        for (const Format format : {Format::Text, Format::Json}) {
-            reportText(profileReport(summary, 10), format);
-            reportText(profileReport(elsewhere, 10), format);
-            reportText(timeDiffReport(diff, 10), format);
-        }
+    const WorkloadPointer workload = workloadOf(std::move(file));
+    const KernelListPointer list = listKernels(workload);
+    std::vector reports{kernelReport(list),
+                        diffReport(compareWorkloads(list, list, {{buildChecks().begin(), buildChecks().end()}, 5}))};
+    if (workload->profile) {
+        reports.push_back(profileReport(summarizeProfile(*workload)));
+        reports.push_back(profileReport(summarizeProfile(*workload, catalogDevice("rtx 4090"))));
     }
-    Build build;
-    moveIntoBuild(file, build);
-    const FittedBuild fitted(build, nullptr, {});
-    std::ostringstream out;
-    writeKernelReport(out, fitted.view(), nullptr, Format::Text);
-    uncheckedParts(fitted, fitted, buildChecks());
+    for (const Report& report : reports) {
+        reportText(report, Format::Text);
+        reportText(report, Format::Json);
+    }
 }
 
 void readWith(const Reader& reader, std::string_view bytes) {
-    const OpenOptions options{.device = bytes.size() % 2 == 0 ? std::nullopt : ComputeCapability::parse("9.0")};
-    Sink sink(options);
+    const ReadRequest request{{.device = bytes.size() % 2 == 0 ? std::nullopt : ComputeCapability::parse("9.0")}};
+    Sink sink(request);
     reader.read({"input", Bytes(std::string(bytes))}, sink);
     use(std::move(sink).finish("input"));
 }
@@ -75,14 +70,13 @@ void anyFile(std::string_view bytes) {
 }
 
 void batch(std::string_view bytes) {
-    std::ostringstream out;
-    writeBatchReport(out, catalogDevice("H200"), readBatch(decodeText(bytes)), Format::Csv);
+    reportText(batchReport(catalogDevice("H200"), readBatch(decodeText(bytes))), Format::Csv);
 }
 
 void runsOn(std::string_view bytes) {
     const FileSource source{"input", Bytes(std::string(bytes))};
-    const auto survey = std::make_shared<CodeSurvey>(surveyCode({&source, 1}, {.moduleDevices = {{8, 6}, {9, 0}}}));
-    reportText(runsOnReport(judgeRunsOn(survey, gpusOf(commonGpus()))), Format::Text);
+    const auto survey = std::make_shared<CodeSurvey>(surveyCode({&source, 1}, {{8, 6}, {9, 0}}));
+    reportText(runsOnReport(std::make_shared<RunsOn>(judgeRunsOn(survey, gpusOf(commonGpus())))), Format::Text);
 }
 
 std::vector<FuzzTarget> makeTargets() {

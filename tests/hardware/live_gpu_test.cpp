@@ -1,9 +1,10 @@
 #include "tests/support/window_driver.hpp"
 #include "ui/export/picture.hpp"
-#include "ui/properties/property_model.hpp"
+#include "ui/pages/properties/property_model.hpp"
 #include "warpfit/device/api_names.hpp"
 #include "warpfit/gpu/shared_library.hpp"
 #include "warpfit/support/files.hpp"
+#include <QAbstractItemView>
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
@@ -122,4 +123,3 @@ private slots:
 
 QTEST_MAIN(LiveGpuTest)
 #include "live_gpu_test.moc"
-#include <QAbstractItemView>

@@ -1,6 +1,6 @@
 #include "tests/support/window_driver.hpp"
 #include "ui/export/picture.hpp"
-#include "ui/live/reading_feed.hpp"
+#include "ui/pages/live/reading_feed.hpp"
 #include "warpfit/documents/snapshot.hpp"
 #include "warpfit/gpu/measure.hpp"
 #include "warpfit/gpu/monitor.hpp"

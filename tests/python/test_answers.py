@@ -51,10 +51,21 @@ def test_answers_are_the_command_lines(command: str) -> None:
     assert result.is_complete
 
 
-def test_the_manuals_examples() -> None:
-    outcome = doctest.testfile("../../docs/python.md", encoding="utf-8")
+@pytest.mark.parametrize("page", ["../../docs/python.md", "../released/manual-861b84c.md"])
+def test_the_manuals_examples(page: str) -> None:
+    outcome = doctest.testfile(page, encoding="utf-8")
     assert outcome.attempted > 0
     assert outcome.failed == 0
+
+
+def test_a_listed_kernel_keeps_its_launch() -> None:
+    kernel = next(
+        each for each in warpfit.kernels("zoo-zstd.fatbin", device="H100", threads=96) if each.name == "hungry"
+    )
+    assert warpfit.occupancy(kernel=kernel).launch.threads == 96
+    assert warpfit.occupancy(kernel=kernel, threads=64).launch.threads == 64
+    with pytest.raises(TypeError, match="with a source, kernel must be a name"):
+        warpfit.occupancy(source="triton", kernel=kernel)
 
 
 def test_attributes_are_the_json_keys() -> None:
@@ -89,8 +100,8 @@ def test_a_listed_device_or_kernel_can_be_asked_about() -> None:
     kernel = warpfit.kernels("triton", device=h200)[1]
     assert warpfit.occupancy(kernel=kernel).device == "NVIDIA H200"
     assert warpfit.occupancy(kernel=warpfit.kernels("triton")[1]).source == "architecture"
-    elsewhere = warpfit.occupancy("A100", kernel=kernel)
-    assert elsewhere.messages == ["these figures are for sm_90a code, which this device does not run"]
+    on_a100 = warpfit.occupancy("A100", kernel=kernel)
+    assert on_a100.messages == ["these figures are for sm_90a code, which this device does not run"]
 
 
 def test_records_are_flat_rows() -> None:

@@ -79,8 +79,8 @@ def test_cupy_kernels_have_the_figures_of_their_binary() -> None:
 
     raws = [RawKernel(row) for row in csv.DictReader(Path("zoo-sm90-driver.csv").read_text().splitlines())]
     assert figures(warpfit.kernels(*raws)) == figures(warpfit.kernels("zoo-zstd.fatbin", device="H200"))
-    elsewhere = warpfit.kernels(raws[0], device="A100")
-    assert (len(elsewhere), elsewhere.messages) == (0, ["plain: no code for sm_80; it has sm_90"])
+    on_a100 = warpfit.kernels(raws[0], device="A100")
+    assert (len(on_a100), on_a100.messages) == (0, ["plain: it has no code for sm_80, only for sm_90"])
 
 
 @pytest.mark.parametrize("is_wrapped", [False, True])

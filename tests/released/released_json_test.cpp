@@ -69,11 +69,13 @@ private slots:
 
     void reportsOfAGpuKeepTheirs() {
         const Device measured = openFile(dataFile("h100-measured.json")).devices.at(0);
-        QCOMPARE(firstLoss(m_released["measure"], jsonOf(measurementReport(measured, {}, Format::Json)), false), "");
-        const std::string saved = contentsOf(dataFile("verification-v1.json"));
         QCOMPARE(
-            firstLoss(jsonOf(saved), jsonOf(verificationReport(readVerificationReport(saved), Format::Json)), false),
+            firstLoss(m_released["measure"], jsonOf(reportText(measurementReport(measured, {}), Format::Json)), false),
             "");
+        const std::string saved = contentsOf(dataFile("verification-v1.json"));
+        QCOMPARE(firstLoss(jsonOf(saved),
+                           jsonOf(reportText(verificationReport(readVerificationReport(saved)), Format::Json)), false),
+                 "");
     }
 
     void aLossIsNoticed() {

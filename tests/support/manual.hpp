@@ -2,9 +2,19 @@
 
 #include "tests/support/testing.hpp"
 
+#include <QDir>
 #include <QRegularExpression>
 
 namespace warpfit::test {
+
+/// The examples that each release's manual had.
+inline QStringList releasedManuals() {
+    QStringList pages;
+    for (const QString& name : QDir(SOURCE_DIR "/tests/released").entryList({"manual-*.md"})) {
+        pages << "tests/released/" + name;
+    }
+    return pages;
+}
 
 /// The contents of a page's fenced blocks in one language.
 inline QStringList codeBlocks(const QString& page, const QString& language) {

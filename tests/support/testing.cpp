@@ -30,6 +30,10 @@ OpenedFile openText(std::string bytes) {
     return openFile(FileSource{"text", Bytes(std::move(bytes))});
 }
 
+KernelListPointer kernelListOf(OpenedFile file) {
+    return listKernels(workloadOf(std::move(file)));
+}
+
 std::string logOf(const std::string& name, int registers, int spillBytes, const std::string& target) {
     return QString("ptxas info    : Compiling entry function '%1' for '%4'\n"
                    "ptxas info    : Function properties for %1\n"

@@ -2,7 +2,7 @@
 
 #include "warpfit/kernel/kernel.hpp"
 #include "warpfit/occupancy/gpu_limits.hpp"
-#include "warpfit/read/open_file.hpp"
+#include "warpfit/workload/kernel_list.hpp"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -46,6 +46,9 @@ std::string contentsOf(const std::filesystem::path& path);
 
 /// Opens bytes as a paste with the name "text".
 OpenedFile openText(std::string bytes);
+/// What `kernels` lists for it.
+KernelListPointer kernelListOf(OpenedFile file);
+
 /// What ptxas -v prints for one kernel.
 std::string logOf(const std::string& name, int registers, int spillBytes = 0, const std::string& target = "sm_90");
 

@@ -1,7 +1,7 @@
 #include "tests/support/window_driver.hpp"
 
-#include "ui/common/background.hpp"
-#include "ui/common/banner.hpp"
+#include "ui/support/background.hpp"
+#include "ui/widgets/banner.hpp"
 
 #include "tests/support/drag_point.hpp"
 #include <QAbstractButton>
@@ -91,6 +91,12 @@ WindowDriver::WindowDriver(ui::WindowRequest request) : m_window(std::move(reque
 
 void WindowDriver::waitUntilSettled() const {
     waitFor([this] { return m_window.isSettled(); });
+}
+
+void WindowDriver::openKernel(const Kernel& kernel, const std::optional<Device>& device,
+                              const KernelRunPointer& run) const {
+    workbench().openKernel({kernel, run, device.value_or(workbench().device()), launchOf(kernel, {}, run.get())},
+                           {.sources = {{kernel.file}}});
 }
 
 QString WindowDriver::text(const QString& name) const {

@@ -49,6 +49,10 @@ public:
         return child;
     }
 
+    /// As from a table. With no `device`, on the selected one.
+    void openKernel(const Kernel& kernel, const std::optional<Device>& device = {},
+                    const KernelRunPointer& run = {}) const;
+
     /// The "text" property of a label, box or banner.
     [[nodiscard]] QString text(const QString& name) const;
     void type(const QString& name, const QString& text);

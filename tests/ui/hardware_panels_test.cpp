@@ -1,8 +1,8 @@
 #include "tests/support/test_driver.hpp"
 #include "tests/support/window_driver.hpp"
 #include "ui/charts/line_chart.hpp"
-#include "ui/common/background.hpp"
-#include "warpfit/read/device_name.hpp"
+#include "ui/support/background.hpp"
+#include "warpfit/device/catalog.hpp"
 
 #include <QPlainTextEdit>
 #include <QTimer>
@@ -102,8 +102,8 @@ private slots:
 
     void anotherKernelTakesOnlyWhatTheUserChanged() {
         WindowDriver user;
-        const Kernel profiled{.name = "gemm", .threads = 128, .dynamicSharedBytes = 33792, .grid = 80};
-        user.workbench().openKernel({profiled, launchOf(profiled)}, nullptr);
+        const KernelRun run{.shape = {.threads = 128, .grid = 80, .dynamicSharedBytes = 33792}};
+        user.openKernel({.name = "gemm"}, {}, std::make_shared<const KernelRun>(run));
         user.typeAndEnter("threadsBox", "64");
         user.dropFiles({m_folder.write("other.cu", "__global__ void other(int* p) { *p = 1; }\n")});
         user.typeAndEnter("tuneKernel", "");
@@ -187,9 +187,9 @@ private slots:
         user.dropFiles({dataFile("triton")});
         QVERIFY(isFresh());
 
-        user.workbench().selectDevice(storedDevice("H100"));
+        user.workbench().selectDevice(catalogDevice("H100"));
         const Kernel kernel = kernelNamed(openFile(dataFile("triton")).kernels, "row_sum");
-        user.workbench().openKernel({kernel, launchOf(kernel)}, nullptr);
+        user.openKernel(kernel);
         user.press("Ctrl+2");
         user.click("tuneButton");
         user.waitUntilSettled();

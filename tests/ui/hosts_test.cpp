@@ -1,7 +1,7 @@
 #include "tests/support/test_driver.hpp"
 #include "tests/support/window_driver.hpp"
 #include "ui/charts/line_chart.hpp"
-#include "ui/live/reading_feed.hpp"
+#include "ui/pages/live/reading_feed.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/documents/snapshot.hpp"
 

@@ -1,6 +1,6 @@
 #include "tests/support/window_driver.hpp"
-#include "ui/kernels/kernel_histogram.hpp"
-#include "ui/kernels/kernel_model.hpp"
+#include "ui/pages/kernels/kernel_histogram.hpp"
+#include "ui/pages/kernels/kernel_model.hpp"
 
 #include <QClipboard>
 #include <QHeaderView>

@@ -7,6 +7,9 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QInputDialog>
+#include <QScreen>
+#include <QScrollArea>
+#include <QScrollBar>
 #include <QSlider>
 #include <QUndoStack>
 
@@ -27,7 +30,7 @@ class OccupancyPageTest : public QObject {
     }
 
     void openKernel(const Kernel& kernel, std::string_view device) {
-        m_user->workbench().openKernel({kernel, launchOf(kernel)}, &catalogDevice(device));
+        m_user->openKernel(kernel, catalogDevice(device));
     }
 
 private slots:
@@ -248,7 +251,8 @@ private slots:
     }
 
     void aLibraryKernelHasNothingToApply() {
-        openKernel({.name = "nvjet_hsh_256x128_64x4_1x2_h_bz_coopA_TNT", .registers = 168, .threads = 384}, "H100");
+        openKernel({.name = "nvjet_hsh_256x128_64x4_1x2_h_bz_coopA_TNT", .registers = 168, .launchBoundThreads = 384},
+                   "H100");
         QVERIFY(!m_user->find("applyAdvice0")->isVisible());
         VERIFY_CONTAINS(m_user->text("remarks"), "by design");
     }
@@ -284,6 +288,3 @@ private slots:
 
 QTEST_MAIN(OccupancyPageTest)
 #include "occupancy_page_test.moc"
-#include <QScreen>
-#include <QScrollArea>
-#include <QScrollBar>

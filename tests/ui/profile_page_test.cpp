@@ -1,8 +1,8 @@
 #include "tests/support/window_driver.hpp"
-#include "ui/profile/finding_card.hpp"
-#include "ui/profile/profile_model.hpp"
-#include "ui/profile/time_picture.hpp"
-#include "ui/profile/treemap.hpp"
+#include "ui/pages/profile/finding_card.hpp"
+#include "ui/pages/profile/profile_model.hpp"
+#include "ui/pages/profile/time_picture.hpp"
+#include "ui/pages/profile/treemap.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -16,7 +16,6 @@
 
 using namespace warpfit;
 using namespace warpfit::test;
-using enum ui::ProfileModel::Column;
 
 namespace {
 
@@ -24,7 +23,8 @@ std::filesystem::path sample(const std::string& name) {
     return dataFile("profiles/" + name);
 }
 
-QStringList column(const WindowDriver& user, int number) {
+QStringList column(const WindowDriver& user, std::string_view key) {
+    const int number = ui::ProfileModel::columnOf(key);
     user.waitUntilSettled();
     QStringList cells;
     for (const QString& row : user.rows("profileTable")) {
@@ -33,7 +33,8 @@ QStringList column(const WindowDriver& user, int number) {
     return cells;
 }
 
-void clickHeader(const WindowDriver& user, int number) {
+void clickHeader(const WindowDriver& user, std::string_view key) {
+    const int number = ui::ProfileModel::columnOf(key);
     const QHeaderView* header = user.find<QTableView>("profileTable")->horizontalHeader();
     QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(number) + 20, 5});
 }
@@ -87,7 +88,7 @@ private slots:
         VERIFY_CONTAINS(user.text("profileHeadline"), "15.9 ms in 231 launches");
         VERIFY_CONTAINS(user.workbench().device().name(), "H100");
         QCOMPARE(user.find("findings")->findChild<QAbstractButton*>()->objectName(), "finding_unaligned_gemm");
-        QCOMPARE(column(user, ShareColumn).front(), "21 %");
+        QCOMPARE(column(user, "share").front(), "21 %");
         QCOMPARE(user.window().size(), QSize(1366, 768));
         const QWidget* card = user.find("finding_unaligned_gemm");
         QCOMPARE(card->visibleRegion().boundingRect(), card->rect());
@@ -97,17 +98,17 @@ private slots:
     void aFindingFiltersTheTableAndThePicture() {
         WindowDriver user;
         user.dropFiles({sample("gpt.json.gz")});
-        const auto total = column(user, NameColumn).size();
+        const auto total = column(user, "short_name").size();
         auto* picture = user.find<ui::TimePicture>("timePicture");
         user.click("finding_unaligned_gemm");
-        QCOMPARE(column(user, NameColumn).size(), 3);
+        QCOMPARE(column(user, "short_name").size(), 3);
         QVERIFY(!picture->isFaded(0) && picture->isFaded(5));
         user.click("finding_unaligned_gemm");
-        QCOMPARE(column(user, NameColumn).size(), total);
+        QCOMPARE(column(user, "short_name").size(), total);
 
         user.click("finding_unaligned_gemm");
         QTest::mouseClick(picture, Qt::LeftButton, {}, picture->tileOf(5).center());
-        QCOMPARE(column(user, NameColumn).size(), total);
+        QCOMPARE(column(user, "short_name").size(), total);
         QCOMPARE(user.find<QTableView>("profileTable")->currentIndex().row(), 5);
         user.press("Up");
         QCOMPARE(picture->current(), 4);
@@ -117,11 +118,11 @@ private slots:
         const Folder folder;
         WindowDriver user;
         user.dropFiles({folder.write("t.json", traceOf({{"long", 900}, {"brief", 10}, {"brief", 10}, {"middle"}}))});
-        QCOMPARE(column(user, NameColumn), (QStringList{"long", "middle", "brief"}));
+        QCOMPARE(column(user, "short_name"), (QStringList{"long", "middle", "brief"}));
         QVERIFY(user.find("noFindings")->isVisible());
         user.clickRow("profileTable", "middle");
-        clickHeader(user, CallsColumn);
-        QCOMPARE(column(user, NameColumn), (QStringList{"brief", "long", "middle"}));
+        clickHeader(user, "calls");
+        QCOMPARE(column(user, "short_name"), (QStringList{"brief", "long", "middle"}));
         QCOMPARE(user.text("detailTitle"), "middle");
         user.press("Ctrl+F");
         QVERIFY(user.find("profileSearch")->hasFocus());
@@ -130,7 +131,7 @@ private slots:
         user.type("profileSearch", "absent");
         QCOMPARE(user.text("detailTitle"), "No kernel matches");
         user.clickButton("Show All");
-        QCOMPARE(column(user, NameColumn).size(), 3);
+        QCOMPARE(column(user, "short_name").size(), 3);
     }
 
     void aLaunchOpensWithTheTruthAboutItsGrid() {
@@ -159,13 +160,13 @@ private slots:
     void anotherDeviceAndBack() {
         WindowDriver user;
         user.dropFiles({sample("gpt.json.gz")});
-        const QStringList recorded = column(user, FillColumn);
+        const QStringList recorded = column(user, "gpu_fill");
         pickDevice(user, "4090");
         VERIFY_CONTAINS(user.text("profileDevice"), "RTX 4090");
-        QCOMPARE(column(user, FillColumn).front(), "chosen per GPU");
-        QVERIFY(!column(user, FillColumn).contains("cannot launch"));
+        QCOMPARE(column(user, "gpu_fill").front(), "chosen per GPU");
+        QVERIFY(!column(user, "gpu_fill").contains("cannot launch"));
         user.clickButton("As Recorded");
-        QCOMPARE(column(user, FillColumn), recorded);
+        QCOMPARE(column(user, "gpu_fill"), recorded);
         VERIFY_CONTAINS(user.workbench().device().name(), "H100");
         QVERIFY(!user.find("profileDeviceBar")->isVisible());
     }
@@ -182,11 +183,11 @@ private slots:
     void aFileWithoutAGpuWaitsForOne() {
         WindowDriver user;
         user.dropFiles({sample("jax.trace.json.gz")});
-        QCOMPARE(column(user, FillColumn).front(), "unknown");
+        QCOMPARE(column(user, "gpu_fill").front(), "unknown");
         QVERIFY(user.find("profileNotes")->isVisible());
         // It is the selected device already.
         user.clickRow("deviceTree", "H200");
-        QVERIFY(column(user, FillColumn).front().endsWith('%'));
+        QVERIFY(column(user, "gpu_fill").front().endsWith('%'));
         VERIFY_CONTAINS(user.text("profileDevice"), "the GPU that it ran on");
     }
 
@@ -201,7 +202,7 @@ private slots:
         QVERIFY(!user.find("kernelTable")->isVisible());
         QCOMPARE(user.text("filterCannotLaunch"), "Cannot launch");
         user.clickButton("Show the Profile Page");
-        QVERIFY(user.find("profileTable")->isVisible() && !column(user, NameColumn).isEmpty());
+        QVERIFY(user.find("profileTable")->isVisible() && !column(user, "short_name").isEmpty());
     }
 
     void aBuildJoins_data() {
@@ -234,7 +235,7 @@ private slots:
         user.dropFiles({log});
         user.press("Ctrl+4");
         user.press("Ctrl+W");
-        QVERIFY(column(user, NameColumn).isEmpty());
+        QVERIFY(column(user, "short_name").isEmpty());
         VERIFY_CONTAINS(user.rows("kernelTable").front(), "256 (yours)");
     }
 
@@ -242,14 +243,14 @@ private slots:
         const Folder folder;
         WindowDriver user;
         user.dropFiles({folder.write("0.json", traceOf({{"step"}})), folder.write("1.json", traceOf({{"step"}}))});
-        QCOMPARE(column(user, CallsColumn), QStringList{"2"});
+        QCOMPARE(column(user, "calls"), QStringList{"2"});
     }
 
     void beforeAndAfter() {
         const Folder folder;
         WindowDriver user;
         user.dropFiles({sample("gpt-padded.json.gz")});
-        const auto total = column(user, NameColumn).size();
+        const auto total = column(user, "short_name").size();
         user.clickButton("Compare with Earlier Profile…");
         user.chooseFile(dataFile("linked.log"));
         VERIFY_CONTAINS(user.text("profileBanner"), "linked.log holds no profile");
@@ -257,13 +258,13 @@ private slots:
         user.chooseFile(sample("gpt.json.gz"));
         QCOMPARE(user.text("profileBanner"), "");
         VERIFY_CONTAINS(user.text("profileComparison"), "15.9 ms → 9.4");
-        VERIFY_CONTAINS(column(user, ChangeColumn).front(), "−3.3");
-        VERIFY_CONTAINS(column(user, ChangeColumn).front(), "(gone)");
+        VERIFY_CONTAINS(column(user, "change").front(), "−3.3");
+        VERIFY_CONTAINS(column(user, "change").front(), "(gone)");
         user.find<QAction>("exportProfileChanges")->trigger();
         user.chooseFile(folder.path("changes.json"));
         VERIFY_CONTAINS(contentsOf(folder.path("changes.json")), "old_total_ns");
         user.clickButton("Clear Changes");
-        QCOMPARE(column(user, NameColumn).size(), total);
+        QCOMPARE(column(user, "short_name").size(), total);
     }
 
     void itFollowsItsFile() {
@@ -277,7 +278,7 @@ private slots:
         const std::string second = traceOf({{"solve_a", 100}, {"solve_b", 200}, {"solve_c", 400}, {"other"}});
         std::ignore = folder.write("t.json", second);
         QTRY_VERIFY_WITH_TIMEOUT(user.text("profileHeadline").contains("in 4 launches"), patienceMilliseconds);
-        QCOMPARE(column(user, NameColumn), (QStringList{"solve_c", "solve_b", "solve_a"}));
+        QCOMPARE(column(user, "short_name"), (QStringList{"solve_c", "solve_b", "solve_a"}));
         QCOMPARE(user.find<QTableView>("profileTable")->currentIndex().data().toString(), "solve_b");
 
         std::filesystem::remove(trace);
@@ -349,7 +350,7 @@ private slots:
         WindowDriver user;
         const std::string trace = traceOf({{"first"}, {"second"}});
         user.dropFiles({folder.write("cut.json", trace.substr(0, trace.size() - 30))});
-        QCOMPARE(column(user, NameColumn), QStringList{"first"});
+        QCOMPARE(column(user, "short_name"), QStringList{"first"});
         VERIFY_CONTAINS(user.text("profileBanner"), "cut short");
 
         user.dropFiles({folder.write("cpu.json", traceOf({}))});
@@ -367,7 +368,7 @@ private slots:
             QVERIFY(!label->toolTip().contains("<h1>"));
         }
         const QAbstractItemModel* model = user.find<QTableView>("profileTable")->model();
-        VERIFY_CONTAINS(model->index(0, NameColumn).data(Qt::ToolTipRole).toString(), "&lt;h1&gt;");
+        VERIFY_CONTAINS(model->index(0, 0).data(Qt::ToolTipRole).toString(), "&lt;h1&gt;");
     }
 
     void smallKernelsShareATile() {
@@ -382,7 +383,7 @@ private slots:
         QCOMPARE(picture->tileOf(1), picture->tileOf(20'000));
         QVERIFY(std::abs(picture->tileOf(0).width() - picture->tileOf(1).width()) <= 1);
         user.type("profileSearch", "k19999");
-        QCOMPARE(column(user, NameColumn), QStringList{"k19999"});
+        QCOMPARE(column(user, "short_name"), QStringList{"k19999"});
     }
 
     void tilesHaveTheirShareAndDoNotOverlap() {

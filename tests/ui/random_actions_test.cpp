@@ -1,6 +1,6 @@
 #include "tests/support/test_driver.hpp"
 #include "tests/support/window_driver.hpp"
-#include "ui/common/background.hpp"
+#include "ui/support/background.hpp"
 
 #include <QAction>
 #include <QApplication>

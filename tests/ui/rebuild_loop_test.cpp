@@ -1,7 +1,7 @@
 #include "tests/support/triton_cache.hpp"
 #include "tests/support/window_driver.hpp"
-#include "ui/common/banner.hpp"
-#include "ui/kernels/kernel_model.hpp"
+#include "ui/pages/kernels/kernel_model.hpp"
+#include "ui/widgets/banner.hpp"
 
 #include <QHeaderView>
 #include <QTableView>

@@ -1,5 +1,5 @@
 #include "tests/support/window_driver.hpp"
-#include "ui/runs_on/runs_on_model.hpp"
+#include "ui/pages/kernels/runs_on/runs_on_model.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/documents/snapshot.hpp"
 

@@ -1,6 +1,6 @@
 #include "tests/support/toolkit.hpp"
 #include "tests/support/window_driver.hpp"
-#include "ui/source/source_model.hpp"
+#include "ui/pages/occupancy/source/source_model.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/support/files.hpp"
@@ -22,8 +22,8 @@ private:
 
     void showSourceOf(test::WindowDriver& driver, const std::string& symbol) {
         const Kernel kernel = test::kernelNamed(openFile(m_cubin).kernels, symbol);
-        driver.workbench().openKernel({kernel, launchOf(kernel), m_cubin}, findInCatalog("sm_90"));
-        emit driver.workbench().sourceRequested(*driver.workbench().kernel());
+        driver.openKernel(kernel, catalogDevice("sm_90"));
+        emit driver.workbench().sourceRequested();
         driver.waitUntilSettled();
     }
 
@@ -103,9 +103,10 @@ private slots:
         const auto source = m_folder.write(
             "scaled.cu", "#include \"scale.h\"\nextern \"C\" __global__ void k(int* p) { *p *= SCALE; }\n");
         test::WindowDriver driver;
-        const Kernel kernel{.symbol = "k", .name = "k", .target = Target::parse("sm_90"), .registers = 8};
-        driver.workbench().openKernel({kernel, launchOf(kernel), source}, findInCatalog("sm_90"));
-        emit driver.workbench().sourceRequested(*driver.workbench().kernel());
+        const Kernel kernel{
+            .symbol = "k", .name = "k", .file = source.string(), .target = Target::parse("sm_90"), .registers = 8};
+        driver.openKernel(kernel, catalogDevice("sm_90"));
+        emit driver.workbench().sourceRequested();
         driver.waitUntilSettled();
         VERIFY_CONTAINS(current(driver).data().toString(), "*p *= SCALE");
         std::ignore = m_folder.write("scale.h", "#define SCALE undeclared\n");

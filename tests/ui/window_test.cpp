@@ -1,7 +1,7 @@
 #include "tests/support/window_driver.hpp"
 #include "ui/export/chart_picture.hpp"
 #include "ui/export/picture.hpp"
-#include "ui/properties/gpu_overview.hpp"
+#include "ui/pages/properties/gpu_overview.hpp"
 #include "warpfit/device/api_names.hpp"
 #include "warpfit/device/catalog.hpp"
 
@@ -337,7 +337,7 @@ private slots:
 
     void exportedChartsAreNamedVectors() {
         WindowDriver user;
-        user.workbench().openKernel({.kernel = {.name = "void ns::scale(float*)"}}, nullptr);
+        user.openKernel({.name = "void ns::scale(float*)", .registers = 32});
         user.press("Ctrl+P");
         user.workbench().rename(0, "<a & b>");
         for (const auto kind : {ui::ChartKind::Registers, ui::ChartKind::Barriers, ui::ChartKind::Map}) {
@@ -382,7 +382,7 @@ private slots:
         const Folder folder;
         const std::vector gpus{liveGpu(0, "Gpu\uFFFEx")};
         WindowDriver user(withGpus(gpus));
-        user.workbench().openKernel({.kernel = {.name = "kernel\uFFFFx"}}, nullptr);
+        user.openKernel({.name = "kernel\uFFFFx"});
         user.press("Ctrl+P");
         user.workbench().rename(0, "Pin\uFFFFx");
         user.press("Ctrl+E");
@@ -549,4 +549,3 @@ private slots:
 
 QTEST_MAIN(WindowTest)
 #include "window_test.moc"
-#include <QTableView>

@@ -2,7 +2,7 @@
 
 #include "ui/charts/chart_legend.hpp"
 #include "ui/charts/occupancy_chart.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/widgets/widgets.hpp"
 
 #include <QBoxLayout>
 #include <QMenu>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/charts/chart_options.hpp"
-#include "ui/common/workbench_view.hpp"
+#include "ui/widgets/workbench_view.hpp"
 
 #include <vector>
 

@@ -1,10 +1,10 @@
 #include "ui/charts/chart_legend.hpp"
 
 #include "ui/charts/occupancy_chart.hpp"
-#include "ui/common/painting.hpp"
-#include "ui/common/qt_text.hpp"
-#include "ui/common/theme.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/support/theme.hpp"
+#include "ui/widgets/painting.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "warpfit/support/text.hpp"
 
 namespace warpfit::ui {

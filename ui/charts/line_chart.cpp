@@ -1,8 +1,8 @@
 #include "ui/charts/line_chart.hpp"
 
-#include "ui/common/qt_text.hpp"
-#include "ui/common/theme.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/support/theme.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "warpfit/support/numbers.hpp"
 
 #include <QPainter>

@@ -1,8 +1,8 @@
 #include "ui/charts/plot_view.hpp"
 
-#include "ui/common/painting.hpp"
-#include "ui/common/theme.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/theme.hpp"
+#include "ui/widgets/painting.hpp"
+#include "ui/widgets/widgets.hpp"
 
 #include <QMouseEvent>
 #include <QPainter>

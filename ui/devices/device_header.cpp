@@ -1,9 +1,9 @@
 #include "ui/devices/device_header.hpp"
 
-#include "ui/common/painting.hpp"
-#include "ui/common/qt_text.hpp"
-#include "ui/common/theme.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/support/theme.hpp"
+#include "ui/widgets/painting.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/support/text.hpp"
 

@@ -1,8 +1,8 @@
 #include "ui/devices/device_panel.hpp"
 
-#include "ui/common/icons.hpp"
-#include "ui/common/qt_text.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/icons.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/device/gpu_names.hpp"
 #include "warpfit/support/numbers.hpp"

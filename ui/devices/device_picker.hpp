@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/devices/device_tree_model.hpp"
-#include "ui/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 #include <QComboBox>
 

@@ -1,7 +1,7 @@
 #include "ui/devices/device_tree_model.hpp"
 
-#include "ui/common/icons.hpp"
-#include "ui/common/qt_text.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/icons.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/device/gpu_names.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/devices/device_nodes.hpp"
+#include "ui/state/device_nodes.hpp"
 
 #include <QAbstractItemModel>
 

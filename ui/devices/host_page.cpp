@@ -1,8 +1,8 @@
 #include "ui/devices/host_page.hpp"
 
-#include "ui/common/qt_text.hpp"
-#include "ui/common/table_model.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/table_model.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "warpfit/report/comparison_report.hpp"
 #include "warpfit/support/text.hpp"
 

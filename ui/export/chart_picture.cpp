@@ -2,9 +2,9 @@
 
 #include "ui/charts/chart_legend.hpp"
 #include "ui/charts/occupancy_chart.hpp"
-#include "ui/common/qt_text.hpp"
-#include "ui/common/widgets.hpp"
-#include "ui/occupancy/sm_fill_view.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/sm_fill_view.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
 

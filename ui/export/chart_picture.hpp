@@ -2,7 +2,7 @@
 
 #include "ui/charts/chart_options.hpp"
 #include "ui/export/figure.hpp"
-#include "ui/workbench.hpp"
+#include "ui/state/workbench.hpp"
 
 #include <memory>
 

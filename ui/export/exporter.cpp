@@ -1,8 +1,8 @@
 #include "ui/export/exporter.hpp"
 
-#include "ui/common/background.hpp"
-#include "ui/common/qt_text.hpp"
 #include "ui/export/picture.hpp"
+#include "ui/support/background.hpp"
+#include "ui/support/qt_text.hpp"
 #include "warpfit/report/report.hpp"
 #include "warpfit/support/files.hpp"
 
@@ -61,12 +61,11 @@ void Exporter::savePicture(const QString& baseName, const Subject& subject) {
           {tr("PDF"), QStringLiteral("pdf"), as(PictureFormat::Pdf)}});
 }
 
-void Exporter::saveReport(const QString& title, const QString& baseName,
-                          const std::function<std::string(Format)>& report) {
+void Exporter::saveReport(const QString& title, const QString& baseName, const std::function<Report()>& report) {
     QList<FileType> types;
     for (const Renderer& renderer : renderers()) {
         types.append({qs(renderer.label), qs(renderer.extension),
-                      [report, &renderer] { return report(renderer.format); }, true});
+                      [report, &renderer] { return reportText(report(), renderer.format); }, true});
     }
     save(title, baseName, types);
 }

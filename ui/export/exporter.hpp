@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpfit/report/table.hpp"
+#include "warpfit/report/report.hpp"
 
 #include <QList>
 #include <QObject>
@@ -35,7 +35,7 @@ public:
     void save(const QString& title, const QString& baseName, const QList<FileType>& types);
     void savePicture(const QString& baseName, const Subject& subject);
     /// `report` runs on another thread, so it must use only values that it owns.
-    void saveReport(const QString& title, const QString& baseName, const std::function<std::string(Format)>& report);
+    void saveReport(const QString& title, const QString& baseName, const std::function<Report()>& report);
     void copyPicture(const Subject& subject);
     void copyText(const std::string& text);
 

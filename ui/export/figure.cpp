@@ -1,7 +1,7 @@
 #include "ui/export/figure.hpp"
 
-#include "ui/common/qt_text.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "warpfit/support/numbers.hpp"
 
 #include <QHeaderView>

@@ -1,8 +1,8 @@
 #include "ui/window/export_menu.hpp"
 
-#include "ui/common/icons.hpp"
 #include "ui/export/exporter.hpp"
-#include "ui/pages/page_tabs.hpp"
+#include "ui/widgets/icons.hpp"
+#include "ui/window/page_tabs.hpp"
 
 namespace warpfit::ui {
 

@@ -1,8 +1,8 @@
 #include "ui/window/file_intake.hpp"
 
-#include "ui/common/icons.hpp"
-#include "ui/common/qt_text.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/icons.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "ui/window/shared_settings.hpp"
 #include "warpfit/read/registry.hpp"
 #include "warpfit/support/text.hpp"
@@ -117,11 +117,11 @@ void FileIntake::take(const QMimeData* data) {
     open(sources);
 }
 
-void FileIntake::open(std::vector<FileSource> sources, Arrival::Cause cause) {
+void FileIntake::open(std::vector<FileSource> sources, OpeningCause cause) {
     const auto isSource = [](const FileSource& source) { return isCudaSource(source.path); };
     for (const FileSource& source : sources) {
         if (isSource(source)) {
-            emit sourceArrived(source.path);
+            emit cudaSourceOpened(source.path);
         }
     }
     std::erase_if(sources, isSource);
@@ -144,21 +144,21 @@ void FileIntake::readQueued() {
     m_queued.pop_front();
     m_task->start(tr("Opening %1").arg(sourcesName(next.first)),
                   [this, next, device = m_device()](const Task::Control& control) -> Continuation {
-                      return [this, arrival = makeFreedInBackground<const Arrival>(
-                                        readFiles(next.first, device, control), next.second)] {
-                          if (arrival->cause != Arrival::Cause::Restart) {
-                              remember(arrival->read);
+                      return [this, files = makeFreedInBackground<const IncomingFiles>(next.first, next.second, device,
+                                                                                       control)] {
+                          if (files->cause != OpeningCause::Restart) {
+                              remember(files->readSources);
                           }
-                          emit opened(*arrival);
+                          emit opened(*files);
                       };
                   });
 }
 
-void FileIntake::remember(const ReadFiles& read) {
+void FileIntake::remember(const std::vector<FileSource>& sources) {
     QStringList newest;
-    for (auto file = read.files.rbegin(); file != read.files.rend() && newest.size() < mostRecentFiles; ++file) {
-        if (!file->source.contents) {
-            newest << pathInTree(file->source);
+    for (auto source = sources.rbegin(); source != sources.rend() && newest.size() < mostRecentFiles; ++source) {
+        if (!source->contents) {
+            newest << pathInTree(*source);
         }
     }
     editRecent([newest](const QStringList& earlier) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/pages/arrival.hpp"
+#include "ui/state/incoming_files.hpp"
+#include "ui/widgets/file_dialog.hpp"
 
 #include <QFileDialog>
 
@@ -20,7 +21,7 @@ public:
     /// `device` is asked at each opening whose code to unpack.
     FileIntake(QWidget* window, std::function<std::optional<ComputeCapability>()> device, bool usesSettings);
 
-    void open(std::vector<FileSource> sources, Arrival::Cause cause = Arrival::Cause::User);
+    void open(std::vector<FileSource> sources, OpeningCause cause = OpeningCause::User);
     /// A trace that comes with the program.
     void openExample();
 
@@ -35,8 +36,8 @@ public:
 
 signals:
     /// CUDA source has no figures until it is compiled.
-    void sourceArrived(const std::filesystem::path& path);
-    void opened(const warpfit::ui::Arrival& arrival);
+    void cudaSourceOpened(const std::filesystem::path& path);
+    void opened(const warpfit::ui::IncomingFiles& files);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -45,7 +46,7 @@ private:
     void ask(QFileDialog::FileMode mode);
     void take(const QMimeData* data);
     void readQueued();
-    void remember(const ReadFiles& read);
+    void remember(const std::vector<FileSource>& sources);
     /// Makes the same edit to the saved list, which other windows may have added to.
     void editRecent(const std::function<QStringList(const QStringList&)>& edit);
     void showRecent(const QStringList& paths);
@@ -59,7 +60,7 @@ private:
     QAction* m_paste;
     QMenu* m_recentMenu;
     QStringList m_recent;
-    std::deque<std::pair<std::vector<FileSource>, Arrival::Cause>> m_queued;
+    std::deque<std::pair<std::vector<FileSource>, OpeningCause>> m_queued;
     int m_pasteCount = 0;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/common/task.hpp"
+#include "ui/support/task.hpp"
 #include "warpfit/device/measurements.hpp"
 #include "warpfit/gpu/enumerate.hpp"
 

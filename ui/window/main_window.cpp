@@ -1,22 +1,23 @@
 #include "ui/window/main_window.hpp"
 
-#include "ui/common/banner.hpp"
-#include "ui/common/icons.hpp"
-#include "ui/common/qt_text.hpp"
-#include "ui/common/task_bar.hpp"
-#include "ui/common/widgets.hpp"
 #include "ui/devices/device_header.hpp"
 #include "ui/devices/device_panel.hpp"
 #include "ui/devices/host_page.hpp"
 #include "ui/export/exporter.hpp"
-#include "ui/pages/page_tabs.hpp"
-#include "ui/profile/record_dialog.hpp"
+#include "ui/state/take_files.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/banner.hpp"
+#include "ui/widgets/icons.hpp"
+#include "ui/widgets/task_bar.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "ui/window/file_intake.hpp"
 #include "ui/window/live_gpu_source.hpp"
-#include "ui/window/open_files.hpp"
+#include "ui/window/page_tabs.hpp"
 #include "ui/window/pin_store.hpp"
+#include "ui/window/record_dialog.hpp"
 #include "ui/window/session.hpp"
 #include "ui/window/start_page.hpp"
+#include "ui/window/tree_files.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
@@ -46,21 +47,21 @@ WindowRequest withCliProgram(WindowRequest request) {
 MainWindow::MainWindow(WindowRequest request)
     : m_request(withCliProgram(std::move(request))), m_workbench(new Workbench(this)),
       m_devices(new DeviceTreeModel(this)), m_gpus(new LiveGpuSource(m_request.enumerate, this)),
-      m_links(new PageLinks(this)),
       m_intake(new FileIntake(
-          this, [this] { return m_links->wantsAllCode ? std::nullopt : m_workbench->device().capability(); },
-          m_request.usesSettings)),
+          this, [this] { return m_workbench->wantedCode(); }, m_request.usesSettings)),
       m_record(new QAction(iconOf(Icon::Record), tr("Record &a Program…"), this)), m_exporter(new Exporter(this)),
       m_devicePanel(new DevicePanel(*m_workbench, *m_devices)), m_deviceHeader(new DeviceHeader(*m_workbench)),
       m_toolBar(new QToolBar), m_banner(new Banner), m_hostPage(new HostPage), m_startPage(new StartPage),
       m_views(new QStackedLayout) {
-    const PageContext context{
-        *m_workbench, *m_devices, *m_exporter,
-        *m_links,     m_request,  {m_intake->openAction(), m_intake->openFolderAction(), m_intake->pasteAction()},
-        m_record};
+    const PageContext context{*m_workbench,
+                              *m_devices,
+                              *m_exporter,
+                              m_request,
+                              {m_intake->openAction(), m_intake->openFolderAction(), m_intake->pasteAction()},
+                              m_record};
     m_pages = new PageTabs(context);
     m_pages->setCurrentWidget(m_pages->pageNamed(QStringLiteral("occupancy")));
-    m_files = new OpenFiles(context, *m_devicePanel, *m_intake, *m_pages, this);
+    m_files = new TreeFiles(context, *m_devicePanel, *m_intake, *m_pages, this);
     resize(defaultSize);
     createLayout();
     createMenus();
@@ -104,9 +105,9 @@ void MainWindow::createLayout() {
 
 void MainWindow::connectParts() {
     m_intake->watchTextBoxes();
-    connect(m_intake, &FileIntake::opened, this, &MainWindow::takeFiles);
+    connect(m_intake, &FileIntake::opened, this, &MainWindow::showIncomingFiles);
     connect(&m_intake->task(), &Task::failed, m_banner, &Banner::showError);
-    connect(m_intake, &FileIntake::sourceArrived, m_links, &PageLinks::sourceArrived);
+    connect(m_intake, &FileIntake::cudaSourceOpened, m_workbench, &Workbench::cudaSourceOpened);
     connect(m_record, &QAction::triggered, this, &MainWindow::showRecordDialog);
     connect(m_gpus, &LiveGpuSource::changed, this, &MainWindow::takeGpus);
     connect(m_workbench, &Workbench::measured, m_gpus, &LiveGpuSource::addMeasurements);
@@ -148,8 +149,11 @@ void MainWindow::connectNavigation() {
         m_hostPage->setHost(host);
         showInFront(m_hostPage);
     });
-    connect(m_devicePanel, &DevicePanel::fleetPicked, this, showPages);
-    connect(m_devicePanel, &DevicePanel::fleetPicked, m_links, &PageLinks::fleetPicked);
+    connect(m_devicePanel, &DevicePanel::fleetPicked, this, [this, showPages](const FleetPointer& fleet) {
+        showPages();
+        m_workbench->setFleet(fleet);
+        m_pages->bringToFront(m_pages->pageNamed(QStringLiteral("compare")));
+    });
     connect(m_hostPage, &HostPage::deviceActivated, this, [this](const Device& device) {
         m_workbench->selectDevice(device);
         m_devicePanel->markCurrentDevice();
@@ -240,7 +244,7 @@ void MainWindow::start() {
     m_gpus->refresh();
     std::vector<FileSource> sources(m_request.files.size());
     std::ranges::transform(m_request.files, sources.begin(), [](const auto& path) { return FileSource{path}; });
-    m_intake->open(std::move(sources), Arrival::Cause::CommandLine);
+    m_intake->open(std::move(sources), OpeningCause::CommandLine);
     if (m_request.usesSettings) {
         QSettings settings;
         m_files->restore(settings, m_request.files.empty());
@@ -260,29 +264,17 @@ void MainWindow::takeGpus(const LiveGpus& gpus) {
     }
 }
 
-void MainWindow::takeFiles(const Arrival& arrival) {
-    const bool isFromCommandLine = arrival.cause == Arrival::Cause::CommandLine;
-    const bool isRestored = arrival.cause == Arrival::Cause::Restart;
-    if (Page* page = m_pages->offer(arrival);
-        page != nullptr && !isRestored && !(isFromCommandLine && m_request.page)) {
-        m_pages->bringToFront(page);
+void MainWindow::showIncomingFiles(const IncomingFiles& files) {
+    if (const QString page = takeFiles(*m_workbench, files, m_request); !page.isEmpty()) {
+        m_pages->bringToFront(m_pages->pageNamed(page));
     }
-    QStringList errors = arrival.read.failures;
-    QStringList warnings;
-    for (const OpenedFile& file : arrival.read.files) {
-        // The pages for code and profiles show those of their own files.
-        if (!file.holdsCode && !file.profile && !isRestored) {
-            errors << qs(file.errors);
-            warnings << qs(file.warnings);
-        }
+    if (files.cause != OpeningCause::Restart) {
+        m_banner->showMessages(files.failures + files.errors, files.warnings);
+    } else if (!files.failures.isEmpty() && m_banner->isHidden()) {
+        m_banner->showNotice(tr("A file that was open last time cannot be read: %1").arg(files.failures.front()));
     }
-    if (!isRestored) {
-        m_banner->showMessages(errors, warnings);
-    } else if (!errors.isEmpty() && m_banner->isHidden()) {
-        m_banner->showNotice(tr("A file that was open last time cannot be read: %1").arg(errors.front()));
-    }
-    if (isFromCommandLine && !arrival.read.failures.isEmpty()) {
-        m_requestError = std::make_exception_ptr(InputError(errors.front().toStdString()));
+    if (files.cause == OpeningCause::CommandLine && !files.failures.isEmpty()) {
+        m_requestError = std::make_exception_ptr(InputError(files.failures.front().toStdString()));
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/window/window_request.hpp"
-#include "ui/workbench.hpp"
+#include "ui/state/window_request.hpp"
+#include "ui/state/workbench.hpp"
 
 #include <QMainWindow>
 
@@ -20,11 +20,10 @@ class ExportMenu;
 class FileIntake;
 class HostPage;
 class LiveGpuSource;
-class OpenFiles;
-class PageLinks;
 class PageTabs;
 class StartPage;
-struct Arrival;
+class TreeFiles;
+struct IncomingFiles;
 
 /// Connects the device tree, the pages and the menus.
 class MainWindow : public QMainWindow {
@@ -65,13 +64,12 @@ private:
     void saveScenarios();
     void saveSnapshot();
     void takeGpus(const LiveGpus& gpus);
-    void takeFiles(const Arrival& arrival);
+    void showIncomingFiles(const IncomingFiles& files);
 
     WindowRequest m_request;
     Workbench* m_workbench;
     DeviceTreeModel* m_devices;
     LiveGpuSource* m_gpus;
-    PageLinks* m_links;
     FileIntake* m_intake;
     QAction* m_record;
     Exporter* m_exporter;
@@ -83,7 +81,7 @@ private:
     StartPage* m_startPage;
     QStackedLayout* m_views;
     PageTabs* m_pages = nullptr;
-    OpenFiles* m_files = nullptr;
+    TreeFiles* m_files = nullptr;
     bool m_started = false;
     bool m_driverAnswered = false;
     std::exception_ptr m_requestError;

@@ -1,6 +1,6 @@
 #include "ui/window/manual_window.hpp"
 
-#include "ui/common/widgets.hpp"
+#include "ui/widgets/widgets.hpp"
 
 #include <QAction>
 

@@ -1,6 +1,6 @@
 #include "ui/window/pin_store.hpp"
 
-#include "ui/common/qt_text.hpp"
+#include "ui/support/qt_text.hpp"
 #include "ui/window/shared_settings.hpp"
 #include "warpfit/support/error.hpp"
 

@@ -1,7 +1,7 @@
 #include "ui/window/run_window.hpp"
 
-#include "ui/common/background.hpp"
 #include "ui/export/picture.hpp"
+#include "ui/support/background.hpp"
 #include "ui/window/main_window.hpp"
 #include "ui/window/quit_signals.hpp"
 #include "warpfit/support/error.hpp"

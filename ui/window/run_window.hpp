@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/window/window_request.hpp"
+#include "ui/state/window_request.hpp"
 
 namespace warpfit::ui {
 

@@ -1,6 +1,6 @@
 #include "ui/window/session.hpp"
 
-#include "ui/common/qt_text.hpp"
+#include "ui/support/qt_text.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/support/error.hpp"
 

@@ -1,6 +1,6 @@
 #include "ui/window/shared_settings.hpp"
 
-#include "ui/common/background.hpp"
+#include "ui/support/background.hpp"
 #include "warpfit/support/error.hpp"
 
 #include <QDir>

@@ -1,9 +1,9 @@
 #include "ui/window/start_page.hpp"
 
-#include "ui/common/icons.hpp"
-#include "ui/common/painting.hpp"
-#include "ui/common/theme.hpp"
-#include "ui/common/widgets.hpp"
+#include "ui/support/theme.hpp"
+#include "ui/widgets/icons.hpp"
+#include "ui/widgets/painting.hpp"
+#include "ui/widgets/widgets.hpp"
 
 #include <QAbstractButton>
 #include <QBoxLayout>

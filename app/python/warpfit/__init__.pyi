@@ -36,7 +36,8 @@ def device(name: _DeviceName = 0) -> Device: ...
 def occupancy(
     device: _DeviceName | None = None,
     *,
-    kernel: Kernel | None = None,
+    source: object = None,
+    kernel: Kernel | str | None = None,
     target_blocks: int | None = None,
     explain: bool = False,
     **launch: Unpack[_LaunchKeywords],
@@ -240,6 +241,7 @@ class Kernel(Record):
     just_past_cliff: bool | None
     shared_is_rounded: bool
     uses_tensor_memory: bool
+    device: str | None
 
 class Kernels(Result, Sequence[Kernel]):
     device: str | None

@@ -226,7 +226,7 @@ void readLooseCubin(const InputFile& input, Sink& sink) {
     std::string buffer;
     const std::string_view image = input.bytes.view(buffer);
     Cubin cubin = readCubin(image);
-    handOverLooseCubin(input, image, cubin, sink.options());
+    handOverLooseCubin(input, image, cubin, sink.request());
     if (cubin.isUnlinked) {
         sink.passOver(input.name, "it is unlinked (-rdc) code");
     }

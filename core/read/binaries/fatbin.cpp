@@ -46,11 +46,8 @@ private:
                 }
             }
         }
-        if (m_sink.options().onPtx) {
+        if (m_sink.request().visitor.onPtx) {
             handOverPtx(entries);
-            if (!m_sink.options().onCubin) {
-                return;
-            }
         }
         if (!picked && !entries.empty()) {
             noteModuleWithoutCode(entries);
@@ -81,7 +78,7 @@ private:
             for (const FatbinCode& code : entry.parts) {
                 if (code.kind == Kind::Ptx) {
                     const std::string_view text = unpacked.substr(code.offset, code.size);
-                    m_sink.options().onPtx(text.substr(0, text.find('\0')));
+                    m_sink.request().visitor.onPtx(text.substr(0, text.find('\0')));
                 }
             }
         }
@@ -123,7 +120,7 @@ private:
                     Cubin cubin = readCubin(image, isLoadedAsItIs);
                     // The driver goes by the fatbin's word.
                     std::ranges::for_each(cubin.kernels, [target](Kernel& kernel) { kernel.target = target; });
-                    if (const auto& onCubin = m_sink.options().onCubin) {
+                    if (const auto& onCubin = m_sink.request().visitor.onCubin) {
                         onCubin({m_input.name, target, image, cubin.kernels});
                     }
                     cubins[index].isUnlinked |= cubin.isUnlinked;
@@ -161,7 +158,7 @@ private:
 } // namespace
 
 void readFatbins(const InputFile& input, const Bytes& fatbins, bool isLoadedAsItIs, Sink& sink) {
-    if (sink.options().onModule) {
+    if (sink.request().modules.take) {
         listFatbinModules(input, fatbins, isLoadedAsItIs, sink);
     } else {
         FatbinReader(input, sink).read(fatbins, isLoadedAsItIs);

@@ -55,7 +55,7 @@ public:
                 m_sink.fail(m_input.name, error);
             }
             if (!each.module.images.empty()) {
-                m_sink.options().onModule(std::move(each.module));
+                m_sink.request().modules.take(std::move(each.module));
             }
         }
         noteUnknownKinds(m_input, m_unknownKinds, m_sink);
@@ -153,7 +153,7 @@ private:
                                      .isConcatenated = image.entry->isConcatenated});
         }
         std::set<std::size_t> wanted;
-        for (const ComputeCapability device : m_sink.options().moduleDevices) {
+        for (const ComputeCapability device : m_sink.request().modules.devices) {
             if (const CodeImage* image = imageFor(device, module.images); image != nullptr && !image->isPtx) {
                 wanted.insert(image - module.images.data());
             }

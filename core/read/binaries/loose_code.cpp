@@ -7,25 +7,25 @@
 namespace warpfit {
 
 void handOverLooseCubin(const InputFile& input, std::string_view image, const Cubin& cubin,
-                        const OpenOptions& options) {
-    if (options.onCubin && (!options.device || cubin.target.runsOn(*options.device))) {
-        options.onCubin({input.name, cubin.target, image, cubin.kernels});
+                        const ReadRequest& request) {
+    if (request.visitor.onCubin && (!request.options.device || cubin.target.runsOn(*request.options.device))) {
+        request.visitor.onCubin({input.name, cubin.target, image, cubin.kernels});
     }
-    if (options.onModule && (cubin.isUnlinked || !cubin.kernels.empty())) {
+    if (request.modules.take && (cubin.isUnlinked || !cubin.kernels.empty())) {
         CodeModule module{
             input.name, CodeModule::Source::Loose, {{.target = cubin.target, .version = toolkitOfCubin(image)}}};
         if (!cubin.isUnlinked) {
             module.readTargets.push_back(cubin.target);
         }
-        options.onModule(std::move(module));
+        request.modules.take(std::move(module));
     }
 }
 
-void handOverLoosePtx(const InputFile& input, std::string_view text, const OpenOptions& options) {
-    if (options.onPtx) {
-        options.onPtx(text);
+void handOverLoosePtx(const InputFile& input, std::string_view text, const ReadRequest& request) {
+    if (request.visitor.onPtx) {
+        request.visitor.onPtx(text);
     }
-    const auto target = options.onModule ? ptxTarget(text) : std::nullopt;
+    const auto target = request.modules.take ? ptxTarget(text) : std::nullopt;
     if (!target) {
         return;
     }
@@ -34,7 +34,7 @@ void handOverLoosePtx(const InputFile& input, std::string_view text, const OpenO
         module.kernels.push_back({.symbol = std::move(entry.symbol)});
     }
     if (!module.kernels.empty()) {
-        options.onModule(std::move(module));
+        request.modules.take(std::move(module));
     }
 }
 

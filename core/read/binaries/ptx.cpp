@@ -31,7 +31,7 @@ bool hasPtx(std::string_view head) {
 void readPtx(const InputFile& input, Sink& sink) {
     sink.passOver(input.name, "it is PTX, which has no register counts");
     // In a folder, other text with these directives is source code or a log.
-    if (!input.isChosen && !contains(input.name, ".ptx") && !sink.options().onPtx) {
+    if (!input.isChosen && !contains(input.name, ".ptx") && !sink.request().visitor.onPtx) {
         return;
     }
     const Stream limitedText = limited(input.text(), input_limits::ptxBytes, "bytes of PTX");
@@ -44,7 +44,7 @@ void readPtx(const InputFile& input, Sink& sink) {
     if (!ptxTarget(text)) {
         return;
     }
-    handOverLoosePtx(input, text, sink.options());
+    handOverLoosePtx(input, text, sink.request());
     std::vector<std::string> symbols;
     std::ranges::transform(ptxEntries(text), std::back_inserter(symbols), &PtxEntry::symbol);
     sink.addPtxKernels(input, std::move(symbols));

@@ -60,8 +60,8 @@ TritonLaunch tritonLaunchIn(const JsonValue& document) {
 
 void TritonLaunch::applyTo(Kernel& kernel) const {
     // Warp specialisation adds warps, which only the cubin is sure to count.
-    kernel.threads = kernel.requiredThreads.value_or(threads);
-    kernel.dynamicSharedBytes = dynamicSharedBytes;
+    kernel.tritonThreads = kernel.requiredThreads.value_or(threads);
+    kernel.tritonSharedBytes = dynamicSharedBytes;
     if (!kernel.cluster) {
         kernel.cluster = cluster;
     }

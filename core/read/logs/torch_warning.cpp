@@ -141,11 +141,11 @@ void readTorchWarning(const InputFile& input, Sink& sink) {
     }
     sink.addKernels(input, {});
     sink.warn(input.name, "it is PyTorch's warning that it has no code for a GPU; `runs-on` gives the remedy");
-    if (sink.options().onModule) {
+    if (sink.request().modules.take) {
         if (parser.hasOnlyRange()) {
             sink.addGap(input.name, "it names only its oldest and newest targets, so those between are assumed");
         }
-        sink.options().onModule({input.name, CodeModule::Source::TorchWarning, parser.images()});
+        sink.request().modules.take({input.name, CodeModule::Source::TorchWarning, parser.images()});
     }
 }
 

@@ -52,8 +52,8 @@ void readTritonChoice(std::string_view packed, Kernel& kernel) {
     }
     const std::string_view choice = packed.substr(at, packed.find(')', at) - at);
     kernel.pipelineStages = countAfter(choice, "num_stages=");
-    if (const auto warps = countAfter(choice, "num_warps="); warps && !kernel.threads) {
-        kernel.threads = kernel.requiredThreads = std::int64_t{*warps} * threadsPerWarp;
+    if (const auto warps = countAfter(choice, "num_warps="); warps && !kernel.tritonThreads) {
+        kernel.tritonThreads = kernel.requiredThreads = std::int64_t{*warps} * threadsPerWarp;
     }
 }
 
@@ -80,7 +80,7 @@ std::optional<Kernel> refusedTritonKernel(const Passage& passage) {
     }
     Kernel kernel{.symbol = launchedName(passage.before), .isTriton = true, .hasRegisterCount = false};
     if (subject == "threads,") {
-        kernel.threads = *required;
+        kernel.tritonThreads = *required;
         kernel.launchBoundThreads = limit;
         kernel.refusal = {Refusal::Resource::Threads, *limit};
     } else if (subject == "tensormemory,") {
@@ -88,7 +88,7 @@ std::optional<Kernel> refusedTritonKernel(const Passage& passage) {
         kernel.tensorColumns = required;
         kernel.refusal = {Refusal::Resource::TensorColumns, *limit};
     } else if (subject == "sharedmemory," || std::ranges::all_of(subject, isSymbolCharacter)) {
-        kernel.dynamicSharedBytes = required;
+        kernel.tritonSharedBytes = required;
         kernel.refusal = {Refusal::Resource::DynamicShared, *limit};
         if (subject != "sharedmemory," && subject != "sharedmemory" && !subject.empty()) {
             kernel.symbol = subject;

@@ -44,15 +44,14 @@ const Device* Launches::readDevice(const Metrics& metrics, const Attributes& att
 
 std::optional<RecordedLaunch> Launches::add(const Metrics& metrics, const LocaleNumbers& numbers, const Device* device,
                                             int line, std::int64_t calls) {
-    input_limits::check(m_kernels.size() + 1, input_limits::kernels, "kernels");
+    input_limits::check(m_singles.size() + 1, input_limits::kernels, "kernels");
     RecordedLaunch launch;
-    Kernel kernel;
     try {
         launch = launchOf(metrics, numbers);
         if (!launch.shape.registers && metrics[Metric::Duration].value.empty()) {
             throw InputError(std::string(noResources));
         }
-        kernel = asKernel(launch);
+        validate(launch);
     } catch (const InputError& error) {
         m_sink.fail(m_input.name, fmt::format("line {}: {}", line, error.what()));
         return std::nullopt;
@@ -62,24 +61,30 @@ std::optional<RecordedLaunch> Launches::add(const Metrics& metrics, const Locale
             m_firstLineWithoutResources = line;
         }
         m_withoutResources += calls;
-    } else if (m_rows == Rows::OneForEachLaunch) {
-        m_kernels.push_back(std::move(kernel));
     }
     readTime(metrics, numbers, line, launch);
     if (!launch.durationNs) {
         m_withoutTime += calls;
     }
+    const bool isListed = launch.shape.registers && m_rows == Rows::OneForEachLaunch;
+    KernelRun run{.shape = launch.shape,
+                  .profilerOccupancy = launch.profilerOccupancy,
+                  .achievedOccupancy = launch.achievedOccupancy};
     try {
         if (m_whyNoProfile.empty()) {
-            record(metrics, device, launch, calls);
+            run.gpu = record(metrics, device, launch, calls);
         }
     } catch (const InputError& error) {
         // A list of kernels has wider limits than a profile.
-        if (m_kernels.empty()) {
+        if (m_singles.empty() && !isListed) {
             throw;
         }
         m_whyNoProfile = error.what();
         m_recorder = {};
+    }
+    if (isListed) {
+        m_singles.push_back(
+            {launch.name, m_input.name, launch.capability, std::make_shared<const KernelRun>(std::move(run))});
     }
     return launch;
 }
@@ -97,7 +102,8 @@ void Launches::readTime(const Metrics& metrics, const LocaleNumbers& numbers, in
     }
 }
 
-void Launches::record(const Metrics& metrics, const Device* device, const RecordedLaunch& launch, std::int64_t calls) {
+std::optional<Device> Launches::record(const Metrics& metrics, const Device* device, const RecordedLaunch& launch,
+                                       std::int64_t calls) {
     const std::string key =
         fmt::format("{}\n{}\n{}\n{}\n{}\n{}", metrics[Metric::HostName].value, metrics[Metric::DeviceOrdinal].value,
                     metrics[Metric::DeviceName].value, static_cast<const void*>(device),
@@ -113,6 +119,7 @@ void Launches::record(const Metrics& metrics, const Device* device, const Record
     for (std::int64_t call = 0; call < calls; ++call) {
         m_recorder.add(gpu, launch);
     }
+    return m_recorder.deviceOf(gpu);
 }
 
 std::optional<Device> Launches::describedGpu(const Metrics& metrics, std::optional<ComputeCapability> capability) {
@@ -155,13 +162,13 @@ void Launches::noteWhatIsMissing() {
 }
 
 bool Launches::finish() {
-    const bool hasLaunches = !m_kernels.empty() || m_recorder.calls() > 0;
-    if (!m_kernels.empty()) {
+    const bool hasLaunches = !m_singles.empty() || m_recorder.calls() > 0;
+    if (!m_singles.empty()) {
         if (m_withoutResources > 0) {
             // The list lacks these, so no gate may pass on it.
             m_sink.fail(m_input.name, fmt::format("line {}: {}", m_firstLineWithoutResources, noResources));
         }
-        m_sink.addKernels(m_input, std::move(m_kernels));
+        m_sink.addSingleLaunches(std::move(m_singles));
     }
     if (!m_whyNoProfile.empty()) {
         m_sink.warn(m_input.name, "its kernels are listed, but it gives no profile: " + m_whyNoProfile);

@@ -8,7 +8,7 @@ namespace warpfit::nsight {
 /// Makes a profile of one file's launches, in whichever form Nsight Compute wrote them.
 class Launches {
 public:
-    /// Whether they become a list of kernels too.
+    /// Whether they are listed one by one too.
     enum class Rows : std::uint8_t { None, OneForEachLaunch };
 
     Launches(const InputFile& input, Sink& sink, Rows rows) : m_input(input), m_sink(sink), m_rows(rows) {}
@@ -28,7 +28,9 @@ public:
 
 private:
     void readTime(const Metrics& metrics, const LocaleNumbers& numbers, int line, RecordedLaunch& launch);
-    void record(const Metrics& metrics, const Device* device, const RecordedLaunch& launch, std::int64_t calls);
+    /// Returns the GPU that it ran on.
+    std::optional<Device> record(const Metrics& metrics, const Device* device, const RecordedLaunch& launch,
+                                 std::int64_t calls);
     std::optional<Device> describedGpu(const Metrics& metrics, std::optional<ComputeCapability> capability);
     void noteWhatIsMissing();
 
@@ -37,7 +39,7 @@ private:
     Rows m_rows;
     ProfileRecorder m_recorder;
     std::string m_whyNoProfile;
-    std::vector<Kernel> m_kernels;
+    std::vector<SingleLaunch> m_singles;
     std::map<std::string, Device> m_devices;
     std::map<std::string, std::int64_t> m_gpuNumbers;
     std::int64_t m_withoutTime = 0;

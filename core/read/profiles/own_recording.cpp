@@ -127,8 +127,8 @@ void addRecordedCode(const Recording& recording, const InputFile& input, Sink& s
     for (const RecordedGroup& group : recording.groups) {
         // Triton compiles a variant for one launch, and only that tells the variants apart.
         if (auto& code = kernels[group.kernel].code; code && code->isTriton) {
-            code->threads = group.shape.threads;
-            code->dynamicSharedBytes = group.shape.dynamicSharedBytes;
+            code->tritonThreads = group.shape.threads;
+            code->tritonSharedBytes = group.shape.dynamicSharedBytes;
         }
     }
     for (RecordedKernel& kernel : kernels) {

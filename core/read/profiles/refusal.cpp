@@ -19,7 +19,7 @@ void refuseText(const InputFile& input, Sink& sink, const std::string& reason) {
     }
     InputFile trial = input;
     trial.isChosen = false;
-    Sink found(sink.options());
+    Sink found(sink.request());
     readInput(trial, found);
     if (found.additions() == 0) {
         throw InputError(reason);

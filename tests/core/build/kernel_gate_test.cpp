@@ -1,7 +1,7 @@
 #include "tests/support/programs.hpp"
-#include "warpfit/build/kernel_gate.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/report/sarif.hpp"
+#include "warpfit/workload/kernel_gate.hpp"
 
 #include <sstream>
 
@@ -101,9 +101,9 @@ private slots:
     void whatIsNotJudgedDoesNotPass() {
         const auto verdictOn = [](const Kernel& kernel, KernelCheck which, double percent,
                                   const LaunchChoice& choice = {}) {
-            const Build build{.kernels = {kernel}};
-            const Device& device = catalogDevice("sm_100");
-            const GateVerdict verdict = judgeKernels({build, &device, choice}, &device, {{which}, percent, choice});
+            const auto workload = std::make_shared<const Workload>(Workload{.build = {.kernels = {kernel}}});
+            const GateVerdict verdict =
+                judgeKernels(*listKernels(workload, catalogDevice("sm_100"), choice), {{which}, percent});
             return std::pair(verdict.failures.size(), verdict.unchecked.size());
         };
         using Counts = std::pair<std::size_t, std::size_t>;

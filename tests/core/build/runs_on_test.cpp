@@ -2,6 +2,7 @@
 #include "tests/support/toolkit.hpp"
 #include "warpfit/device/architecture.hpp"
 #include "warpfit/device/catalog.hpp"
+#include "warpfit/read/read_request.hpp"
 #include "warpfit/read/survey_code.hpp"
 #include "warpfit/report/runs_on_report.hpp"
 #include "warpfit/support/text.hpp"
@@ -21,9 +22,9 @@ std::filesystem::path loadedFatbin(std::string_view targets) {
 RunsOn judged(const FileSource& source, std::string_view gpu, std::string_view driver = "",
               const LaunchChoice& choice = {}) {
     const Device& device = catalogDevice(gpu);
-    return judgeRunsOn(std::make_shared<CodeSurvey>(surveyCode(
-                           {&source, 1}, {.moduleDevices = {device.capability().value_or(ComputeCapability{})}})),
-                       {{device, driver.empty() ? std::nullopt : std::optional(Driver::parse(driver))}}, choice);
+    return judgeRunsOn(
+        std::make_shared<CodeSurvey>(surveyCode({&source, 1}, {device.capability().value_or(ComputeCapability{})})),
+        {{device, driver.empty() ? std::nullopt : std::optional(Driver::parse(driver))}}, choice);
 }
 
 std::string verdictOf(const RunsOn& runs) {
@@ -32,7 +33,7 @@ std::string verdictOf(const RunsOn& runs) {
 }
 
 std::string textOf(const RunsOn& runs) {
-    return reportText(runsOnReport(runs), Format::Text);
+    return reportText(runsOnReport(std::make_shared<RunsOn>(runs)), Format::Text);
 }
 
 FileSource pasted(std::string bytes) {
@@ -294,7 +295,7 @@ private slots:
         const auto writeCubin = [&folder](const FoundCubin& cubin) {
             std::ignore = folder.write(cubin.target.toString() + ".cubin", cubin.image);
         };
-        openFile(loadedFatbin("sm_75 sm_86 sm_120"), {.onCubin = writeCubin});
+        readSource({loadedFatbin("sm_75 sm_86 sm_120")}, {.visitor = {writeCubin}});
         COMPARE_TEXT(verdictOf(judged({folder.path("")}, "RTX 4090")), "native");
         COMPARE_TEXT(verdictOf(judged({folder.path("")}, "H100")), "no_code");
         std::ignore = folder.write("arch.ptx", ".version 8.7\n.target sm_80\n.visible .entry arch() {\n}\n");
@@ -304,10 +305,11 @@ private slots:
     void theHookSeesOnlyTheDevicesCubins() {
         std::mutex mutex;
         std::vector<std::string> seen;
-        openFile(dataFile("loading"), {.device = {{7, 5}}, .onCubin = [&](const FoundCubin& cubin) {
-                                           const std::scoped_lock lock(mutex);
-                                           seen.push_back(cubin.target.toString() + ' ' + cubin.kernels.front().symbol);
-                                       }});
+        const auto note = [&](const FoundCubin& cubin) {
+            const std::scoped_lock lock(mutex);
+            seen.push_back(cubin.target.toString() + ' ' + cubin.kernels.front().symbol);
+        };
+        readSource({dataFile("loading")}, {.options = {.device = {{7, 5}}}, .visitor = {note}});
         COMPARE_TEXT(joined(seen, ","), "sm_75 arch,sm_75 arch");
     }
 

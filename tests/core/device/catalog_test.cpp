@@ -6,10 +6,10 @@
 #include "warpfit/device/plausibility.hpp"
 #include "warpfit/device/printed_gpu.hpp"
 #include "warpfit/documents/snapshot.hpp"
-#include "warpfit/read/device_name.hpp"
 #include "warpfit/report/comparison_report.hpp"
 #include "warpfit/report/device_report.hpp"
 #include "warpfit/support/numbers.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <QDir>
 
@@ -125,10 +125,10 @@ private slots:
         for (const char* name : {"3090", "thor", "4090", "T4"}) {
             static_cast<void>(folder.write(name, snapshot));
         }
-        QCOMPARE(storedDevice("3090").source(), DeviceSource::File);
-        QCOMPARE(storedDevice("thor").source(), DeviceSource::File);
-        QCOMPARE(storedDevice("4090").source(), DeviceSource::Catalog);
-        QCOMPARE(storedDevice("T4").source(), DeviceSource::Catalog);
+        QCOMPARE(namedDevices("3090").devices.at(0).source(), DeviceSource::File);
+        QCOMPARE(namedDevices("thor").devices.at(0).source(), DeviceSource::File);
+        QCOMPARE(namedDevices("4090").devices.at(0).source(), DeviceSource::Catalog);
+        QCOMPARE(namedDevices("T4").devices.at(0).source(), DeviceSource::Catalog);
     }
 
     void publishedFiguresAreMarkedAndReportedOnesWin() {
@@ -228,12 +228,12 @@ private slots:
 
     void compareShowsWhatAnL40sLacks() {
         const auto columns = ungrouped(std::array{catalogDevice("L40S"), catalogDevice("H100")});
-        const QString text = asQString(comparisonReport(columns, false, Format::Text)).simplified();
+        const QString text = asQString(reportText(comparisonReport(columns, false), Format::Text)).simplified();
         VERIFY_CONTAINS(text, "Tensor BF16 rate 362.05 TFLOP/s † 989.4 TFLOP/s † (2.73×)");
         VERIFY_CONTAINS(text, "NVLink bandwidth None † 900 GB/s †");
         VERIFY_CONTAINS(text, "Tensor maps (TMA) No Yes");
         VERIFY_CONTAINS(text, "† From a data sheet");
-        VERIFY_CONTAINS(comparisonReport(columns, false, Format::Json), "\"datasheet\"");
+        VERIFY_CONTAINS(reportText(comparisonReport(columns, false), Format::Json), "\"datasheet\"");
     }
 
     void matchesWhatWasPrinted() {
@@ -294,7 +294,7 @@ private slots:
         for (const char* name : {"148", "attribute_148", "cudaDevAttrAtomicReductionSupported"}) {
             QCOMPARE(rawText(saved, findField(name)), "148");
         }
-        VERIFY_CONTAINS(propertiesReport(saved, Format::Json), "\"attribute_148\"");
+        VERIFY_CONTAINS(reportText(propertiesReport(saved), Format::Json), "\"attribute_148\"");
     }
 
     void flagsImplausibleValues_data() {
@@ -315,9 +315,9 @@ private slots:
         device.set(QTest::currentDataTag(), std::int64_t{value});
         QCOMPARE(implausibleValues(device), (ImplausibleValues{{QTest::currentDataTag(), reason.toStdString()}}));
         for (const Format format : {Format::Text, Format::Markdown, Format::Csv, Format::Json}) {
-            VERIFY_CONTAINS(propertiesReport(device, format), reason);
+            VERIFY_CONTAINS(reportText(propertiesReport(device), format), reason);
         }
-        VERIFY_CONTAINS(propertiesReport(device, Format::Text), "\nImplausible as reported: ");
+        VERIFY_CONTAINS(reportText(propertiesReport(device), Format::Text), "\nImplausible as reported: ");
     }
 
     void soundDevicesAreNotFlagged() {

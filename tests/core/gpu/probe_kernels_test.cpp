@@ -76,7 +76,7 @@ private slots:
 
     void aSavedReportReadsWhole() {
         const std::string saved = contentsOf(dataFile("verification-v1.json"));
-        QCOMPARE(jsonOf(verificationReport(readVerificationReport(saved), Format::Json)), jsonOf(saved));
+        QCOMPARE(jsonOf(reportText(verificationReport(readVerificationReport(saved)), Format::Json)), jsonOf(saved));
     }
 
     void withoutAUsableGpuTheCommandsSayWhy() {

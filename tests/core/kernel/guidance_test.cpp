@@ -14,7 +14,8 @@ using namespace warpfit::test;
 namespace {
 
 std::string reportOn(const Kernel& kernel, std::string_view device, std::optional<int> targetBlocks = std::nullopt) {
-    return occupancyReport(catalogDevice(device), launchOf(kernel), Format::Text, {targetBlocks, false, &kernel});
+    return reportText(occupancyReport(catalogDevice(device), launchOf(kernel), {targetBlocks, false, kernel}),
+                      Format::Text);
 }
 
 Kernel tritonTileProduct() {
@@ -46,10 +47,10 @@ private slots:
                 const Extent threads(32 << (i % 6));
                 const Kernel kernel{.registers = drawn.registers,
                                     .requiredThreads = threads,
-                                    .threads = threads,
-                                    .dynamicSharedBytes = drawn.fixedSharedBytes(),
                                     .tensorColumns = i % 7 == 0 ? 32 << (i % 5) : 0,
                                     .isTriton = true,
+                                    .tritonThreads = threads,
+                                    .tritonSharedBytes = drawn.fixedSharedBytes(),
                                     .pipelineStages = 1 + (i % 5)};
                 const Launch launch = launchOf(kernel);
                 for (const Suggestion& each : guidanceFor(limits, launch, &kernel).suggestions) {
@@ -65,7 +66,8 @@ private slots:
     }
 
     void aLibraryKernelIsExplained() {
-        const Kernel kernel{.name = "sm90_xmma_gemm_f16f16_f16f32_f32_tn_n", .registers = 168, .threads = 384};
+        const Kernel kernel{
+            .name = "sm90_xmma_gemm_f16f16_f16f32_f32_tn_n", .registers = 168, .launchBoundThreads = 384};
         const Guidance guidance = guidanceFor(limitsFor("H100"), launchOf(kernel), &kernel);
         QVERIFY(guidance.suggestions.empty() && guidance.headroom.empty());
         VERIFY_CONTAINS(joined(guidance.remarks, " "), "by design");
@@ -91,13 +93,13 @@ private slots:
         VERIFY_CONTAINS(whereItWouldFit({}), "T4, A100, RTX 3090, RTX 4090, H100, B200 and RTX 5090.");
         VERIFY_CONTAINS(whereItWouldFit({.tensorColumns = 576}), "on capability 10.7.");
         VERIFY_CONTAINS(whereItWouldFit({.threads = 2048}), "no architecture");
-        VERIFY_CONTAINS(joined(whyItCannotLaunch(tritonTileProduct(), &catalogDevice("T4")), " "),
+        VERIFY_CONTAINS(joined(whyItCannotLaunch(tritonTileProduct(), {.device = catalogDevice("T4")}), " "),
                         "32,768 over the limit of 65,536. Fewer num_stages");
     }
 
     void tritonsRefusalIsExplainedWithNoDevice() {
-        const Kernel kernel{.dynamicSharedBytes = 131072,
-                            .isTriton = true,
+        const Kernel kernel{.isTriton = true,
+                            .tritonSharedBytes = 131072,
                             .refusal = Refusal{Refusal::Resource::DynamicShared, 101376},
                             .hasRegisterCount = false};
         QVERIFY(fitKernels({&kernel, 1}, nullptr).at(0).cannotLaunch());
@@ -124,23 +126,23 @@ private slots:
         QFETCH(int, bytesOfFour);
         QFETCH(int, bytesOfTwo);
         const Kernel kernel{.target = Target::fromNumber(target),
-                            .dynamicSharedBytes = bytesOfFour,
                             .isTriton = true,
+                            .tritonSharedBytes = bytesOfFour,
                             .pipelineStages = 4};
         QCOMPARE(sharedBytesOfStages(2, kernel).value_or(0), bytesOfTwo);
         QCOMPARE(stagesWithin(bytesOfFour - 1, kernel).value_or(0), bytesOfTwo > 0 ? 3 : 0);
     }
 
     void anErrorsLimitTellsThePipeline() {
-        Kernel kernel{.dynamicSharedBytes = 147456, .isTriton = true, .pipelineStages = 4};
+        Kernel kernel{.isTriton = true, .tritonSharedBytes = 147456, .pipelineStages = 4};
         kernel.refusal = Refusal{Refusal::Resource::DynamicShared, 101376};
         VERIFY_CONTAINS(remarksOn(kernel).at(0), "num_stages (about 3)");
     }
 
     void tooManyThreadsStayTooManyOnAnyDevice() {
         const Kernel kernel{.requiredThreads = 1024,
-                            .threads = 1024,
                             .isTriton = true,
+                            .tritonThreads = 1024,
                             .refusal = Refusal{Refusal::Resource::Threads, 640},
                             .hasRegisterCount = false};
         VERIFY_CONTAINS(remarksOn(kernel).at(0), "num_warps=16");

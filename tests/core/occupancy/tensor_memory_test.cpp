@@ -119,7 +119,7 @@ private slots:
 
     void releasedCsvColumnsKeepTheirPlaces() {
         const auto header = [](const Launch& launch) {
-            const std::string csv = occupancyReport(catalogDevice("B200"), launch, Format::Csv);
+            const std::string csv = reportText(occupancyReport(catalogDevice("B200"), launch), Format::Csv);
             return csv.substr(0, csv.find_first_of("\r\n"));
         };
         VERIFY_CONTAINS(header({}), "required_threads,blocks_per_sm");

@@ -235,18 +235,20 @@ private slots:
         QCOMPARE(summary.kernels.at(0).launches.at(0).shape.stackBytes, squeezed.stackBytes);
         // Other registers mean another build.
         QVERIFY(!summary.kernels.at(1).launches.at(0).compiled);
-        QCOMPARE(addRecordedLaunches(profile, build), 1U);
-        QCOMPARE(kernelNamed(build, "squeezed").threads, Extent(128));
-        QCOMPARE(kernelNamed(build, "squeezed").totalNs, 100'000);
+        const std::vector<KernelRunPointer> runs = runsOf(build, profile);
+        QCOMPARE(std::ranges::count(runs, nullptr), std::ssize(build) - 1);
+        const KernelRun& run = *runs.at(&kernelNamed(build, "squeezed") - build.data());
+        QCOMPARE(run.shape.threads, Extent(128));
+        QCOMPARE(run.totalNs, 100'000);
     }
 
     void aTritonCacheChangesTheAdvice() {
         const std::vector<Kernel> cache = openFile(dataFile("triton")).kernels;
         const Kernel& code = kernelNamed(cache, "row_sum");
-        const ProfileSummary summary =
-            summarize(profileOf(openText(traceOf({{"row_sum", 4, static_cast<int>(code.threads.value_or(0).count()),
-                                                   code.registers, code.dynamicSharedBytes.value_or(0)}}))),
-                      nullptr, cache);
+        const ProfileSummary summary = summarize(
+            profileOf(openText(traceOf({{"row_sum", 4, static_cast<int>(code.tritonThreads.value_or(0).count()),
+                                         code.registers, code.tritonSharedBytes.value_or(0)}}))),
+            nullptr, cache);
         QCOMPARE(summary.kernels.at(0).origin, KernelOrigin::Triton);
         VERIFY_CONTAINS(summary.findings.at(0).nextStep, "BLOCK");
     }

@@ -150,7 +150,8 @@ private slots:
         VerificationRun run = openFile(dataFile("verification-v1.json")).verification.value();
         run.results.resize(3, run.results.front());
         ++run.results.back().blocksPerSm.measured;
-        const Run mismatch = cli("verify -", {}, QByteArray::fromStdString(verificationReport(run, Format::Json)));
+        const Run mismatch =
+            cli("verify -", {}, QByteArray::fromStdString(reportText(verificationReport(run), Format::Json)));
         VERIFY_CONTAINS(mismatch.output, "3 launches, 0 of them clustered");
         QCOMPARE(mismatch.status, 1);
     }

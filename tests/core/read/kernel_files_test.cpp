@@ -3,6 +3,7 @@
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/read/binaries/ptx.hpp"
 #include "warpfit/read/open_file.hpp"
+#include "warpfit/read/read_request.hpp"
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
@@ -130,20 +131,20 @@ private slots:
 
     void profilesAgreeWithTheModel() {
         for (const char* name : {"zoo-h200-raw.csv", "zoo-h200-details.csv"}) {
-            const auto launches = openFile(dataFile(name)).kernels;
-            const auto fits = fitKernels(launches, nullptr);
+            const KernelListPointer list = kernelListOf(openFile(dataFile(name)));
+            const auto& launches = list->build->kernels;
+            const auto& fits = list->fits;
             QCOMPARE(launches.size(), 8U);
             for (std::size_t i = 0; i < launches.size(); ++i) {
                 // The profiler does not know that an SM holds at most 8 clustered blocks.
-                const double expected = launches[i].cluster ? 0.5 : launches[i].profilerOccupancy.value();
+                const double expected = launches[i].cluster ? 0.5 : fits[i].run->profilerOccupancy.value();
                 QVERIFY2(std::abs(fits[i].fraction().value() - expected) < 1e-4, launches[i].symbol.c_str());
-                QVERIFY(launches[i].achievedOccupancy > 0);
+                QVERIFY(fits[i].run->achievedOccupancy > 0);
             }
-            QCOMPARE(kernelNamed(launches, "hungry").threads, Extent(32, 8));
+            QCOMPARE(fits[&kernelNamed(launches, "hungry") - launches.data()].run->shape.threads, Extent(32, 8));
             QCOMPARE(kernelNamed(launches, "named_barriers").barriers, 8);
         }
-        const Kernel rounded = openFile(dataFile("zoo-h200-details.csv")).kernels.at(3);
-        COMPARE_TEXT(sharedText(rounded), "≈45568");
+        VERIFY_CONTAINS(cli("kernels " + quotedPath(dataFile("zoo-h200-details.csv"))).output, "≈45568");
     }
 
     void aReportOpensThroughNcuOrGetsTheCommand() {
@@ -226,8 +227,8 @@ private slots:
         }
         QCOMPARE(targets, (QStringList{"sm_100f", "sm_80", "sm_90a"}));
         targets.clear();
-        openFile(dataFile("scale-concat-lz4.fatbin"),
-                 {.onPtx = [&](std::string_view ptx) { targets << asQString(ptxTarget(ptx).value().toString()); }});
+        const auto notePtx = [&](std::string_view ptx) { targets << asQString(ptxTarget(ptx).value().toString()); };
+        readSource({dataFile("scale-concat-lz4.fatbin")}, {.visitor = {.onPtx = notePtx}});
         QCOMPARE(targets, (QStringList{"sm_80", "sm_90"}));
     }
 

@@ -1,10 +1,10 @@
 #include "tests/support/testing.hpp"
 #include "warpfit/device/catalog.hpp"
-#include "warpfit/read/device_name.hpp"
 #include "warpfit/read/open_file.hpp"
 #include "warpfit/report/chart_data.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 #include "warpfit/report/results_report.hpp"
+#include "warpfit/workload/device_name.hpp"
 
 #include <QStringConverter>
 
@@ -71,10 +71,8 @@ private slots:
     }
 
     void batchCsvKeepsOtherColumns() {
-        std::ostringstream out;
-        writeBatchReport(out, catalogDevice("H200"), readBatch("kernel,registers,notes\n\"f<1, 2>\",72,=cmd()"),
-                         Format::Csv);
-        COMPARE_TEXT(out.str(),
+        const Batch batch = readBatch("kernel,registers,notes\n\"f<1, 2>\",72,=cmd()");
+        COMPARE_TEXT(reportText(batchReport(catalogDevice("H200"), batch), Format::Csv),
                      "kernel,registers,notes,blocks_per_sm,warps_per_sm,occupancy,limiters,active_clusters,waves,"
                      "warpfit_notes\n\"f<1, 2>\",72,'=cmd(),3,24,0.375,registers,,,\n");
     }
@@ -87,7 +85,7 @@ private slots:
         COMPARE_TEXT(set.pinned.at(0).device.name(), "sm_86");
         QCOMPARE(analyze(set.pinned.at(1).device, set.pinned.at(1).launch).occupancy.value().blocksPerSm, 2);
         QCOMPARE(readScenarioFile(writeScenarioFile(set)), set);
-        COMPARE_TEXT(storedDevice(dataFile("scenarios-v1.json").string() + "#1").name(), "sm_86");
+        COMPARE_TEXT(namedDevices(dataFile("scenarios-v1.json").string() + "#1").devices.at(0).name(), "sm_86");
     }
 
     void aSavedGpuIsNoLongerLive() {

@@ -151,7 +151,7 @@ private slots:
         QVERIFY(!profile.gpus[0].activity);
         QCOMPARE(deviceOf(profile).number("multiprocessors"), 132);
         QCOMPARE(contains(notesOf(profile), "rounded"), toleranceNsPerCall > 0);
-        QCOMPARE(std::ssize(openText(sample(file.toStdString())).kernels), kernelRows);
+        QCOMPARE(std::ssize(openText(sample(file.toStdString())).singleLaunches), kernelRows);
     }
 
     void timesWithoutResourcesGiveNoKernelRows() {
@@ -159,7 +159,7 @@ private slots:
         QCOMPARE(profile.tally().totalNs, 4960);
         QVERIFY(!groupOf(profile, "fill").shape.registers);
         VERIFY_CONTAINS(notesOf(profile), "--section LaunchStats");
-        QVERIFY(openText(m_timesOnly).kernels.empty());
+        QVERIFY(openText(m_timesOnly).singleLaunches.empty());
         for (const auto& [cells, ns] : std::map<std::string, std::int64_t>{{R"("usecond","4,96")", 4960},
                                                                            {R"("ms","1,204.50")", 1'204'500'000},
                                                                            {R"("second","1.25")", 1'250'000'000},
@@ -170,7 +170,7 @@ private slots:
 
     void aBadTimeLosesOnlyItself() {
         const std::string csv = replaced(sample("science.ncu.csv.gz"), "\"42,176\"", "\"soon\"");
-        QCOMPARE(openText(csv).kernels.size(), 46U);
+        QCOMPARE(openText(csv).singleLaunches.size(), 46U);
         QCOMPARE(profileOf(csv).tally().timedCalls, 45);
         VERIFY_CONTAINS(notesOf(profileOf(csv)), "\"soon\" is not a number");
         VERIFY_CONTAINS(notesOf(profileOf(replaced(csv, "gpu__time_duration", "other__time"))),
@@ -241,7 +241,7 @@ private slots:
             QCOMPARE(groupOf(profile, "fill(float *, int)").shape.dynamicSharedBytes, 2048);
             COMPARE_TEXT(deviceOf(profile).name(), "NVIDIA H100 80GB HBM3");
             QCOMPARE(deviceOf(profile).number("multiprocessors"), 132);
-            QCOMPARE(openText(form).kernels.size(), 2U);
+            QCOMPARE(openText(form).singleLaunches.size(), 2U);
             QCOMPARE(profileOf(form + form).tally().calls, 4);
             VERIFY_CONTAINS(openText(form.substr(0, form.size() - 10)).errors.at(0), "cut short");
         }

@@ -136,7 +136,7 @@ private slots:
 
     void eachOfTritonsResourcesIsAKernel() {
         const OpenedFile sample = openText(errorPaste("triton-oor-3090.txt"));
-        QCOMPARE(sample.kernels.at(0).dynamicSharedBytes, 131072);
+        QCOMPARE(sample.kernels.at(0).tritonSharedBytes, 131072);
         QVERIFY(sample.kernels.at(0).isTriton && !sample.kernels.at(0).hasRegisterCount);
         VERIFY_CONTAINS(sample.gaps.at(0), "131,072 bytes of shared memory, 29,696 over the limit of 101,376");
 
@@ -144,7 +144,7 @@ private slots:
             "    ops._attn_fwd[grid](q, k)\n    x = self.layers[i](x)\n" + tritonError("threads", 1024, 512);
         const OpenedFile file = openText(threads + threads + tritonError("tensor memory", 640, 512));
         QCOMPARE(file.kernels.size(), 2U);
-        QCOMPARE(kernelNamed(file.kernels, "_attn_fwd").threads, Extent(1024));
+        QCOMPARE(kernelNamed(file.kernels, "_attn_fwd").tritonThreads, Extent(1024));
         QCOMPARE(kernelNamed(file.kernels, "triton_kernel").tensorColumns, 640);
         VERIFY_CONTAINS(errorOf([] { openText(tritonError("uni_sram", 4096, 2048)); }), "\"uni_sram\"");
     }
@@ -157,10 +157,10 @@ private slots:
             openText(error + " for benchmark choice TritonTemplateCaller(/tmp/c.py, num_stages=4, num_warps=8)\n")
                 .kernels.at(0);
         COMPARE_TEXT(kernel.symbol, "triton_mm");
-        QCOMPARE(kernel.dynamicSharedBytes, 294912);
+        QCOMPARE(kernel.tritonSharedBytes, 294912);
         QCOMPARE(kernel.pipelineStages, 4);
-        QCOMPARE(kernel.threads, Extent(256));
-        QVERIFY(!openText(error + "\n  triton_mm_3 0.01 ms num_stages=5, num_warps=8\n").kernels.at(0).threads);
+        QCOMPARE(kernel.tritonThreads, Extent(256));
+        QVERIFY(!openText(error + "\n  triton_mm_3 0.01 ms num_stages=5, num_warps=8\n").kernels.at(0).tritonThreads);
     }
 
     void anErrorIsFoundAnywhereInALongLog() {

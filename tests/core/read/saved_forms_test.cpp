@@ -1,4 +1,5 @@
 #include "tests/support/programs.hpp"
+#include "warpfit/report/kernel_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QRegularExpression>
@@ -29,6 +30,10 @@ class SavedFormsTest : public QObject {
         contentsOf(dataFile("linked.log")) + contentsOf(dataFile("zoo-sm90-cuda12.log")) +
         logOf("_ZN7cutlass6KernelINS_4gemm6kernel4GemmINS1_11threadblock12MmaFunctionedILi1EEEEEEEvNT_6ParamsE", 128,
               64);
+
+    static std::vector<Record> listedRows(const std::string& bytes) {
+        return records(reportText(kernelReport(kernelListOf(openText(bytes))), Format::Csv));
+    }
 
 private slots:
     void wrappedLogsReadLikeWholeOnes() {
@@ -75,7 +80,7 @@ private slots:
             for (const char* packer : {"gzip", "zstd"}) {
                 const std::string half = filtered(packer, {}, bytes.substr(0, 1000));
                 const std::string joined = half + filtered(packer, {}, bytes.substr(1000));
-                QVERIFY(openText(joined).kernels == openText(bytes).kernels);
+                QVERIFY(listedRows(joined) == listedRows(bytes));
                 VERIFY_CONTAINS(errorOf([&] { openText(joined.substr(0, joined.size() - 9)); }), "cut short");
                 // Both formats end with a check of what they hold.
                 std::string damaged = joined;
@@ -88,17 +93,16 @@ private slots:
     void profilesWithPrefixesReadLikeCleanOnes() {
         for (const std::string& clean : {m_details, m_raw}) {
             for (const char* prefix : {"0: ", "> ", "2026-01-02T03:04:05Z ", "[rank0]:", "job\tstep\tINFO, again: "}) {
-                QVERIFY2(openText(withPrefix(prefix, "starting \"up\n" + clean)).kernels == openText(clean).kernels,
-                         prefix);
+                QVERIFY2(listedRows(withPrefix(prefix, "starting \"up\n" + clean)) == listedRows(clean), prefix);
             }
         }
     }
 
     void joinedProfilesKeepEveryLaunch() {
-        const auto details = openText(m_details).kernels;
-        const auto raw = openText(m_raw).kernels;
+        const auto details = listedRows(m_details);
+        const auto raw = listedRows(m_raw);
         const auto joined =
-            openText(m_details + m_details + m_raw + m_details + m_details.substr(m_details.find("\n\"0\""))).kernels;
+            listedRows(m_details + m_details + m_raw + m_details + m_details.substr(m_details.find("\n\"0\"")));
         QCOMPARE(joined.size(), 40U);
         for (std::size_t i = 0; i < joined.size(); ++i) {
             QVERIFY(joined[i] == (i / 8 == 2 ? raw : details)[i % 8]);
@@ -107,13 +111,13 @@ private slots:
         for (const std::string_view line : split(m_details, "\n")) {
             ranks += "0: " + std::string(line) + "\n1: " + std::string(line) + '\n';
         }
-        QCOMPARE(openText(ranks).kernels.size(), 16U);
+        QCOMPARE(listedRows(ranks).size(), 16U);
     }
 
     void aSpreadsheetsNumbersLoseOnlyThemselves() {
         const QString rounded = asQString(m_raw).replace(QRegularExpression("150,?109,?880,?320"), "1.50110E+11");
         const OpenedFile file = openText(rounded.toStdString());
-        QCOMPARE(file.kernels.size(), 8U);
+        QCOMPARE(file.singleLaunches.size(), 8U);
         QCOMPARE(file.devices.at(0).number("multiprocessors"), 132);
         QVERIFY(!file.devices.at(0).get("global_memory_bytes"));
         VERIFY_CONTAINS(file.warnings.at(0), "1.50110E+11");
@@ -123,7 +127,7 @@ private slots:
         for (const std::string cell : {"09.01.2026", "9-Jan", "", "45900"}) {
             const OpenedFile file = openText(replaced(m_details, "\"9.0\"", '"' + cell + '"'));
             VERIFY_CONTAINS(file.errors.at(0), "the CC cell \"" + cell + '"');
-            QVERIFY(openText(replaced(m_raw, "\"9.0\"", '"' + cell + '"')).kernels == openText(m_raw).kernels);
+            QVERIFY(listedRows(replaced(m_raw, "\"9.0\"", '"' + cell + '"')) == listedRows(m_raw));
         }
     }
 

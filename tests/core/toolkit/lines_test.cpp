@@ -60,7 +60,8 @@ std::pair<int, int> spillBytesInLog(const std::string& log) {
 }
 
 std::string reportOf(const KernelLines& lines, Format format) {
-    return linesReport(lines, registerFit(*findInCatalog("sm_90"), launchOf(lines.kernel)), {false, "again"}, format);
+    return reportText(
+        linesReport(lines, registerFit(*findInCatalog("sm_90"), launchOf(lines.kernel)), {false, "again"}), format);
 }
 
 QJsonObject jsonOfLines(const KernelLines& lines) {
@@ -183,7 +184,7 @@ private slots:
         REQUIRE_NVDISASM
         const KernelLines lines = kernelLines({test::dataFile("triton"), "row_sum"});
         QVERIFY(lines.gaps.empty());
-        QVERIFY(lines.kernel.threads.has_value());
+        QVERIFY(lines.kernel.tritonThreads.has_value());
         QCOMPARE(lines.kernel.registers, 23);
         // As nvdisasm 12.8 counts it.
         QCOMPARE(lines.total().liveRegisters, 19);
@@ -238,9 +239,9 @@ private slots:
         const KernelLines lines =
             kernelLines({m_folder.write("zoo.json", QJsonDocument(recording).toJson().toStdString())});
         QCOMPARE(lines.kernel.file, kept.string());
-        VERIFY_CONTAINS(lines.recordedOn.value_or(Device()).name(), "H100");
-        QCOMPARE(lines.kernel.threads, Extent(64));
-        QCOMPARE(lines.kernel.dynamicSharedBytes, 100000);
+        VERIFY_CONTAINS(lines.run->gpu.value_or(Device()).name(), "H100");
+        QCOMPARE(lines.run->shape.threads, Extent(64));
+        QCOMPARE(lines.run->shape.dynamicSharedBytes, 100000);
         QVERIFY(lines.total().liveRegisters > 0);
         VERIFY_CONTAINS(lines.notes.at(0), "There are 2 kernels of this name");
     }

@@ -1,0 +1,268 @@
+#include "ui/pages/compare/compare_page.hpp"
+
+#include "ui/devices/device_picker.hpp"
+#include "ui/export/exporter.hpp"
+#include "ui/export/figure.hpp"
+#include "ui/pages/compare/comparison_charts.hpp"
+#include "ui/pages/compare/comparison_model.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/search_proxy.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/device/device_text.hpp"
+#include "warpfit/report/comparison_report.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QStackedLayout>
+#include <QTableView>
+#include <QToolButton>
+
+#include <set>
+
+namespace warpfit::ui {
+
+ComparePage::ComparePage(const PageContext& context)
+    : Page(context), m_devices(context.devices), m_model(new ComparisonModel(this)),
+      m_proxy(new SearchProxy(m_model, this)),
+      m_search(m_proxy->createSearchBox(QStringLiteral("comparisonSearch"), tr("Search properties"))),
+      m_differencesOnly(new QCheckBox(tr("&Differences only"))), m_rate(new QComboBox), m_charts(new ComparisonCharts),
+      m_stack(new QStackedLayout), m_table(gridView(QStringLiteral("comparisonTable"), tr("Comparison"))),
+      m_summary(muted(paragraphLabel())), m_addSelected(new QAction(tr("Add Selected Device"), this)),
+      m_makeFirst(new QAction(tr("Make First"), this)), m_remove(new QAction(tr("Remove"), this)),
+      m_clear(new QAction(tr("Clear"), this)), m_export(new QAction(tr("Comparis&on…"), this)) {
+    m_table->setModel(m_proxy);
+    m_table->setSelectionBehavior(QAbstractItemView::SelectItems);
+    m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    m_summary->setObjectName("comparisonSummary");
+    m_differencesOnly->setChecked(true);
+    m_rate->setObjectName("comparedRate");
+    m_rate->setProperty("isRemembered", true);
+    for (const RateKind& kind : rateKinds()) {
+        m_rate->addItem(qs(kind.label));
+    }
+    // The one tensor rate that every GPU with tensor cores has.
+    m_rate->setCurrentText(QStringLiteral("Tensor FP16"));
+    createActions(context.exporter);
+    m_stack->addWidget(createEmptyPage());
+    m_stack->addWidget(createContents());
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(2, 8, 0, 0);
+    layout->addLayout(createToolRow());
+    layout->addLayout(m_stack, 1);
+    layout->addWidget(m_summary);
+
+    connect(m_differencesOnly, &QCheckBox::toggled, this,
+            [this](bool only) { m_proxy->setShowsAll(!only || columns().size() < 2); });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentChanged, this, &ComparePage::updateActions);
+    connect(m_rate, &QComboBox::currentIndexChanged, this, &ComparePage::showCharts);
+    // It also comes with each change of the chosen devices.
+    connect(&workbench(), &Workbench::fleetChanged, this, [this] {
+        m_isStale = true;
+        refreshIfVisible();
+    });
+}
+
+QWidget* ComparePage::createEmptyPage() {
+    auto* example = new QAction(tr("Try H100, A100, L40S and RTX 4090"), this);
+    connect(example, &QAction::triggered, this, [this] {
+        workbench().setChosenDevices(
+            {catalogDevice("H100"), catalogDevice("A100"), catalogDevice("L40S"), catalogDevice("RTX 4090")});
+    });
+    return emptyPage(tr("Set any devices side by side"),
+                     tr("Type a name such as A100 into the box above, or right-click a device in the tree. "
+                        "Open a folder of snapshots to find the node that differs from the rest."),
+                     {example});
+}
+
+QWidget* ComparePage::createContents() {
+    auto* filterRow = new QHBoxLayout;
+    filterRow->addWidget(m_search, 1);
+    filterRow->addWidget(m_differencesOnly);
+    filterRow->addStretch(1);
+    for (QAction* action : {m_makeFirst, m_remove}) {
+        filterRow->addWidget(raisedButton(action));
+    }
+    auto* lower = new QWidget;
+    auto* layout = new QVBoxLayout(lower);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addLayout(filterRow);
+    layout->addWidget(m_table, 1);
+    QSplitter* both = splitterOf(Qt::Vertical, "comparisonSplitter", m_charts, lower);
+    both->setSizes({inLines(this, 47), inLines(this, 53)});
+    both->setCollapsible(0, true);
+    return both;
+}
+
+QList<QAction*> ComparePage::menuActions(Menu menu) const {
+    return menu == Menu::Export ? QList{m_export} : QList<QAction*>();
+}
+
+void ComparePage::compose(Figure& figure) {
+    std::vector<std::string> names;
+    std::set<std::string> origins;
+    for (const DeviceGroup& column : columns()) {
+        names.push_back(workbench().fleet() ? column.label() : shortName(singleLine(column.device.name())));
+        origins.insert(sourceLabel(column.device));
+    }
+    if (names.empty()) {
+        figure.setHeading(tr("No devices are compared"));
+        return;
+    }
+    figure.setHeading(names.size() > ComparisonCharts::mostDevices ? tr("%1 devices").arg(names.size())
+                                                                   : qs(listInWords(names)),
+                      tr("Figures: %1. %2")
+                          .arg(qs(listInWords(std::vector(origins.begin(), origins.end()))),
+                               qs(comparisonLegend(m_model->comparison()->rows))));
+    if (!workbench().fleet()) {
+        auto* charts = new ComparisonCharts;
+        charts->setFont(scaledFont(font(), 1.12));
+        charts->setColumns(columns(), rateKinds()[m_rate->currentIndex()]);
+        figure.add(charts, inLines(this, 30));
+    }
+    if (workbench().fleet() || m_proxy->isSearching()) {
+        figure.addTable(*m_table);
+    }
+}
+
+std::function<Report()> ComparePage::report() const {
+    std::set<std::string> keys;
+    for (int row = 0; row < m_proxy->rowCount(); ++row) {
+        keys.insert(m_model->comparison()->rows.at(m_proxy->mapToSource(m_proxy->index(row, 0)).row()).key);
+    }
+    return [comparison = m_model->comparison(), keys] {
+        return filteredComparisonReport(comparison->columns,
+                                        [&keys](const ComparisonRow& row) { return keys.contains(row.key); });
+    };
+}
+
+void ComparePage::showCharts() {
+    // A fleet's columns are one GPU in several configurations.
+    m_charts->setHidden(workbench().fleet() != nullptr);
+    m_rate->setEnabled(!workbench().fleet() && !columns().empty());
+    m_charts->setColumns(columns(), rateKinds()[m_rate->currentIndex()]);
+}
+
+QLayout* ComparePage::createToolRow() {
+    auto* picker = new DevicePicker(workbench(), m_devices);
+    picker->setObjectName("comparePicker");
+    auto* row = new QHBoxLayout;
+    row->addWidget(picker, 3);
+    for (QAction* action : {m_addSelected, m_clear}) {
+        row->addWidget(raisedButton(action));
+    }
+    row->addStretch(1);
+    row->addWidget(labelFor(m_rate, tr("&Rate")));
+    row->addWidget(m_rate);
+    return row;
+}
+
+void ComparePage::createActions(Exporter& exporter) {
+    m_makeFirst->setToolTip(tr("Take ratios against the device of the current cell"));
+    m_remove->setToolTip(tr("Remove the device of the current cell (Delete)"));
+    m_remove->setShortcut(QKeySequence::Delete);
+    m_remove->setShortcutContext(Qt::WidgetShortcut);
+    m_export->setObjectName("exportComparison");
+    m_export->setEnabled(false);
+    const auto picture = [this] { return asFigure(); };
+    m_charts->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_charts->addAction(tr("&Copy Charts"), this, [&exporter, picture] { exporter.copyPicture(picture); });
+    m_charts->addAction(tr("Export &Picture…"), this,
+                        [this, &exporter, picture] { exporter.savePicture(objectName(), picture); });
+    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_table->addActions({m_makeFirst, m_remove});
+    m_table
+        ->addAction(tr("Copy Table as Markdown"), QKeySequence::Copy, this,
+                    [this, &exporter] { exporter.copyText(reportText(report()(), Format::Markdown)); })
+        ->setShortcutContext(Qt::WidgetShortcut);
+    connect(m_addSelected, &QAction::triggered, this, [this] { workbench().addChosenDevice(workbench().device()); });
+    connect(m_makeFirst, &QAction::triggered, this,
+            [this] { editChosen([](auto& all, auto current) { std::rotate(all.begin(), current, current + 1); }); });
+    connect(m_remove, &QAction::triggered, this,
+            [this] { editChosen([](auto& all, auto current) { all.erase(current); }); });
+    connect(m_clear, &QAction::triggered, this, [this] {
+        if (workbench().fleet()) {
+            workbench().setFleet(nullptr);
+        } else {
+            workbench().setChosenDevices({});
+        }
+    });
+    connect(m_export, &QAction::triggered, this, [this, &exporter] {
+        exporter.saveReport(tr("Export Comparison"), QStringLiteral("comparison"), report());
+    });
+}
+
+void ComparePage::editChosen(const std::function<void(std::vector<Device>&, std::vector<Device>::iterator)>& edit) {
+    std::vector<Device> devices = workbench().chosenDevices();
+    if (const int position = m_table->currentIndex().column() - 1; position >= 0 && position < std::ssize(devices)) {
+        edit(devices, devices.begin() + position);
+        workbench().setChosenDevices(std::move(devices));
+    }
+}
+
+const std::vector<DeviceGroup>& ComparePage::columns() const {
+    return m_model->comparison()->columns;
+}
+
+ComparisonPointer ComparePage::compareChosen() const {
+    std::vector<DeviceGroup> chosen = ungrouped(workbench().chosenDevices());
+    for (DeviceGroup& column : chosen) {
+        const Host* host = m_devices.hostOf(column.device);
+        if (host != nullptr && column.device.source() == DeviceSource::File) {
+            column.members = {{host->label(), column.device}};
+        }
+    }
+    return std::make_shared<const Comparison>(Comparison{std::move(chosen)});
+}
+
+void ComparePage::shareWidth() {
+    const int labelWidth = inLines(this, 17);
+    const int share = (width() - labelWidth - inLines(this, 1.6)) / std::max(1, static_cast<int>(columns().size()));
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        m_table->setColumnWidth(column, column == 0 ? labelWidth : std::max(share, inLines(this, 12)));
+    }
+}
+
+void ComparePage::refresh() {
+    if (!std::exchange(m_isStale, false)) {
+        return;
+    }
+    m_model->setComparison(workbench().fleet()
+                               ? ComparisonPointer(workbench().fleet(), &workbench().fleet()->comparison)
+                               : compareChosen());
+    m_proxy->setShowsAll(!m_differencesOnly->isChecked() || columns().size() < 2);
+    m_stack->setCurrentIndex(columns().empty() ? 0 : 1);
+    shareWidth();
+    if (columns().size() == 1) {
+        m_summary->setText(workbench().fleet() ? tr("All %1 are configured alike.").arg(qs(columns().front().label()))
+                                               : tr("Add another device to compare it with."));
+    } else {
+        m_summary->setText(columns().empty() ? QString() : qs(comparisonSummary(m_model->comparison()->rows)));
+    }
+    if (const std::string legend = comparisonLegend(m_model->comparison()->rows); !legend.empty()) {
+        m_summary->setText(m_summary->text() + u' ' + qs(legend));
+    }
+    if (!workbench().fleet() && columns().size() > ComparisonCharts::mostDevices) {
+        m_summary->setText(m_summary->text() + tr(" The charts show the first %1.").arg(ComparisonCharts::mostDevices));
+    }
+    showCharts();
+    updateActions();
+}
+
+void ComparePage::updateActions() {
+    const int column = workbench().fleet() ? 0 : m_table->currentIndex().column();
+    m_remove->setEnabled(column > 0);
+    m_makeFirst->setEnabled(column > 1);
+    m_clear->setEnabled(!columns().empty());
+    m_export->setEnabled(!columns().empty());
+}
+
+} // namespace warpfit::ui

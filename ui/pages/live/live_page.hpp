@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/pages/live/reading_feed.hpp"
+#include "ui/pages/page.hpp"
+
+class QLabel;
+class QStackedLayout;
+class QTreeView;
+
+namespace warpfit::ui {
+
+class Banner;
+class LineChart;
+class TableModel;
+
+/// Rolling charts of the selected GPU's sensors, and its processes. It polls only while it can be seen.
+class LivePage : public Page {
+    Q_OBJECT
+
+public:
+    explicit LivePage(const PageContext& context);
+
+    [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
+    void compose(Figure& figure) override;
+
+protected:
+    void refresh() override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void createContents();
+    void showReadings();
+    void showProcesses(const Reading& latest);
+
+    ReadingFeed* m_feed;
+    QStackedLayout* m_stack;
+    QAction* m_pause;
+    QAction* m_export;
+    // Made when a live GPU is first shown, which keeps them out of the start-up time.
+    QLabel* m_throttle = nullptr;
+    Banner* m_banner = nullptr;
+    std::vector<LineChart*> m_charts;
+    QLabel* m_processTitle = nullptr;
+    TableModel* m_processes;
+};
+
+} // namespace warpfit::ui

@@ -1,0 +1,108 @@
+#include "ui/pages/occupancy/advice_view.hpp"
+
+#include "ui/state/open_kernel.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/quick_label.hpp"
+#include "ui/widgets/widgets.hpp"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace warpfit::ui {
+
+namespace {
+
+QLabel* wrappingLabel() {
+    return new QuickLabel(QuickLabel::Lines::Wrapped);
+}
+
+} // namespace
+
+AdviceView::AdviceView(Workbench& workbench, QWidget* parent)
+    : WorkbenchView(workbench, parent), m_findings(wrappingLabel()), m_rowLayout(new QGridLayout),
+      m_remarks(muted(wrappingLabel())) {
+    m_findings->setObjectName("notes");
+    m_remarks->setObjectName("remarks");
+    m_rowLayout->setColumnStretch(0, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    layout->addWidget(m_findings);
+    layout->addLayout(m_rowLayout);
+    layout->addWidget(m_remarks);
+    layout->addStretch();
+    // Made now, so that they stand in the page's tab order.
+    for (std::size_t i = 0; i < launchInputs().size(); ++i) {
+        addRow();
+    }
+}
+
+void AdviceView::addRow() {
+    const std::size_t index = m_rows.size();
+    const Row& row = m_rows.emplace_back(Row{wrappingLabel(), new QPushButton(tr("Apply"))});
+    row.label->setObjectName(QStringLiteral("advice%1").arg(index));
+    row.button->setObjectName(QStringLiteral("applyAdvice%1").arg(index));
+    row.button->setFixedSize(inLines(this, 3.4), inLines(this, 1.45));
+    connect(row.button, &QPushButton::clicked, this, [this, index] { apply(index); });
+    m_rowLayout->addWidget(row.label, static_cast<int>(index), 0);
+    m_rowLayout->addWidget(row.button, static_cast<int>(index), 1);
+}
+
+void AdviceView::apply(std::size_t index) {
+    if (index < m_guidance.suggestions.size() && isVisible()) {
+        workbench().setLaunch(Launch(m_guidance.suggestions[index].advice.launch));
+    }
+}
+
+QStringList AdviceView::remarks(const std::vector<Note>& notes) const {
+    QStringList lines;
+    if (!workbench().analysis().limits) {
+        return lines;
+    }
+    if (!m_guidance.spillWarning.empty()) {
+        lines << tr("Fewer registers can spill, and run slower.");
+    }
+    lines << qs(m_guidance.whereItWouldFit) << qs(m_guidance.remarks) << qs(m_guidance.headroom);
+    for (const Note& note : notes) {
+        if (!note.preventsLaunch) {
+            lines << qs(note.message);
+        }
+    }
+    lines.removeAll(QString());
+    return lines;
+}
+
+void AdviceView::refresh() {
+    const Analysis& analysis = workbench().analysis();
+    const Kernel* kernel = kernelOnBench(workbench());
+    const std::vector<Note> notes = notesToTell(analysis, kernel);
+    QStringList findings;
+    for (const Note& note : notes) {
+        if (note.preventsLaunch || !analysis.limits) {
+            findings << qs(note.message);
+        }
+    }
+    if (analysis.clusters && analysis.canRun() == true) {
+        findings << qs(describe(*analysis.clusters));
+    }
+    m_findings->setText(findings.join(u'\n'));
+    m_findings->setVisible(!findings.isEmpty());
+
+    m_guidance = analysis.limits ? guidanceFor(*analysis.limits, analysis.launch, kernel) : Guidance();
+    for (std::size_t i = 0; i < m_rows.size(); ++i) {
+        const auto& [label, button] = m_rows[i];
+        const bool isUsed = i < m_guidance.suggestions.size();
+        if (isUsed) {
+            const Suggestion& suggestion = m_guidance.suggestions[i];
+            label->setText(qs(suggestion.sentence));
+            button->setAccessibleName(tr("Apply %1").arg(qs(suggestion.change)));
+            button->setToolTip(
+                plainToolTip(suggestion.advice.maySpill ? qs(m_guidance.spillWarning) : button->accessibleName()));
+        }
+        label->setVisible(isUsed);
+        button->setVisible(isUsed);
+    }
+    m_remarks->setText(remarks(notes).join(u'\n'));
+}
+
+} // namespace warpfit::ui

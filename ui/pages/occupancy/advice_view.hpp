@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/widgets/workbench_view.hpp"
+#include "warpfit/kernel/guidance.hpp"
+
+class QGridLayout;
+class QLabel;
+class QPushButton;
+
+namespace warpfit::ui {
+
+/// Why a launch cannot run, what to change with a button for each change, and the headroom.
+class AdviceView : public WorkbenchView {
+    Q_OBJECT
+
+public:
+    explicit AdviceView(Workbench& workbench, QWidget* parent = nullptr);
+
+    /// Does nothing if there is no such piece of advice.
+    void apply(std::size_t index);
+
+protected:
+    void refresh() override;
+
+private:
+    struct Row {
+        QLabel* label;
+        QPushButton* button;
+    };
+
+    void addRow();
+    [[nodiscard]] QStringList remarks(const std::vector<Note>& notes) const;
+
+    Guidance m_guidance;
+    std::vector<Row> m_rows; ///< Kept and hidden when unused, since a drag refreshes them all the time.
+    QLabel* m_findings;
+    QGridLayout* m_rowLayout;
+    QLabel* m_remarks;
+};
+
+} // namespace warpfit::ui

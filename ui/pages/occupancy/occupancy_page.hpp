@@ -1,0 +1,50 @@
+#pragma once
+
+#include "ui/pages/page.hpp"
+
+namespace warpfit::ui {
+
+class AnswerRow;
+class Banner;
+class ChartGrid;
+class LaunchEditor;
+class OccupancyExports;
+class SidePanel;
+class SourcePanel;
+
+/// The answer, its cause and the advice on top; charts below, with room for one panel beside them.
+class OccupancyPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit OccupancyPage(const PageContext& context);
+
+    [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
+    [[nodiscard]] std::vector<FileSource> sources() const override;
+    void compose(Figure& figure) override;
+
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override;
+
+private:
+    void createActions();
+    void createLayout();
+    void addCausePanels();
+    void addRemedyPanels();
+    void addComparingPanels(const DeviceTreeModel& devices);
+    void addHardwarePanels();
+
+    const WindowRequest& m_request;
+    LaunchEditor* m_editor;
+    AnswerRow* m_answer;
+    Banner* m_banner;
+    ChartGrid* m_charts;
+    OccupancyExports* m_exports;
+    SidePanel* m_panels;
+    QAction* m_pin;
+    QAction* m_applyAdvice;
+    QAction* m_reset;
+    SourcePanel* m_source = nullptr;
+};
+
+} // namespace warpfit::ui

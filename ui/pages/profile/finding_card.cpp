@@ -1,0 +1,76 @@
+#include "ui/pages/profile/finding_card.hpp"
+
+#include "ui/support/qt_text.hpp"
+#include "ui/support/theme.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "warpfit/profile/profile_text.hpp"
+#include "warpfit/support/numbers.hpp"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QPainter>
+
+#include <algorithm>
+
+namespace warpfit::ui {
+namespace {
+
+constexpr int accentPixels = 4;
+
+QLabel* wrappingLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setWordWrap(true);
+    return label;
+}
+
+} // namespace
+
+FindingCard::FindingCard(const Finding& finding, QWidget* parent) : QAbstractButton(parent), m_code(finding.code) {
+    setObjectName(QStringLiteral("finding_") + qs(finding.code));
+    setAccessibleName(qs(finding.title));
+    setAccessibleDescription(qs(finding.evidence + ' ' + finding.nextStep));
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    setAttribute(Qt::WA_Hover);
+    setFocusPolicy(Qt::TabFocus);
+    if (!finding.kernels.empty()) {
+        setCheckable(true);
+        setCursor(Qt::PointingHandCursor);
+        setToolTip(tr("Click to see only its %1").arg(qs(formatCount(std::ssize(finding.kernels), "kernel"))));
+    }
+
+    QLabel* share = plainLabel(qs(shareText(finding.share)));
+    share->setFont(scaledFont(font(), 1.45, true));
+    share->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    // The same in every card, so that their titles line up.
+    const QFontMetrics metrics = share->fontMetrics();
+    share->setFixedWidth(std::max(metrics.horizontalAdvance(QStringLiteral("99.9 %")),
+                                  metrics.horizontalAdvance(QStringLiteral("<0.1 %"))));
+    QLabel* title = wrappingLabel(qs(finding.title));
+    title->setFont(scaledFont(font(), 1, true));
+    title->setFixedWidth(inLines(this, 8.5));
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins(accentPixels + 2, 5, 10, 5);
+    layout->setHorizontalSpacing(inLines(this, 0.8));
+    layout->setVerticalSpacing(1);
+    layout->setColumnStretch(2, 1);
+    layout->addWidget(share, 0, 0, 2, 1);
+    layout->addWidget(title, 0, 1, 2, 1);
+    layout->addWidget(muted(wrappingLabel(qs(finding.evidence))), 0, 2);
+    layout->addWidget(wrappingLabel(qs(finding.nextStep)), 1, 2);
+    for (QLabel* label : findChildren<QLabel*>()) {
+        label->setForegroundRole(QPalette::WindowText);
+        label->setAttribute(Qt::WA_TransparentForMouseEvents);
+    }
+}
+
+void FindingCard::paintEvent(QPaintEvent* /*event*/) {
+    const QColor highlight = palette().color(QPalette::Active, QPalette::Highlight);
+    const double hoverTint = isCheckable() && underMouse() ? 0.06 : 0;
+    QPainter painter(this);
+    painter.fillRect(rect(), isChecked() || hasFocus() ? highlight : hairline(palette()));
+    painter.fillRect(rect().adjusted(1, 1, -1, -1),
+                     blend(palette().color(QPalette::Base), highlight, isChecked() ? 0.16 : hoverTint));
+    painter.fillRect(0, 0, accentPixels, height(), isChecked() ? highlight : QColor(0xE69F00));
+}
+
+} // namespace warpfit::ui

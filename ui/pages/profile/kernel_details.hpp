@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/state/profile_rows.hpp"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+
+namespace warpfit::ui {
+
+/// One kernel of a profile: its names, its shapes and how they fit, and its findings.
+class KernelDetails : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit KernelDetails(QWidget* parent = nullptr);
+
+    /// `number` is a place in the rows, or negative for none. The same kernel keeps its chosen shape.
+    void setKernel(ProfileRowsPointer rows, int number);
+    /// Enabled where the chosen shape has all the figures of a launch.
+    [[nodiscard]] QAction* whatIfAction() const { return m_whatIf; }
+    [[nodiscard]] QAction* sourceAction() const { return m_source; }
+
+signals:
+    void launchOpened(const warpfit::KernelSummary& kernel, const warpfit::LaunchSummary& launch);
+    /// Of the launch that was just opened.
+    void sourceRequested();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    [[nodiscard]] const KernelSummary* kernel() const { return m_row != nullptr ? m_row->kernel : nullptr; }
+    [[nodiscard]] const LaunchSummary* chosenLaunch() const;
+    void listShapes();
+    void showTitle();
+    void showLaunch();
+
+    ProfileRowsPointer m_rows;
+    const ProfileRows::Row* m_row = nullptr;
+    QAction* m_whatIf;
+    QAction* m_source;
+    QLabel* m_title;
+    QLabel* m_origin;
+    QComboBox* m_shapes;
+    QLabel* m_fit;
+    QLabel* m_findings;
+    QLabel* m_fullName;
+};
+
+} // namespace warpfit::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/pages/page.hpp"
+
+class QLabel;
+class QStackedLayout;
+
+namespace warpfit::ui {
+
+class Banner;
+class ProfileView;
+
+/// Which kernels of a recorded run matter, and how well they fill the GPU.
+class ProfilePage : public Page {
+    Q_OBJECT
+
+public:
+    explicit ProfilePage(const PageContext& context);
+
+    [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
+    [[nodiscard]] std::vector<FileSource> sources() const override;
+    [[nodiscard]] QAction* closeAction() const override { return m_close; }
+    void compose(Figure& figure) override;
+
+private:
+    [[nodiscard]] QList<QAction*> fileActions() const { return {m_compare, m_compareFolder, m_close}; }
+    [[nodiscard]] OpenWorkload& workload() const { return workbench().workload(); }
+
+    void createActions(Exporter& exporter);
+    QWidget* createContents();
+    void showRows();
+    void showHeadings(const ProfileRows& rows);
+    void showMessages(const ProfileRows& rows);
+
+    QStackedLayout* m_stack;
+    QLabel* m_headline;
+    QLabel* m_source;
+    QLabel* m_otherDevice;
+    QLabel* m_comparison;
+    QLabel* m_notes;
+    Banner* m_banner;
+    ProfileView* m_view;
+    QWidget* m_noKernels;
+    QAction* m_asRecorded;
+    QAction* m_compare;
+    QAction* m_compareFolder;
+    QAction* m_stopComparing;
+    QAction* m_close;
+    QAction* m_exportProfile;
+    QAction* m_exportChanges;
+};
+
+} // namespace warpfit::ui

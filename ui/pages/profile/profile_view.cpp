@@ -1,0 +1,196 @@
+#include "ui/pages/profile/profile_view.hpp"
+
+#include "ui/export/figure.hpp"
+#include "ui/pages/profile/bar_delegate.hpp"
+#include "ui/pages/profile/finding_card.hpp"
+#include "ui/pages/profile/finding_list.hpp"
+#include "ui/pages/profile/kernel_details.hpp"
+#include "ui/pages/profile/profile_model.hpp"
+#include "ui/pages/profile/time_picture.hpp"
+#include "ui/support/qt_text.hpp"
+#include "ui/widgets/column_chooser.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QSplitter>
+#include <QTableView>
+#include <QToolButton>
+
+namespace warpfit::ui {
+namespace {
+
+constexpr double linesPerLetter = 0.5;
+
+bool areSameFiles(const FileSet& one, const FileSet& other) {
+    return one.workload.build.roots == other.workload.build.roots;
+}
+
+} // namespace
+
+ProfileView::ProfileView(QWidget* parent)
+    : QWidget(parent), m_model(new ProfileModel(this)), m_findings(new FindingList), m_picture(new TimePicture),
+      m_details(new KernelDetails),
+      m_search(searchBox(QStringLiteral("profileSearch"), tr("Filter by kernel or operator"))),
+      m_count(muted(plainLabel())), m_showAll(new QAction(tr("Show All"), this)),
+      m_table(gridView(QStringLiteral("profileTable"), tr("Kernels by time"))) {
+    setUpTable();
+    createLayout();
+    connect(m_model, &ProfileModel::modelReset, this, &ProfileView::showRows);
+    connect(m_findings, &FindingList::choiceChanged, this, &ProfileView::applyFilter);
+    connect(m_search, &QLineEdit::textChanged, this, &ProfileView::applyFilter);
+    connect(m_search, &QLineEdit::returnPressed, m_table, qOverload<>(&QWidget::setFocus));
+    connect(m_showAll, &QAction::triggered, this, &ProfileView::clearFilter);
+    connect(m_picture, &TimePicture::kernelPicked, this, &ProfileView::pick);
+    connect(m_picture, &TimePicture::kernelActivated, m_details->whatIfAction(), &QAction::trigger);
+    connect(m_details, &KernelDetails::sourceRequested, this, &ProfileView::sourceRequested);
+    connect(m_details, &KernelDetails::launchOpened, this, &ProfileView::launchOpened);
+}
+
+void ProfileView::createLayout() {
+    m_count->setObjectName("profileCount");
+    m_search->setMaximumWidth(inLines(this, 22));
+    auto* filterRow = new QHBoxLayout;
+    filterRow->addWidget(m_search, 1);
+    filterRow->addWidget(m_count);
+    QToolButton* showAll = raisedButton(m_showAll);
+    connect(m_showAll, &QAction::enabledChanged, showAll, &QWidget::setVisible);
+    filterRow->addWidget(showAll);
+    filterRow->addStretch();
+    filterRow->addWidget(m_columns);
+    auto* lower = new QWidget;
+    auto* lowerLayout = new QVBoxLayout(lower);
+    lowerLayout->setContentsMargins({});
+    lowerLayout->setSpacing(4);
+    lowerLayout->addLayout(filterRow);
+    lowerLayout->addWidget(m_table, 1);
+
+    QSplitter* upper = splitterOf(Qt::Horizontal, "profileDetailsSplitter", m_picture, m_details);
+    upper->setSizes({inLines(this, 46), inLines(this, 25)});
+    QSplitter* both = splitterOf(Qt::Vertical, "profileTableSplitter", upper, lower);
+    both->setSizes({inLines(this, 46), inLines(this, 54)});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_findings);
+    layout->addWidget(both, 1);
+}
+
+void ProfileView::setUpTable() {
+    m_table->setModel(m_model);
+    m_columns = new ColumnChooser(m_table);
+    m_table->setItemDelegate(new BarDelegate(m_table));
+    m_table->setTextElideMode(Qt::ElideMiddle);
+    m_table->setSortingEnabled(true);
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        m_table->setColumnWidth(
+            column,
+            inLines(this, linesPerLetter * static_cast<double>(ProfileModel::columns().at(column)->usualLetters)));
+    }
+    keepColumnFilling(m_table, ProfileModel::columnOf("short_name"),
+                      m_table->columnWidth(ProfileModel::columnOf("short_name")));
+
+    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_table->addActions({m_details->whatIfAction(), m_details->sourceAction()});
+    QAction* copyName = m_table->addAction(tr("Copy &Name"), this,
+                                           [this] { QGuiApplication::clipboard()->setText(qs(m_currentName)); });
+    copyName->setShortcut(QKeySequence::Copy);
+    copyName->setShortcutContext(Qt::WidgetShortcut);
+    connect(m_table, &QTableView::activated, m_details->whatIfAction(), &QAction::trigger);
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ProfileView::showCurrent);
+}
+
+void ProfileView::setRows(const ProfileRowsPointer& rows) {
+    const ProfileRowsPointer before = m_model->allRows();
+    const bool compares = rows && rows->diff() != nullptr;
+    const bool keepsPlace = rows && before && areSameFiles(*rows->inputs().profile, *before->inputs().profile) &&
+                            rows->inputs().earlier == before->inputs().earlier;
+    const int scrolledBy = keepsPlace ? m_table->verticalScrollBar()->value() : 0;
+    if (!keepsPlace) {
+        m_model->setRows(nullptr);
+        m_currentName.clear();
+        clearFilter();
+        m_table->sortByColumn(ProfileModel::columnOf(compares ? "change" : "total_ns"), Qt::DescendingOrder);
+    }
+    m_model->setRows(rows);
+    if (rows) {
+        m_findings->setSummary(*rows->summary());
+        m_columns->setOffered(ProfileModel::columnOf("operator"), rows->hasOperators());
+        m_columns->setOffered(ProfileModel::columnOf("before"), compares);
+        m_columns->setOffered(ProfileModel::columnOf("change"), compares);
+        // The two columns of a comparison take its room.
+        m_columns->setOffered(ProfileModel::columnOf("shapes"), !compares);
+    }
+    m_table->verticalScrollBar()->setValue(scrolledBy);
+}
+
+void ProfileView::compose(Figure& figure) const {
+    for (const Finding& finding : m_model->allRows()->summary()->findings) {
+        figure.add(new FindingCard(finding));
+    }
+    auto* picture = new TimePicture;
+    picture->setRows(m_model->allRows(), m_model->shownNumbers());
+    figure.add(picture, inLines(this, 15));
+    figure.addTable(*m_table);
+}
+
+void ProfileView::applyFilter() {
+    const std::string text = lowerCase(m_search->text().toStdString());
+    const auto words = split(text);
+    m_model->setFilter(std::vector<std::string>(words.begin(), words.end()), m_findings->chosen());
+}
+
+void ProfileView::clearFilter() {
+    m_search->clear();
+    m_findings->choose({});
+}
+
+void ProfileView::showRows() {
+    const ProfileRowsPointer& rows = m_model->allRows();
+    const std::vector<int>& shown = m_model->shownNumbers();
+    m_picture->setRows(rows, shown);
+    const std::int64_t total = rows ? std::ssize(rows->rows()) : 0;
+    const QString all = qs(formatCount(total, "kernel"));
+    m_count->setText(std::ssize(shown) == total ? all : tr("%1 of %2").arg(qs(formatCount(std::ssize(shown))), all));
+    m_showAll->setEnabled(std::ssize(shown) != total);
+
+    const auto found =
+        std::ranges::find(shown, m_currentName, [&rows](int number) { return rows->rows()[number].name; });
+    const int row = found != shown.end() ? static_cast<int>(found - shown.begin()) : 0;
+    // A new order is read from its top.
+    m_table->setAutoScroll(false);
+    m_table->setCurrentIndex(m_model->index(row, ProfileModel::columnOf("short_name")));
+    m_table->setAutoScroll(true);
+    m_table->scrollToTop();
+    showCurrent();
+}
+
+void ProfileView::showCurrent() {
+    const int row = m_table->currentIndex().row();
+    int number = -1;
+    if (const ProfileRows::Row* current = m_model->rowAt(row)) {
+        m_currentName = current->name;
+        number = m_model->shownNumbers().at(row);
+    }
+    m_picture->setCurrent(number);
+    m_details->setKernel(m_model->allRows(), number);
+}
+
+void ProfileView::pick(int number) {
+    if (m_picture->isFaded(number)) {
+        clearFilter();
+    }
+    const std::vector<int>& shown = m_model->shownNumbers();
+    const auto row = static_cast<int>(std::ranges::find(shown, number) - shown.begin());
+    m_table->setCurrentIndex(m_model->index(row, ProfileModel::columnOf("short_name")));
+    m_table->scrollTo(m_table->currentIndex());
+    m_table->setFocus(Qt::MouseFocusReason);
+}
+
+} // namespace warpfit::ui

@@ -1,0 +1,199 @@
+#include "ui/pages/properties/gpu_diagram.hpp"
+
+#include "ui/support/qt_text.hpp"
+#include "ui/support/theme.hpp"
+#include "warpfit/device/key_figure.hpp"
+#include "warpfit/support/numbers.hpp"
+
+#include <QCoreApplication>
+
+namespace warpfit::ui {
+namespace {
+
+using Look = DiagramPart::Look;
+
+constexpr QRgb memoryRgb = 0x7C8798;
+
+class DiagramBuilder {
+    Q_DECLARE_TR_FUNCTIONS(DiagramBuilder)
+
+public:
+    DiagramBuilder(const Device& device, double linePixels) : m_device(device), m_line(linePixels) {}
+
+    /// Links on top, then the SMs, the cache and the memory.
+    void addGpu(QRectF area) {
+        addHeading(area, tr("The GPU"));
+        addLinks(area);
+        if (const auto memory = memoryFigure(m_device)) {
+            add(Look::Box, takeBottom(area, 2.1), tr("Memory: %1").arg(qs(memory->text)), memory->key, memoryRgb);
+        }
+        if (const auto bandwidth = keyFigure(m_device, "peak_bandwidth_bytes_per_second")) {
+            add(Look::Bus, takeBottom(area, 1.3), noted(*bandwidth), bandwidth->key, memoryRgb);
+        }
+        if (const auto cache = keyFigure(m_device, "l2_cache_bytes"); cache && cache->amount > 0) {
+            add(Look::Box, takeBottom(area, 1.6), tr("L2 cache: %1").arg(noted(*cache)), cache->key, memoryRgb);
+        }
+        if (const auto count = m_device.number("multiprocessors")) {
+            const auto clock = keyFigure(m_device, "clock_khz");
+            const QString sms = qs(formatCount(*count, "SM"));
+            add(Look::Cells, area, clock ? tr("%1 at %2").arg(sms, noted(*clock)) : sms, "multiprocessors",
+                seriesColor(0), *count);
+        } else {
+            add(Look::Remark, area, tr("The number of SMs is not known.\nA GPU of the catalog has one."));
+        }
+    }
+
+    void addSm(QRectF area) {
+        addHeading(area, tr("One SM"));
+        const std::int64_t partitions = m_device.number("warp_allocation_granularity").value_or(1);
+        if (const auto columns = m_device.number("tensor_columns_per_sm"); columns > 0) {
+            add(Look::Box, takeBottom(area, 1.6), tr("Tensor memory: %1 columns").arg(columns.value_or(0)),
+                "tensor_columns_per_sm", limiterColor(Limiter::TensorMemory));
+        }
+        addBand(area, 2.6, "shared_per_sm_bytes", tr("Shared memory: %1"), limiterColor(Limiter::SharedMemory), 1);
+        addBand(area, 2.1, "fp32_lanes_per_sm", tr("%1 FP32 lanes"), memoryRgb, partitions);
+        addBand(area, 3.2, "registers_per_sm", tr("%1 registers"), limiterColor(Limiter::Registers), partitions);
+        if (const auto warps = m_device.number("max_warps_per_sm")) {
+            add(Look::Cells, area, tr("%1 warp slots").arg(*warps), "max_warps_per_sm", limiterColor(Limiter::Warps),
+                *warps);
+        }
+    }
+
+    void addRatesAndFeatures(QRectF area) {
+        const QRectF footnote = takeBottom(area, 0.9);
+        addFeatures(area);
+        addHeading(area, tr("Peak rates"));
+        std::vector<std::pair<QString, KeyFigure>> rates;
+        double most = 0;
+        for (const RateKind& kind : rateKinds()) {
+            if (const auto rate = keyFigure(m_device, kind.key); rate && rate->amount > 0) {
+                most = std::max(most, rate->amount);
+                rates.emplace_back(qs(kind.label), *rate);
+            }
+        }
+        if (rates.empty()) {
+            add(Look::Remark, area, tr("No rate is known."));
+        }
+        const double rowHeight =
+            std::min(1.6 * m_line, area.height() / static_cast<double>(std::max<std::size_t>(rates.size(), 1)));
+        for (const auto& [label, rate] : rates) {
+            m_parts.push_back({.look = Look::Rate,
+                               .box = QRectF(area.topLeft(), QSizeF(area.width(), rowHeight)),
+                               .text = label,
+                               .key = rate.key,
+                               .color = seriesColor(0),
+                               .share = rate.amount / most,
+                               .figure = noted(rate)});
+            area.setTop(area.top() + rowHeight);
+        }
+        if (m_citesDataSheet) {
+            add(Look::Remark, footnote, tr("† From a data sheet, not measured"), "rates_source");
+        }
+    }
+
+    std::vector<DiagramPart> takeParts() { return std::move(m_parts); }
+
+private:
+    void add(Look look, const QRectF& box, const QString& text, std::string_view key = {}, const QColor& color = {},
+             std::int64_t count = 1) {
+        constexpr std::int64_t mostDrawn = 1024;
+        m_parts.push_back({look, box, text, key, color, count > mostDrawn || count < 0 ? 0 : static_cast<int>(count)});
+    }
+
+    QString noted(const KeyFigure& figure) {
+        m_citesDataSheet |= figure.isFromDataSheet;
+        return qs(figure.text);
+    }
+
+    QRectF takeTop(QRectF& area, double lines) const {
+        const QRectF taken(area.topLeft(), QSizeF(area.width(), lines * m_line));
+        area.setTop(taken.bottom() + (0.25 * m_line));
+        return taken;
+    }
+
+    QRectF takeBottom(QRectF& area, double lines) const {
+        const QRectF taken(area.left(), area.bottom() - (lines * m_line), area.width(), lines * m_line);
+        area.setBottom(taken.top() - (0.25 * m_line));
+        return taken;
+    }
+
+    void addHeading(QRectF& area, const QString& text) { add(Look::Heading, takeTop(area, 1.3), text); }
+
+    void addBand(QRectF& area, double lines, std::string_view key, const QString& form, const QColor& color,
+                 std::int64_t segments) {
+        if (const auto figure = keyFigure(m_device, key)) {
+            add(Look::Box, takeBottom(area, lines), form.arg(noted(*figure)), key, color, segments);
+        }
+    }
+
+    void addLinks(QRectF& area) {
+        std::vector<std::pair<QString, std::string_view>> links;
+        if (const auto generation = m_device.number("pcie_max_generation")) {
+            const auto lanes = m_device.number("pcie_max_width");
+            links.emplace_back(lanes ? tr("PCIe %1 ×%2").arg(*generation).arg(*lanes) : tr("PCIe %1").arg(*generation),
+                               "pcie_max_generation");
+        }
+        if (const auto rate = keyFigure(m_device, "nvlink_bytes_per_second"); rate && rate->amount > 0) {
+            links.emplace_back(tr("NVLink: %1").arg(noted(*rate)), rate->key);
+        } else if (const std::int64_t count = m_device.number("nvlinks").value_or(0); count > 0) {
+            links.emplace_back(qs(formatCount(count, "NVLink")), "nvlinks");
+        }
+        if (links.empty()) {
+            return;
+        }
+        QRectF box = takeTop(area, 1.4);
+        const double gap = 0.25 * m_line;
+        box.setWidth(((box.width() + gap) / static_cast<double>(links.size())) - gap);
+        for (const auto& [text, key] : links) {
+            add(Look::Box, box, text, key, memoryRgb);
+            box.moveLeft(box.right() + gap);
+        }
+    }
+
+    void addFeatures(QRectF& area) {
+        constexpr int featuresInRow = 3;
+        std::vector<std::pair<QString, const char*>> features{{tr("BF16, TF32"), "has_bf16"},
+                                                              {tr("FP8"), "has_fp8"},
+                                                              {tr("FP4"), "has_fp4"},
+                                                              {tr("Async copy"), "has_async_copy"},
+                                                              {tr("TMA"), "tensor_map_access"},
+                                                              {tr("Clusters"), "cluster_launch"},
+                                                              {tr("Tensor memory"), "tensor_columns_per_sm"},
+                                                              {tr("MIG"), "max_mig_instances"}};
+        std::erase_if(features, [this](const auto& feature) { return !m_device.number(feature.second); });
+        const int rows = divideRoundingUp(static_cast<int>(features.size()), featuresInRow);
+        if (rows == 0) {
+            return;
+        }
+        QRectF room = takeBottom(area, 1.55 + (1.5 * rows));
+        addHeading(room, tr("Features"));
+        const QSizeF pitch((room.width() + 4) / featuresInRow, 1.5 * m_line);
+        int position = 0;
+        for (const auto& [text, key] : features) {
+            const auto [row, column] = std::div(position++, featuresInRow);
+            add(m_device.number(key) > 0 ? Look::Has : Look::Lacks,
+                QRectF(room.topLeft() + QPointF(column * pitch.width(), row * pitch.height()), pitch - QSizeF(4, 4)),
+                text, key, limiterColor(Limiter::SharedMemory));
+        }
+    }
+
+    const Device& m_device;
+    double m_line;
+    bool m_citesDataSheet = false;
+    std::vector<DiagramPart> m_parts;
+};
+
+} // namespace
+
+std::vector<DiagramPart> diagramOf(const Device& device, const QRectF& area, double linePixels) {
+    const auto column = [&area](double from, double to) {
+        return QRectF(area.left() + (from * area.width()), area.top(), (to - from) * area.width(), area.height());
+    };
+    DiagramBuilder builder(device, linePixels);
+    builder.addGpu(column(0, 0.35));
+    builder.addSm(column(0.39, 0.62));
+    builder.addRatesAndFeatures(column(0.65, 1));
+    return builder.takeParts();
+}
+
+} // namespace warpfit::ui
