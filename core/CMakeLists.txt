@@ -123,19 +123,17 @@ add_library(warpfit_core STATIC
     read/profiles/nsight_csv.cpp
     read/profiles/nsight_launches.cpp
     read/profiles/nsight_metrics.cpp
-    read/profiles/nsight_report.cpp
     read/profiles/nsight_text.cpp
     read/profiles/nsight_window_csv.cpp
     read/profiles/nvprof.cpp
     read/profiles/own_recording.cpp
-    read/profiles/own_report.cpp
+    read/profiles/own_reports.cpp
     read/profiles/printed_figures.cpp
     read/profiles/refusal.cpp
     read/profiles/sqlite_reader.cpp
     read/profiles/systems_csv.cpp
     read/profiles/systems_database.cpp
     read/profiles/systems_gpus.cpp
-    read/profiles/systems_report.cpp
     read/profiles/trace_events.cpp
     read/profiles/trace_part.cpp
     read/registry.cpp
@@ -187,14 +185,12 @@ add_library(warpfit_core STATIC
     toolkit/cubin_origin.cpp
     toolkit/find_lines.cpp
     toolkit/kernel_places.cpp
-    toolkit/ncu.cpp
-    toolkit/nsys.cpp
+    toolkit/nsight_tools.cpp
     toolkit/nvcc.cpp
     toolkit/nvcc_flags.cpp
     toolkit/nvdisasm.cpp
     toolkit/process.cpp
     toolkit/ptxas_choice.cpp
-    toolkit/report_folder.cpp
     toolkit/scratch_folder.cpp
     toolkit/source_build.cpp
     toolkit/stored_ptx.cpp

@@ -64,7 +64,8 @@ inline OpenedFile openFile(const std::filesystem::path& path, const OpenOptions&
     return openFile(FileSource{path}, options);
 }
 
-/// The command that turns an .ncu-rep into a file that opens anywhere.
+/// The commands that turn an .ncu-rep and an .nsys-rep into files that open anywhere.
 std::string nsightExportCommand(const std::filesystem::path& report);
+std::string systemsExportCommand(const std::filesystem::path& report);
 
 } // namespace warpfit

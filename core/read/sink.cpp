@@ -244,25 +244,7 @@ std::string Sink::whyNoKernels() const {
     return m_file.warnings.empty() && m_file.gaps.empty() ? "its GPU code has no kernels" : "";
 }
 
-OpenedFile Sink::finish(const std::string& rootName) && {
-    joinProfiles();
-    applyTritonLaunches();
-    notePtxOnlyKernels();
-    for (const Kernel& kernel : m_unchosen) {
-        if (kernel.target) {
-            m_other.targets.insert(*kernel.target);
-        }
-    }
-    if (const auto& device = options().device) {
-        for (const auto& [name, count] : chooseCodeFor(*device, m_unchosen)) {
-            passOver(name, "some of its kernels have no code for " + device->targetName(), count);
-        }
-    }
-    moveOnto(m_file.kernels, m_unchosen);
-    if (const auto caveat = jetsonCaveatFor(m_file.kernels, options().device)) {
-        warn(rootName, *caveat);
-    }
-
+void Sink::requireSomething(const std::string& rootName) const {
     const bool hasLaunches = (m_file.profile && !m_file.profile->kernels.empty()) || !m_file.singleLaunches.empty();
     const bool hasModules = m_request->modules.take && m_file.holdsCode;
     if (m_file.devices.empty() && m_file.kernels.empty() && !hasLaunches && !hasModules && !m_file.errors.empty()) {
@@ -282,6 +264,27 @@ OpenedFile Sink::finish(const std::string& rootName) && {
         }
         throw InputError(message);
     }
+}
+
+OpenedFile Sink::finish(const std::string& rootName) && {
+    joinProfiles();
+    applyTritonLaunches();
+    notePtxOnlyKernels();
+    for (const Kernel& kernel : m_unchosen) {
+        if (kernel.target) {
+            m_other.targets.insert(*kernel.target);
+        }
+    }
+    if (const auto& device = options().device) {
+        for (const auto& [name, count] : chooseCodeFor(*device, m_unchosen)) {
+            passOver(name, "some of its kernels have no code for " + device->targetName(), count);
+        }
+    }
+    moveOnto(m_file.kernels, m_unchosen);
+    if (const auto caveat = jetsonCaveatFor(m_file.kernels, options().device)) {
+        warn(rootName, *caveat);
+    }
+    requireSomething(rootName);
     if (m_file.holdsCode && m_file.kernels.empty()) {
         if (const std::string reason = whyNoKernels(); !reason.empty()) {
             warn(rootName, reason);

@@ -62,6 +62,8 @@ private:
     void applyTritonLaunches();
     void notePtxOnlyKernels();
     [[nodiscard]] std::string whyNoKernels() const;
+    /// Throws InputError, with the best reason at hand, if the input gave nothing.
+    void requireSomething(const std::string& rootName) const;
 
     const ReadRequest* m_request;
     OpenedFile m_file;

@@ -6,8 +6,6 @@
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/input_limits.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <mutex>
 #include <unordered_map>

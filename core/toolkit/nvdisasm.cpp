@@ -4,7 +4,7 @@
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/process.hpp"
-#include "warpfit/toolkit/report_folder.hpp"
+#include "warpfit/toolkit/scratch_folder.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -13,7 +13,7 @@ namespace warpfit {
 
 std::string disassemble(std::string image, const CubinDebug& debug, Listing listing, const std::stop_token& stop) {
     const std::filesystem::path program = requireToolkitProgram("nvdisasm");
-    const ReportFolder folder;
+    const ScratchFolder folder;
     const std::filesystem::path cubin = folder.path() / "code.cubin";
     const auto run = [&] {
         writeFile(cubin, image);

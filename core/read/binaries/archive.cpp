@@ -1,6 +1,4 @@
-#include "warpfit/read/binaries/archive.hpp"
-
-#include "warpfit/read/binaries/windows_binary.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/read/registry.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"

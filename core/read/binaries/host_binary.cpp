@@ -1,7 +1,6 @@
-#include "warpfit/read/binaries/host_binary.hpp"
-
 #include "warpfit/read/binaries/elf_file.hpp"
 #include "warpfit/read/binaries/fatbin.hpp"
+#include "warpfit/read/readers.hpp"
 
 namespace warpfit {
 

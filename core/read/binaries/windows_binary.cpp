@@ -1,6 +1,5 @@
-#include "warpfit/read/binaries/windows_binary.hpp"
-
 #include "warpfit/read/binaries/fatbin.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"

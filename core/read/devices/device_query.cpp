@@ -1,7 +1,6 @@
-#include "warpfit/read/devices/device_query.hpp"
-
 #include "warpfit/device/gpu_problem.hpp"
 #include "warpfit/read/devices/device_query_lines.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 

@@ -1,7 +1,6 @@
-#include "warpfit/read/devices/ncu_occ.hpp"
-
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/json_reader.hpp"
 #include "warpfit/support/text.hpp"

@@ -1,8 +1,7 @@
-#include "warpfit/read/devices/nvidia_smi.hpp"
-
 #include "warpfit/read/devices/smi_query.hpp"
 #include "warpfit/read/devices/smi_rows.hpp"
 #include "warpfit/read/devices/smi_table.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 

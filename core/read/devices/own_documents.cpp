@@ -1,6 +1,5 @@
-#include "warpfit/read/devices/own_documents.hpp"
-
 #include "warpfit/documents/document_streams.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/text.hpp"
 
 namespace warpfit {

@@ -1,8 +1,7 @@
-#include "warpfit/read/devices/torch_properties.hpp"
-
 #include "warpfit/device/other_vendor.hpp"
 #include "warpfit/read/devices/printed_gpus.hpp"
 #include "warpfit/read/logs/passages.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 

@@ -1,8 +1,7 @@
-#include "warpfit/read/logs/compiler_log.hpp"
-
 #include "warpfit/device/architecture.hpp"
 #include "warpfit/read/logs/shared_excess.hpp"
 #include "warpfit/read/logs/tool_messages.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"

@@ -1,6 +1,5 @@
-#include "warpfit/read/logs/known_errors.hpp"
-
 #include "warpfit/device/gpu_problem.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <algorithm>

@@ -1,8 +1,7 @@
-#include "warpfit/read/logs/torch_warning.hpp"
-
 #include "warpfit/device/architecture.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/code_module.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <algorithm>

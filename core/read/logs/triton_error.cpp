@@ -1,5 +1,3 @@
-#include "warpfit/read/logs/triton_error.hpp"
-
 #include "warpfit/device/architecture.hpp"
 #include "warpfit/read/logs/passages.hpp"
 #include "warpfit/read/logs/tool_messages.hpp"
@@ -10,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "warpfit/kernel/refusal.hpp"
+#include "warpfit/read/readers.hpp"
 #include <algorithm>
 #include <ranges>
 

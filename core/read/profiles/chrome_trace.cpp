@@ -1,8 +1,7 @@
-#include "warpfit/read/profiles/chrome_trace.hpp"
-
 #include "warpfit/device/other_vendor.hpp"
 #include "warpfit/read/profiles/printed_figures.hpp"
 #include "warpfit/read/profiles/trace_events.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/read_ahead.hpp"

@@ -1,8 +1,6 @@
-#include "warpfit/read/profiles/nsight_csv.hpp"
-
 #include "warpfit/read/profiles/nsight_launches.hpp"
-#include "warpfit/read/profiles/nsight_window_csv.hpp"
 #include "warpfit/read/profiles/printed_figures.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/csv_reader.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"

@@ -1,8 +1,7 @@
-#include "warpfit/read/profiles/nsight_text.hpp"
-
 #include "warpfit/read/profiles/nsight_launches.hpp"
 #include "warpfit/read/profiles/printed_figures.hpp"
 #include "warpfit/read/profiles/refusal.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 

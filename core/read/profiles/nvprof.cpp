@@ -1,6 +1,5 @@
-#include "warpfit/read/profiles/nvprof.hpp"
-
 #include "warpfit/read/profiles/refusal.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <algorithm>

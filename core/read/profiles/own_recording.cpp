@@ -1,7 +1,6 @@
-#include "warpfit/read/profiles/own_recording.hpp"
-
 #include "warpfit/documents/recording.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 

@@ -19,7 +19,7 @@ std::optional<double> scaleIn(const Scales& scales, std::string_view unit) {
 
 /// Of the sizes that round to `estimate`, the one that is a multiple of the largest power of two.
 std::int64_t roundestNear(double estimate, double tolerance) {
-    for (double unit = mebibyte; unit > 1; unit /= 2) { // NOLINT(*FloatLoopCounter): powers of two are exact
+    for (int unit = mebibyte; unit > 1; unit /= 2) {
         if (const double near = std::round(estimate / unit) * unit; std::abs(near - estimate) <= tolerance) {
             return std::llround(near);
         }

@@ -1,8 +1,7 @@
-#include "warpfit/read/profiles/systems_csv.hpp"
-
 #include "warpfit/read/profiles/gpu_by_name.hpp"
 #include "warpfit/read/profiles/printed_figures.hpp"
 #include "warpfit/read/profiles/refusal.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/csv_reader.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"

@@ -1,9 +1,7 @@
-#include "warpfit/read/profiles/systems_database.hpp"
-
-#include "warpfit/read/profiles/nvprof.hpp"
 #include "warpfit/read/profiles/printed_figures.hpp"
 #include "warpfit/read/profiles/refusal.hpp"
 #include "warpfit/read/profiles/systems_gpus.hpp"
+#include "warpfit/read/readers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
