@@ -92,6 +92,7 @@ add_library(warpfit_ui STATIC
     widgets/column_chooser.cpp
     widgets/file_dialog.cpp
     widgets/icons.cpp
+    widgets/layouts.cpp
     widgets/painting.cpp
     widgets/quick_label.cpp
     widgets/search_proxy.cpp

@@ -2,9 +2,9 @@
 
 #include "ui/charts/chart_legend.hpp"
 #include "ui/charts/occupancy_chart.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 
-#include <QBoxLayout>
 #include <QMenu>
 #include <QToolButton>
 
@@ -20,8 +20,8 @@ ChartGrid::ChartGrid(Workbench& workbench, QWidget* parent)
         action->setCheckable(true);
         connect(action, &QAction::toggled, this, &ChartGrid::refresh);
     }
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    QBoxLayout* layout = inColumn({});
+    setLayout(layout);
     using enum ChartKind;
     m_charts.resize(static_cast<std::size_t>(TensorColumns) + 1);
     for (const auto& kinds :
@@ -58,9 +58,7 @@ OccupancyChart* ChartGrid::addChart(ChartKind kind) {
     menu->addActions(chart->actions());
     connect(more, &QAction::triggered, menu,
             [menu, button] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
-    auto* corner = new QHBoxLayout(chart);
-    corner->setContentsMargins(2, 2, 2, 2);
-    corner->addWidget(button, 0, Qt::AlignTop | Qt::AlignRight);
+    chart->setLayout(inRow({{button, 0, Qt::AlignTop | Qt::AlignRight}}, {2, 2, 2, 2}));
     return chart;
 }
 

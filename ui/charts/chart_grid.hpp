@@ -5,8 +5,6 @@
 
 #include <vector>
 
-class QMenu;
-
 namespace warpfit::ui {
 
 class ChartLegend;

@@ -2,6 +2,7 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/icons.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/device/gpu_names.hpp"
@@ -14,7 +15,6 @@
 #include <QScopedValueRollback>
 #include <QToolButton>
 #include <QTreeView>
-#include <QVBoxLayout>
 
 namespace warpfit::ui {
 namespace {
@@ -39,10 +39,6 @@ DevicePanel::DevicePanel(Workbench& workbench, DeviceTreeModel& model, QWidget* 
     m_status->setObjectName("gpuStatus");
     m_status->setFont(scaledFont(font(), 0.9));
     m_dismiss->setObjectName("dismissGpuStatus");
-    auto* statusRow = new QHBoxLayout;
-    statusRow->setSpacing(0);
-    statusRow->addWidget(m_status, 1);
-    statusRow->addWidget(m_dismiss, 0, Qt::AlignTop);
     QAction* closeFile = m_tree->addAction(tr("Close File"), QKeySequence::Delete, this, [this] {
         if (const DeviceNode& node = m_model.nodeAt(m_tree->currentIndex()); !node.path.isEmpty()) {
             emit closeRequested(node);
@@ -50,11 +46,8 @@ DevicePanel::DevicePanel(Workbench& workbench, DeviceTreeModel& model, QWidget* 
     });
     closeFile->setShortcutContext(Qt::WidgetShortcut);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 8, 0, 8);
-    layout->addWidget(m_search);
-    layout->addWidget(m_tree, 1);
-    layout->addLayout(statusRow);
+    QLayout* statusRow = inRow({{m_status, 1}, {m_dismiss, 0, Qt::AlignTop}}, {}, 0);
+    setLayout(inColumn({m_search, {m_tree, 1}, statusRow}, {8, 8, 0, 8}));
 
     connect(m_dismiss, &QToolButton::triggered, this, [this] { dismissProblem(m_problem); });
     connect(m_tree->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &DevicePanel::pick);

@@ -1,6 +1,7 @@
 #include "ui/devices/host_page.hpp"
 
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/table_model.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/report/comparison_report.hpp"
@@ -9,7 +10,6 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QTableView>
-#include <QVBoxLayout>
 
 namespace warpfit::ui {
 
@@ -20,11 +20,7 @@ HostPage::HostPage(QWidget* parent)
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_table->setModel(m_model);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 4, 0, 0);
-    layout->addWidget(m_title);
-    layout->addWidget(m_explanation);
-    layout->addWidget(m_table, 1);
+    setLayout(inColumn({m_title, m_explanation, {m_table, 1}}, {2, 4, 0, 0}));
     connect(m_table, &QTableView::activated, this,
             [this](const QModelIndex& index) { emit deviceActivated(m_host.devices.at(index.row())); });
 }

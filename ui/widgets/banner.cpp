@@ -2,10 +2,10 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <QAction>
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QPainter>
 #include <QToolButton>
@@ -17,10 +17,7 @@ Banner::Banner(QWidget* parent) : QWidget(parent), m_label(paragraphLabel()) {
     connect(dismiss, &QAction::triggered, this, &QWidget::hide);
     m_label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_label->setWordWrap(true);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(12, 4, 4, 4);
-    layout->addWidget(m_label, 1);
-    layout->addWidget(flatButton(dismiss), 0, Qt::AlignTop);
+    setLayout(inRow({{m_label, 1}, {flatButton(dismiss), 0, Qt::AlignTop}}, {12, 4, 4, 4}));
     hide();
 }
 

@@ -1,8 +1,8 @@
 #include "ui/widgets/task_bar.hpp"
 
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
@@ -17,11 +17,7 @@ TaskBar::TaskBar(Task& task, QWidget* parent) : QWidget(parent) {
     auto* progress = new QProgressBar;
     progress->setAccessibleName(tr("Progress"));
     auto* cancel = new QPushButton(tr("Cancel"));
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(2, 2, 0, 2);
-    layout->addWidget(title, 1);
-    layout->addWidget(progress, 1);
-    layout->addWidget(cancel);
+    setLayout(inRow({{title, 1}, {progress, 1}, cancel}, {2, 2, 0, 2}));
     hide();
 
     auto* timer = new QTimer(this);

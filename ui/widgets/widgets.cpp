@@ -1,10 +1,10 @@
 #include "ui/widgets/widgets.hpp"
 
 #include "ui/support/theme.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/painting.hpp"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QEvent>
 #include <QHeaderView>
 #include <QLabel>
@@ -171,22 +171,15 @@ QWidget* emptyPage(const QString& heading, const QString& text, const QList<QAct
     title->setFont(scaledFont(page->font(), 1.3, true));
     QLabel* explanation = muted(paragraphLabel(text));
     explanation->setObjectName("explanation");
-    auto* buttons = new QHBoxLayout;
-    buttons->addStretch();
+    QBoxLayout* buttons = inRow({Space()});
     for (QAction* action : actions) {
         buttons->addWidget(raisedButton(action));
     }
     buttons->addStretch();
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins(inLines(page, 8), 0, inLines(page, 8), 0);
-    layout->setSpacing(inLines(page, 0.8));
-    layout->addStretch(2);
-    for (QLabel* label : {title, explanation}) {
-        label->setAlignment(Qt::AlignHCenter);
-        layout->addWidget(label);
-    }
-    layout->addLayout(buttons);
-    layout->addStretch(3);
+    title->setAlignment(Qt::AlignHCenter);
+    explanation->setAlignment(Qt::AlignHCenter);
+    page->setLayout(inColumn({{Space(), 2}, title, explanation, buttons, {Space(), 3}},
+                             {inLines(page, 8), 0, inLines(page, 8), 0}, inLines(page, 0.8)));
     return page;
 }
 

@@ -8,6 +8,7 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/icons.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "ui/window/file_intake.hpp"
@@ -28,7 +29,6 @@
 #include <QStackedLayout>
 #include <QTimer>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 namespace warpfit::ui {
 namespace {
@@ -84,17 +84,9 @@ void MainWindow::createLayout() {
     QSizePolicy keepsRoom = m_deviceHeader->sizePolicy();
     keepsRoom.setRetainSizeWhenHidden(true);
     m_deviceHeader->setSizePolicy(keepsRoom);
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_deviceHeader, 1);
-    top->addWidget(m_toolBar);
-    auto* pageArea = new QWidget;
-    auto* layout = new QVBoxLayout(pageArea);
-    layout->setContentsMargins(2, 2, 8, 6);
-    layout->setSpacing(2);
-    layout->addLayout(top);
-    layout->addWidget(new TaskBar(m_intake->task()));
-    layout->addWidget(m_banner);
-    layout->addLayout(m_views, 1);
+    QLayout* top = inRow({{m_deviceHeader, 1}, m_toolBar});
+    QWidget* pageArea =
+        widgetOf(inColumn({top, new TaskBar(m_intake->task()), m_banner, {m_views, 1}}, {2, 2, 8, 6}, 2));
 
     QSplitter* splitter = splitterOf(Qt::Horizontal, "treeSplitter", m_devicePanel, pageArea);
     splitter->setStretchFactor(1, 1);

@@ -2,6 +2,7 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
@@ -73,11 +74,8 @@ RecordDialog::RecordDialog(std::filesystem::path cliProgram, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton(m_start, QDialogButtonBox::ActionRole);
     buttons->addButton(m_stop, QDialogButtonBox::ActionRole);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(m_form = createForm());
-    layout->addWidget(m_banner);
-    layout->addWidget(m_output, 1);
-    layout->addWidget(buttons);
+    m_form = createForm();
+    setLayout(inColumn({m_form, m_banner, {m_output, 1}, buttons}, styleMargins));
     m_start->setDefault(true);
     resize(inLines(this, 46), inLines(this, 28));
 
@@ -123,14 +121,8 @@ QWidget* RecordDialog::createForm() {
         connect(dialog, &QFileDialog::fileSelected, m_folder, &QLineEdit::setText);
         dialog->open();
     });
-    auto* folderRow = new QHBoxLayout;
-    folderRow->addWidget(m_folder, 1);
-    folderRow->addWidget(choose);
-    auto* spanRow = new QHBoxLayout;
-    spanRow->addWidget(m_skip);
-    spanRow->addWidget(labelFor(m_duration, tr("then record &for")));
-    spanRow->addWidget(m_duration);
-    spanRow->addStretch();
+    QLayout* folderRow = inRow({{m_folder, 1}, choose});
+    QLayout* spanRow = inRow({m_skip, labelFor(m_duration, tr("then record &for")), m_duration, Space()});
     auto* form = new QWidget;
     auto* rows = new QFormLayout(form);
     rows->setContentsMargins({});

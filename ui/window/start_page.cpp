@@ -2,11 +2,11 @@
 
 #include "ui/support/theme.hpp"
 #include "ui/widgets/icons.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <QAbstractButton>
-#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QLabel>
 
@@ -62,14 +62,12 @@ StartPage::StartPage() {
     logo->setPixmap(QIcon(QStringLiteral(":/warpfit.svg")).pixmap(inLines(this, 4)));
     QLabel* title = paragraphLabel(tr("See how your kernels fill a GPU"));
     title->setFont(scaledFont(font(), 1.9, true));
-    auto* ways = new QHBoxLayout;
-    ways->setSpacing(inLines(this, 1));
+    QBoxLayout* ways = inRow({{Space(), 1}}, {}, inLines(this, 1));
     const auto addWay = [&](Icon icon, const QString& text, const QString& explanation, void (StartPage::*signal)()) {
         auto* way = new WayIn(icon, text, explanation);
         connect(way, &QAbstractButton::clicked, this, signal);
         ways->addWidget(way, 100);
     };
-    ways->addStretch(1);
     addWay(Icon::Gpu, tr("Explore a GPU"),
            tr("This computer's, or any in the catalog. Then try a launch on it, or compare it with others."),
            &StartPage::gpuWanted);
@@ -81,21 +79,14 @@ StartPage::StartPage() {
            &StartPage::exampleWanted);
     ways->addStretch(1);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setSpacing(inLines(this, 0.8));
-    layout->addStretch(2);
-    for (QLabel* label :
-         {logo, title, muted(paragraphLabel(tr("What stops more, and what to change. No GPU is needed.")))}) {
-        label->setAlignment(Qt::AlignHCenter);
-        layout->addWidget(label);
-    }
-    layout->addSpacing(inLines(this, 0.8));
-    layout->addLayout(ways);
+    QLabel* promise = muted(paragraphLabel(tr("What stops more, and what to change. No GPU is needed.")));
     QLabel* paste =
         muted(paragraphLabel(tr("Have an error message, or what nvidia-smi prints? Paste it with Ctrl+V.")));
-    paste->setAlignment(Qt::AlignHCenter);
-    layout->addWidget(paste);
-    layout->addStretch(3);
+    for (QLabel* label : {logo, title, promise, paste}) {
+        label->setAlignment(Qt::AlignHCenter);
+    }
+    const int gap = inLines(this, 0.8);
+    setLayout(inColumn({{Space(), 2}, logo, title, promise, Space{gap}, ways, paste, {Space(), 3}}, styleMargins, gap));
 }
 
 } // namespace warpfit::ui

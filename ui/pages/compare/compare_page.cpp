@@ -6,6 +6,7 @@
 #include "ui/pages/compare/comparison_charts.hpp"
 #include "ui/pages/compare/comparison_model.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/search_proxy.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/catalog.hpp"
@@ -13,7 +14,6 @@
 #include "warpfit/report/comparison_report.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QHeaderView>
@@ -22,7 +22,6 @@
 #include <QSplitter>
 #include <QStackedLayout>
 #include <QTableView>
-#include <QToolButton>
 
 #include <set>
 
@@ -50,14 +49,9 @@ ComparePage::ComparePage(const PageContext& context)
     // The one tensor rate that every GPU with tensor cores has.
     m_rate->setCurrentText(QStringLiteral("Tensor FP16"));
     createActions(context.exporter);
+    setLayout(inColumn({createToolRow(), {m_stack, 1}, m_summary}, {2, 8, 0, 0}));
     m_stack->addWidget(createEmptyPage());
     m_stack->addWidget(createContents());
-
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 8, 0, 0);
-    layout->addLayout(createToolRow());
-    layout->addLayout(m_stack, 1);
-    layout->addWidget(m_summary);
 
     connect(m_differencesOnly, &QCheckBox::toggled, this,
             [this](bool only) { m_proxy->setShowsAll(!only || columns().size() < 2); });
@@ -83,19 +77,8 @@ QWidget* ComparePage::createEmptyPage() {
 }
 
 QWidget* ComparePage::createContents() {
-    auto* filterRow = new QHBoxLayout;
-    filterRow->addWidget(m_search, 1);
-    filterRow->addWidget(m_differencesOnly);
-    filterRow->addStretch(1);
-    for (QAction* action : {m_makeFirst, m_remove}) {
-        filterRow->addWidget(raisedButton(action));
-    }
-    auto* lower = new QWidget;
-    auto* layout = new QVBoxLayout(lower);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addLayout(filterRow);
-    layout->addWidget(m_table, 1);
+    QLayout* filterRow = inRow({{m_search, 1}, m_differencesOnly, {Space(), 1}, m_makeFirst, m_remove});
+    QWidget* lower = widgetOf(inColumn({filterRow, {m_table, 1}}, {}, 4));
     QSplitter* both = splitterOf(Qt::Vertical, "comparisonSplitter", m_charts, lower);
     both->setSizes({inLines(this, 47), inLines(this, 53)});
     both->setCollapsible(0, true);
@@ -154,15 +137,7 @@ void ComparePage::showCharts() {
 QLayout* ComparePage::createToolRow() {
     auto* picker = new DevicePicker(workbench(), m_devices);
     picker->setObjectName("comparePicker");
-    auto* row = new QHBoxLayout;
-    row->addWidget(picker, 3);
-    for (QAction* action : {m_addSelected, m_clear}) {
-        row->addWidget(raisedButton(action));
-    }
-    row->addStretch(1);
-    row->addWidget(labelFor(m_rate, tr("&Rate")));
-    row->addWidget(m_rate);
-    return row;
+    return inRow({{picker, 3}, m_addSelected, m_clear, {Space(), 1}, labelFor(m_rate, tr("&Rate")), m_rate});
 }
 
 void ComparePage::createActions(Exporter& exporter) {

@@ -2,16 +2,12 @@
 
 #include "ui/pages/compare/figure_bars.hpp"
 #include "ui/pages/compare/roofline_chart.hpp"
-
-#include <QHBoxLayout>
+#include "ui/widgets/layouts.hpp"
 
 namespace warpfit::ui {
 
 ComparisonCharts::ComparisonCharts() : m_bars(new FigureBars), m_roofline(new RooflineChart) {
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_bars, 62);
-    layout->addWidget(m_roofline, 38);
+    setLayout(inRow({{m_bars, 62}, {m_roofline, 38}}));
 }
 
 void ComparisonCharts::setColumns(std::span<const DeviceGroup> columns, const RateKind& rate) {

@@ -1,11 +1,11 @@
 #include "ui/pages/kernels/kernel_pane.hpp"
 
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/sm_fill_view.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QToolButton>
 
@@ -17,16 +17,9 @@ KernelPane::KernelPane(const QList<QAction*>& actions)
     m_fullName->setObjectName("kernelName");
     m_fullName->setFont(scaledFont(font(), 1, true));
     m_fullName->setWordWrap(true);
-    auto* body = new QWidget;
-    auto* lines = new QVBoxLayout(body);
-    lines->setContentsMargins({});
-    lines->setSpacing(3);
-    for (QLabel* label : {m_fullName, m_text}) {
-        label->setMinimumWidth(1);
-        lines->addWidget(label);
-    }
-    lines->addStretch();
-    QWidget* scrolled = scrolling(body);
+    m_fullName->setMinimumWidth(1);
+    m_text->setMinimumWidth(1);
+    QWidget* scrolled = scrolling(widgetOf(inColumn({m_fullName, m_text, Space()}, {}, 3)));
     scrolled->setAccessibleName(tr("Details of the kernel"));
     auto* buttons = new QVBoxLayout;
     for (QAction* action : actions) {
@@ -36,14 +29,8 @@ KernelPane::KernelPane(const QList<QAction*>& actions)
     }
     buttons->addStretch();
     QWidget* words = card();
-    auto* wordsLayout = new QHBoxLayout(words);
-    wordsLayout->setContentsMargins(9, 6, 6, 6);
-    wordsLayout->addWidget(scrolled, 1);
-    wordsLayout->addLayout(buttons);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(words, 62);
-    layout->addWidget(m_sm, 38);
+    words->setLayout(inRow({{scrolled, 1}, buttons}, {9, 6, 6, 6}));
+    setLayout(inRow({{words, 62}, {m_sm, 38}}));
     setFixedHeight(inLines(this, 7.4));
 }
 

@@ -6,12 +6,12 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/column_chooser.hpp"
 #include "ui/widgets/icons.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
@@ -65,12 +65,7 @@ KernelTable::KernelTable(QWidget* parent)
     m_showSource->setShortcutContext(Qt::WidgetShortcut);
 
     setUpView();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(createFilterRow());
-    layout->addWidget(m_histogram);
-    layout->addWidget(m_view, 1);
-    layout->addWidget(m_pane);
+    setLayout(inColumn({createFilterRow(), m_histogram, {m_view, 1}, m_pane}));
 
     connect(m_search, &QLineEdit::textChanged, this, &KernelTable::applyFilter);
     connect(m_search, &QLineEdit::returnPressed, this, [this] {
@@ -90,9 +85,7 @@ KernelTable::KernelTable(QWidget* parent)
 }
 
 QLayout* KernelTable::createFilterRow() {
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_search, 1);
-    row->addWidget(m_count);
+    QBoxLayout* row = inRow({{m_search, 1}, m_count});
     for (const QuickFilterText& text : quickFilters) {
         auto* button = m_quickButtons.emplace_back(new QToolButton);
         button->setObjectName(text.objectName);
@@ -256,7 +249,11 @@ void KernelTable::selectAgain() {
         m_current.reset();
     }
     if (const KernelRowsPointer before = std::exchange(m_rowsOfCurrent, rows); rows != before) {
-        m_currentNumber = m_current ? rows->rowNumberOf(*m_current, before.get()) : std::nullopt;
+        // A profile has one kernel in many rows, and only their places tell them apart.
+        const auto place = static_cast<std::size_t>(m_currentNumber.value_or(-1));
+        if (!m_current || place >= rows->list()->fits.size() || *rows->rows()[place].kernel != *m_current) {
+            m_currentNumber = m_current ? rows->rowNumberOf(*m_current, before.get()) : std::nullopt;
+        }
     }
     if (!m_currentNumber) {
         return;

@@ -8,15 +8,14 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/file_dialog.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/report/kernel_report.hpp"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QStackedLayout>
-#include <QToolButton>
 
 namespace warpfit::ui {
 namespace {
@@ -112,23 +111,11 @@ QWidget* KernelsPage::createContents() {
     m_title->setFont(scaledFont(font(), 1, true));
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_banner->setObjectName("kernelsBanner");
-    auto* titleRow = new QHBoxLayout;
-    titleRow->addWidget(m_title, 1);
-    for (QAction* action : {m_runsOn->showAction(), m_compare, m_stopComparing, m_close}) {
-        titleRow->addWidget(raisedButton(action));
-    }
-    auto* contents = new QWidget;
-    auto* layout = new QVBoxLayout(contents);
-    layout->setContentsMargins(2, 8, 0, 0);
-    layout->addLayout(titleRow);
-    layout->addWidget(m_launchRow);
-    layout->addWidget(new TaskBar(workload().task()));
-    layout->addWidget(m_banner);
-    layout->addWidget(m_table, 1);
-    layout->addWidget(m_runsOn, 1);
-    layout->addWidget(m_notJudged, 1);
     m_notJudged->hide();
-    return contents;
+    QLayout* titleRow = inRow({{m_title, 1}, m_runsOn->showAction(), m_compare, m_stopComparing, m_close});
+    auto* progress = new TaskBar(workload().task());
+    return widgetOf(inColumn({titleRow, m_launchRow, progress, m_banner, {m_table, 1}, {m_runsOn, 1}, {m_notJudged, 1}},
+                             {2, 8, 0, 0}));
 }
 
 QList<QAction*> KernelsPage::menuActions(Menu menu) const {

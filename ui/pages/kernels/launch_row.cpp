@@ -1,9 +1,9 @@
 #include "ui/pages/kernels/launch_row.hpp"
 
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QLabel>
 #include <QSpinBox>
@@ -15,9 +15,8 @@ namespace warpfit::ui {
 LaunchRow::LaunchRow(QWidget* parent)
     : QWidget(parent), m_threads(new QSpinBox), m_threadsForAll(new QCheckBox(tr("for a&ll kernels"))),
       m_dynamicShared(new QSpinBox), m_allCode(new QCheckBox(tr("&All architectures"))) {
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->addWidget(muted(plainLabel(tr("Where the file does not say:"))));
+    QBoxLayout* row = inRow({muted(plainLabel(tr("Where the file does not say:")))});
+    setLayout(row);
     const auto addBox = [&](QSpinBox* box, const QString& label, Input input, int step) {
         box->setObjectName(QStringLiteral("kernels_") + qs(infoOf(input).key));
         box->setRange(static_cast<int>(infoOf(input).minimum), static_cast<int>(infoOf(input).maximum));

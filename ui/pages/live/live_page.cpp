@@ -5,6 +5,7 @@
 #include "ui/export/figure.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/table_model.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/device_text.hpp"
@@ -16,7 +17,6 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QStackedLayout>
-#include <QToolButton>
 #include <QTreeView>
 
 namespace warpfit::ui {
@@ -149,10 +149,6 @@ void LivePage::createContents() {
     processList->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     processList->setModel(m_processes);
 
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_throttle, 1);
-    top->addWidget(raisedButton(m_pause));
-    top->addWidget(raisedButton(m_export));
     auto* grid = new QGridLayout;
     for (const ChartPlan& plan : chartPlans()) {
         const int position = static_cast<int>(m_charts.size());
@@ -160,17 +156,9 @@ void LivePage::createContents() {
         grid->setRowStretch(position / 2, 1);
         grid->setColumnStretch(position % 2, 1);
     }
-    auto* processes = new QVBoxLayout;
-    processes->addWidget(m_processTitle);
-    processes->addWidget(processList, 1);
-    grid->addLayout(processes, 2, 1);
-    auto* contents = new QWidget;
-    auto* layout = new QVBoxLayout(contents);
-    layout->setContentsMargins(2, 8, 0, 0);
-    layout->addLayout(top);
-    layout->addWidget(m_banner);
-    layout->addLayout(grid, 1);
-    m_stack->addWidget(contents);
+    grid->addLayout(inColumn({m_processTitle, {processList, 1}}), 2, 1);
+    QLayout* top = inRow({{m_throttle, 1}, m_pause, m_export});
+    m_stack->addWidget(widgetOf(inColumn({top, m_banner, {grid, 1}}, {2, 8, 0, 0})));
 }
 
 void LivePage::refresh() {

@@ -5,7 +5,6 @@
 
 class QLabel;
 class QStackedLayout;
-class QTreeView;
 
 namespace warpfit::ui {
 

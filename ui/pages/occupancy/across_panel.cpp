@@ -3,13 +3,13 @@
 #include "ui/devices/device_picker.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/painting.hpp"
 #include "ui/widgets/table_model.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/report/results_report.hpp"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
@@ -74,14 +74,7 @@ AcrossPanel::AcrossPanel(Workbench& workbench, const DeviceTreeModel& devices, Q
         action->setShortcutContext(Qt::WidgetShortcut);
     }
 
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_scope);
-    top->addWidget(new DevicePicker(workbench, devices), 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(top);
-    layout->addWidget(m_hint);
-    layout->addWidget(m_table, 1);
+    setLayout(inColumn({inRow({m_scope, {new DevicePicker(workbench, devices), 1}}), m_hint, {m_table, 1}}));
 
     connect(m_scope, &QComboBox::currentIndexChanged, this, &AcrossPanel::refreshIfVisible);
     connect(m_table, &QTreeView::activated, this,

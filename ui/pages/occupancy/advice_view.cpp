@@ -2,10 +2,10 @@
 
 #include "ui/state/open_kernel.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/quick_label.hpp"
 #include "ui/widgets/widgets.hpp"
 
-#include <QBoxLayout>
 #include <QPushButton>
 
 namespace warpfit::ui {
@@ -24,13 +24,7 @@ AdviceView::AdviceView(Workbench& workbench, QWidget* parent)
     m_findings->setObjectName("notes");
     m_remarks->setObjectName("remarks");
     m_rowLayout->setColumnStretch(0, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(3);
-    layout->addWidget(m_findings);
-    layout->addLayout(m_rowLayout);
-    layout->addWidget(m_remarks);
-    layout->addStretch();
+    setLayout(inColumn({m_findings, m_rowLayout, m_remarks, Space()}, {}, 3));
     // Made now, so that they stand in the page's tab order.
     for (std::size_t i = 0; i < launchInputs().size(); ++i) {
         addRow();

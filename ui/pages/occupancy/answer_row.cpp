@@ -3,6 +3,7 @@
 #include "ui/pages/occupancy/advice_view.hpp"
 #include "ui/pages/occupancy/result_view.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/quick_label.hpp"
 #include "ui/widgets/sm_fill_view.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -15,25 +16,14 @@ namespace warpfit::ui {
 AnswerRow::AnswerRow(Workbench& workbench, QWidget* inputs)
     : WorkbenchView(workbench), m_sm(new SmFillView(QStringLiteral("smFill"))), m_advice(new AdviceView(workbench)),
       m_adviceArea(scrolling(m_advice)) {
-    auto* answer = new QWidget;
-    auto* answerLayout = new QVBoxLayout(answer);
-    answerLayout->setContentsMargins(0, 0, 4, 0);
-    answerLayout->setSpacing(2);
-    answerLayout->addWidget(new ResultView(workbench), 1);
-    if (inputs != nullptr) {
-        answerLayout->addWidget(inputs);
-    }
+    QWidget* answer = widgetOf(inColumn({{new ResultView(workbench), 1}, inputs}, {0, 0, 4, 0}, 2));
 
     m_adviceArea->setObjectName("adviceArea");
     m_adviceArea->setAccessibleName(tr("Advice"));
     QLabel* heading = plainLabel(tr("What to change"));
     heading->setFont(scaledFont(font(), 1, true));
     QWidget* advice = card();
-    auto* adviceLayout = new QVBoxLayout(advice);
-    adviceLayout->setContentsMargins(9, 6, 6, 4);
-    adviceLayout->setSpacing(4);
-    adviceLayout->addWidget(heading);
-    adviceLayout->addWidget(m_adviceArea, 1);
+    advice->setLayout(inColumn({heading, {m_adviceArea, 1}}, {9, 6, 6, 4}, 4));
 
     QLabel* why = muted(new QuickLabel(QuickLabel::Lines::Wrapped));
     why->setText(qs(whyWarpsMatter));

@@ -3,7 +3,6 @@
 #include "ui/charts/chart_grid.hpp"
 #include "ui/charts/occupancy_chart.hpp"
 #include "ui/export/chart_picture.hpp"
-#include "ui/state/open_kernel.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 
 #include <QMenu>

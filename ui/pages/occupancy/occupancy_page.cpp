@@ -20,11 +20,11 @@
 #include "ui/pages/occupancy/whole_gpu_panel.hpp"
 #include "ui/pages/occupancy/working_panel.hpp"
 #include "ui/widgets/banner.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/sm_fill_view.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QSplitter>
 
 namespace warpfit::ui {
@@ -59,20 +59,10 @@ OccupancyPage::OccupancyPage(const PageContext& context)
 void OccupancyPage::createLayout() {
     QSplitter* splitter = splitterOf(Qt::Horizontal, "chartSplitter", m_charts, m_panels->stack());
     splitter->setSizes({inLines(this, 33), inLines(this, 29)});
-    auto* pictures = new QVBoxLayout;
-    auto* lower = new QHBoxLayout;
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 6, 0, 0);
-    layout->setSpacing(5);
-    layout->addWidget(new KernelBar(workbench()));
-    layout->addWidget(m_answer);
-    layout->addWidget(m_editor->moreInputs());
-    layout->addWidget(m_banner);
-    layout->addLayout(lower, 1);
-    lower->addLayout(pictures, 1);
-    pictures->addWidget(new WavePicture(workbench(), this));
-    pictures->addWidget(splitter, 1);
-    lower->addWidget(m_panels);
+    QLayout* pictures = inColumn({new WavePicture(workbench(), this), {splitter, 1}});
+    QLayout* lower = inRow({{pictures, 1}, m_panels});
+    setLayout(inColumn({new KernelBar(workbench()), m_answer, m_editor->moreInputs(), m_banner, {lower, 1}},
+                       {2, 6, 0, 0}, 5));
 }
 
 void OccupancyPage::resizeEvent(QResizeEvent* /*event*/) {

@@ -1,12 +1,12 @@
 #include "ui/pages/occupancy/scenarios_panel.hpp"
 
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/table_model.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/report/results_report.hpp"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
@@ -60,11 +60,7 @@ ScenariosPanel::ScenariosPanel(Workbench& workbench, QWidget* parent)
         buttons->addWidget(flatButton(action));
     }
     buttons->addStretch();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_hint);
-    layout->addWidget(m_table, 1);
-    layout->addLayout(buttons);
+    setLayout(inColumn({m_hint, {m_table, 1}, buttons}));
 
     connect(m_table, &QTableView::doubleClicked, recall, &QAction::trigger);
     connect(m_table->selectionModel(), &QItemSelectionModel::currentColumnChanged, this,

@@ -1,12 +1,12 @@
 #include "ui/pages/occupancy/side_panel.hpp"
 
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <QActionGroup>
 #include <QLabel>
 #include <QStackedWidget>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace warpfit::ui {
 
@@ -16,16 +16,9 @@ SidePanel::SidePanel() : m_list(new QVBoxLayout), m_stack(new QStackedWidget), m
     // Not that of its widest panel, which takes the charts' place too.
     m_stack->setMinimumSize(inLines(this, 20), inLines(this, 8));
     m_list->setSpacing(0);
-    auto* content = new QWidget;
-    auto* top = new QVBoxLayout(content);
-    top->setContentsMargins({});
-    top->addLayout(m_list);
-    top->addStretch();
-    QWidget* scrolled = scrolling(content);
+    QWidget* scrolled = scrolling(widgetOf(inColumn({m_list, Space()})));
     scrolled->setFocusPolicy(Qt::NoFocus);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(scrolled);
+    setLayout(inColumn({scrolled}));
     setFixedWidth(inLines(this, 10.2));
 }
 

@@ -3,12 +3,12 @@
 #include "ui/pages/occupancy/choice_row.hpp"
 #include "ui/state/open_kernel.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/kernel/guidance.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QFontDatabase>
 #include <QGuiApplication>
@@ -35,22 +35,9 @@ TargetPanel::TargetPanel(Workbench& workbench, QWidget* parent)
     QLabel* targetLabel = plainLabel(tr("&Blocks per SM to reach"));
     targetLabel->setBuddy(m_target);
 
-    auto* targetRow = new QHBoxLayout;
-    targetRow->addWidget(targetLabel);
-    targetRow->addWidget(m_target);
-    targetRow->addStretch();
-    auto* boundsRow = new QHBoxLayout;
-    boundsRow->addWidget(m_launchBounds, 1);
-    boundsRow->addWidget(m_copy);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(targetRow);
-    layout->addWidget(m_budget);
-    layout->addLayout(boundsRow);
-    layout->addSpacing(inLines(this, 0.8));
-    layout->addWidget(m_bestSizes);
-    layout->addWidget(m_sizeChoices);
-    layout->addWidget(m_warpChoices);
-    layout->addStretch();
+    setLayout(inColumn({inRow({targetLabel, m_target, Space()}), m_budget, inRow({{m_launchBounds, 1}, m_copy}),
+                        Space{inLines(this, 0.8)}, m_bestSizes, m_sizeChoices, m_warpChoices, Space()},
+                       styleMargins));
 
     connect(m_target, &QSpinBox::valueChanged, this, &TargetPanel::refresh);
     connect(m_copy, &QPushButton::clicked, this,

@@ -3,13 +3,13 @@
 #include "ui/pages/occupancy/choice_row.hpp"
 #include "ui/pages/occupancy/fill_picture.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
 #include "warpfit/report/results_report.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QBoxLayout>
 #include <QLabel>
 
 namespace warpfit::ui {
@@ -31,18 +31,9 @@ WholeGpuPanel::WholeGpuPanel(Workbench& workbench, QWidget* parent)
     m_cooperative->setObjectName("cooperative");
     m_clusters->setObjectName("clusters");
     m_groupPicture->setAccessibleName(tr("How full each group of SMs is"));
-    auto* grids = new QHBoxLayout;
-    grids->addWidget(m_gridsLabel);
-    grids->addWidget(m_gridChoices, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(heading(tr("Grid")));
-    layout->addWidget(m_waves);
-    layout->addLayout(grids);
-    layout->addWidget(m_cooperative);
-    layout->addWidget(heading(tr("Clusters")));
-    layout->addWidget(m_clusters);
-    layout->addWidget(m_groupPicture);
-    layout->addStretch();
+    setLayout(inColumn({heading(tr("Grid")), m_waves, inRow({m_gridsLabel, {m_gridChoices, 1}}), m_cooperative,
+                        heading(tr("Clusters")), m_clusters, m_groupPicture, Space()},
+                       styleMargins));
     connect(m_gridChoices, &ChoiceRow::chosen, this, [&workbench](std::int64_t blocks) {
         Launch launch = workbench.launch();
         launch.grid = std::min(blocks, infoOf(Input::Grid).maximum);

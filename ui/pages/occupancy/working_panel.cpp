@@ -2,11 +2,11 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "warpfit/occupancy/explanation.hpp"
 
 #include <QTextBlock>
 #include <QTextBrowser>
-#include <QVBoxLayout>
 
 namespace warpfit::ui {
 
@@ -17,9 +17,7 @@ WorkingPanel::WorkingPanel(Workbench& workbench, QWidget* parent)
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     m_text->document()->setDocumentMargin(8);
     m_text->setUndoRedoEnabled(false);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_text);
+    setLayout(inColumn({m_text}));
 }
 
 void WorkingPanel::refresh() {

@@ -2,10 +2,10 @@
 
 #include "ui/pages/profile/finding_card.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/profile/profile_text.hpp"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QStyle>
 
@@ -30,9 +30,7 @@ FindingList::FindingList(QWidget* parent) : QScrollArea(parent), m_layout(new QV
     m_layout->setContentsMargins({});
     m_layout->setSpacing(gapPixels);
     m_layout->addWidget(m_none);
-    auto* content = new QWidget;
-    content->setLayout(m_layout);
-    setWidget(content);
+    setWidget(widgetOf(m_layout));
 }
 
 void FindingList::setSummary(const ProfileSummary& summary) {

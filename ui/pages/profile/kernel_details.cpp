@@ -1,6 +1,7 @@
 #include "ui/pages/profile/kernel_details.hpp"
 
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/profile/profile_text.hpp"
@@ -8,10 +9,8 @@
 #include "warpfit/support/text.hpp"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
-#include <QToolButton>
 
 #include <algorithm>
 
@@ -64,27 +63,16 @@ KernelDetails::KernelDetails(QWidget* parent)
     m_fullName->setFont(scaledFont(font(), 0.88));
     m_fullName->setWordWrap(true);
 
-    auto* body = new QWidget;
-    auto* lines = new QVBoxLayout(body);
-    lines->setContentsMargins(0, 0, 2, 0);
-    lines->setSpacing(5);
+    QBoxLayout* lines = inColumn({}, {0, 0, 2, 0}, 5);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_origin, m_shapes, m_fit, m_findings, m_fullName}) {
         // A word that cannot be broken is cut off, and does not widen the rest.
         widget->setMinimumWidth(1);
         lines->addWidget(widget);
     }
     lines->addStretch();
-    QWidget* scrolled = scrolling(body);
+    QWidget* scrolled = scrolling(widgetOf(lines));
     scrolled->setAccessibleName(tr("Details of the kernel"));
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_title, 1);
-    top->addWidget(raisedButton(m_source));
-    top->addWidget(raisedButton(m_whatIf));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 5, 6, 6);
-    layout->setSpacing(2);
-    layout->addLayout(top);
-    layout->addWidget(scrolled, 1);
+    setLayout(inColumn({inRow({{m_title, 1}, m_source, m_whatIf}), {scrolled, 1}}, {10, 5, 6, 6}, 2));
     setMinimumWidth(inLines(this, 13));
 
     connect(m_shapes, &QComboBox::currentIndexChanged, this, &KernelDetails::showLaunch);

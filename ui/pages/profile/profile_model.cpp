@@ -4,13 +4,11 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
 #include "warpfit/profile/profile_text.hpp"
-#include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QGuiApplication>
 
 #include <algorithm>
-#include <array>
 
 namespace warpfit::ui {
 namespace {

@@ -6,6 +6,7 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/file_dialog.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/catalog.hpp"
@@ -13,10 +14,8 @@
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QStackedLayout>
-#include <QToolButton>
 
 namespace warpfit::ui {
 namespace {
@@ -32,10 +31,7 @@ QWidget* modeBar(QLabel* label, const char* name, QAction* end) {
     label->setFont(scaledFont(label->font(), 1, true));
     label->setForegroundRole(QPalette::Link);
     label->setMinimumWidth(1);
-    auto* layout = new QHBoxLayout(bar);
-    layout->setContentsMargins(10, 2, 2, 2);
-    layout->addWidget(label, 1);
-    layout->addWidget(raisedButton(end));
+    bar->setLayout(inRow({{label, 1}, end}, {10, 2, 2, 2}));
     QObject::connect(end, &QAction::enabledChanged, bar, &QWidget::setVisible);
     return bar;
 }
@@ -77,6 +73,7 @@ ProfilePage::ProfilePage(const PageContext& context)
       m_exportProfile(new QAction(tr("Pro&file…"), this)),
       m_exportChanges(new QAction(tr("Changes between Profile&s…"), this)) {
     createActions(context.exporter);
+    setLayout(inColumn({new TaskBar(workload().task()), m_banner, {m_stack, 1}}, {2, 6, 0, 0}));
     m_stack->addWidget(emptyPage(
         tr("See which kernels take the time, and how well they fill the GPU"),
         tr("Record a run, then open or drop the file.\n\n"
@@ -85,11 +82,6 @@ ProfilePage::ProfilePage(const PageContext& context)
         context.openActions + QList{context.recordAction}));
     m_stack->addWidget(createContents());
     m_banner->setObjectName("profileBanner");
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 6, 0, 0);
-    layout->addWidget(new TaskBar(workload().task()));
-    layout->addWidget(m_banner);
-    layout->addLayout(m_stack, 1);
 
     connect(&workload(), &OpenWorkload::profileRowsChanged, this, &ProfilePage::showRows);
     connect(&workload(), &OpenWorkload::failed, m_banner, [this](FileKind kind, const QString& message) {
@@ -143,25 +135,11 @@ QWidget* ProfilePage::createContents() {
     for (QLabel* label : {m_headline, m_source, m_notes}) {
         label->setMinimumWidth(1);
     }
-    auto* titles = new QVBoxLayout;
-    titles->setSpacing(0);
-    titles->addWidget(m_headline);
-    titles->addWidget(m_source);
-    auto* titleRow = new QHBoxLayout;
-    titleRow->addLayout(titles, 1);
-    for (QAction* action : {m_compare, m_close}) {
-        titleRow->addWidget(raisedButton(action), 0, Qt::AlignTop);
-    }
-    auto* contents = new QWidget;
-    auto* layout = new QVBoxLayout(contents);
-    layout->setContentsMargins({});
-    layout->addLayout(titleRow);
-    layout->addWidget(modeBar(m_otherDevice, "profileDevice", m_asRecorded));
-    layout->addWidget(modeBar(m_comparison, "profileComparison", m_stopComparing));
-    layout->addWidget(m_notes);
-    layout->addWidget(m_view, 1);
-    layout->addWidget(m_noKernels, 1);
-    return contents;
+    QLayout* titles = inColumn({m_headline, m_source}, {}, 0);
+    QLayout* titleRow = inRow({{titles, 1}, {m_compare, Qt::AlignTop}, {m_close, Qt::AlignTop}});
+    QWidget* deviceBar = modeBar(m_otherDevice, "profileDevice", m_asRecorded);
+    QWidget* comparisonBar = modeBar(m_comparison, "profileComparison", m_stopComparing);
+    return widgetOf(inColumn({titleRow, deviceBar, comparisonBar, m_notes, {m_view, 1}, {m_noKernels, 1}}));
 }
 
 QList<QAction*> ProfilePage::menuActions(Menu menu) const {

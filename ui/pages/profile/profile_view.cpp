@@ -9,11 +9,11 @@
 #include "ui/pages/profile/time_picture.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/column_chooser.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
@@ -57,29 +57,16 @@ ProfileView::ProfileView(QWidget* parent)
 void ProfileView::createLayout() {
     m_count->setObjectName("profileCount");
     m_search->setMaximumWidth(inLines(this, 22));
-    auto* filterRow = new QHBoxLayout;
-    filterRow->addWidget(m_search, 1);
-    filterRow->addWidget(m_count);
     QToolButton* showAll = raisedButton(m_showAll);
     connect(m_showAll, &QAction::enabledChanged, showAll, &QWidget::setVisible);
-    filterRow->addWidget(showAll);
-    filterRow->addStretch();
-    filterRow->addWidget(m_columns);
-    auto* lower = new QWidget;
-    auto* lowerLayout = new QVBoxLayout(lower);
-    lowerLayout->setContentsMargins({});
-    lowerLayout->setSpacing(4);
-    lowerLayout->addLayout(filterRow);
-    lowerLayout->addWidget(m_table, 1);
+    QLayout* filterRow = inRow({{m_search, 1}, m_count, showAll, Space(), m_columns});
+    QWidget* lower = widgetOf(inColumn({filterRow, {m_table, 1}}, {}, 4));
 
     QSplitter* upper = splitterOf(Qt::Horizontal, "profileDetailsSplitter", m_picture, m_details);
     upper->setSizes({inLines(this, 46), inLines(this, 25)});
     QSplitter* both = splitterOf(Qt::Vertical, "profileTableSplitter", upper, lower);
     both->setSizes({inLines(this, 46), inLines(this, 54)});
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(m_findings);
-    layout->addWidget(both, 1);
+    setLayout(inColumn({m_findings, {both, 1}}));
 }
 
 void ProfileView::setUpTable() {

@@ -5,6 +5,7 @@
 #include "ui/pages/properties/gpu_overview.hpp"
 #include "ui/pages/properties/property_model.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/search_proxy.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/api_names.hpp"
@@ -12,7 +13,6 @@
 #include "warpfit/report/device_report.hpp"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QClipboard>
 #include <QGuiApplication>
@@ -39,18 +39,10 @@ PropertiesPage::PropertiesPage(const PageContext& context)
     m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_details->setAlignment(Qt::AlignTop);
 
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_search, 1);
-    top->addWidget(showUnknown);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(2, 8, 0, 0);
-    layout->addLayout(top);
-    layout->addWidget(doubts);
     QSplitter* both = splitterOf(Qt::Vertical, "overviewSplitter", m_overview, m_grid);
     both->setSizes({inLines(this, 52), inLines(this, 48)});
     both->setCollapsible(0, true);
-    layout->addWidget(both, 1);
-    layout->addWidget(m_details);
+    setLayout(inColumn({inRow({{m_search, 1}, showUnknown}), doubts, {both, 1}, m_details}, {2, 8, 0, 0}));
 
     setUpGrid();
     addCopyActions();

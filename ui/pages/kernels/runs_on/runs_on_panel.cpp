@@ -10,6 +10,7 @@
 #include "ui/support/task.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/widgets/banner.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/architecture.hpp"
@@ -20,7 +21,6 @@
 #include "warpfit/support/numbers.hpp"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
@@ -29,7 +29,6 @@
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 #include <QTableView>
-#include <QToolButton>
 
 #include <algorithm>
 
@@ -152,25 +151,14 @@ void RunsOnPanel::createLayout() {
         label->setTextFormat(Qt::RichText);
     }
 
-    auto* controls = new QHBoxLayout;
-    controls->addWidget(m_scope);
-    controls->addSpacing(inLines(this, 0.5));
-    controls->addWidget(labelFor(m_driver, tr("with driver")));
-    controls->addWidget(m_driver);
-    controls->addWidget(muted(m_driverProblem), 1);
-    controls->addWidget(raisedButton(m_export));
-    auto* below = new QHBoxLayout;
-    below->setSpacing(inLines(this, 1));
-    below->addWidget(scrolling(m_details), 1);
-    below->addWidget(m_remedy, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(controls);
-    layout->addWidget(new TaskBar(*m_reading));
-    layout->addWidget(m_banner);
-    layout->addWidget(m_answer);
-    layout->addWidget(m_matrix, 3);
-    layout->addLayout(below, 2);
+    QLayout* controls = inRow({m_scope,
+                               Space{inLines(this, 0.5)},
+                               labelFor(m_driver, tr("with driver")),
+                               m_driver,
+                               {muted(m_driverProblem), 1},
+                               m_export});
+    QLayout* below = inRow({{scrolling(m_details), 1}, {m_remedy, 1}}, {}, inLines(this, 1));
+    setLayout(inColumn({controls, new TaskBar(*m_reading), m_banner, m_answer, {m_matrix, 3}, {below, 2}}));
 }
 
 void RunsOnPanel::setBuild(std::vector<FileSource> sources, bool hasChanged) {

@@ -2,12 +2,12 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QTimer>
@@ -21,11 +21,8 @@ ProbePanel::ProbePanel(Workbench& workbench, std::filesystem::path program, cons
       m_banner(new Banner) {
     m_button->setObjectName(name + QStringLiteral("Button"));
     m_banner->setObjectName(name + QStringLiteral("Banner"));
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_button, 0, Qt::AlignTop);
-    row->addWidget(m_hintLabel, 1);
     m_layout->setContentsMargins({});
-    m_layout->addLayout(row);
+    m_layout->addLayout(inRow({{m_button, 0, Qt::AlignTop}, {m_hintLabel, 1}}));
     m_layout->addWidget(new TaskBar(*m_task));
     m_layout->addWidget(m_banner);
 

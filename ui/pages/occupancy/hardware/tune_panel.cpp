@@ -3,12 +3,12 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/file_dialog.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/table_model.hpp"
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/build/rebuild.hpp"
 #include "warpfit/report/tuning_report.hpp"
-#include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/command_words.hpp"
 
@@ -77,14 +77,8 @@ TunePanel::TunePanel(Workbench& workbench, QWidget* parent)
     m_compilerOutput->setReadOnly(true);
     m_compilerOutput->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_compilerOutput->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(createForm());
-    layout->addWidget(new TaskBar(*m_task));
-    layout->addWidget(m_banner);
-    layout->addWidget(m_compilerOutput, 100);
-    layout->addWidget(m_results);
-    layout->addStretch(1);
+    setLayout(
+        inColumn({createForm(), new TaskBar(*m_task), m_banner, {m_compilerOutput, 100}, m_results, {Space(), 1}}));
     m_compilerOutput->hide();
     m_results->hide();
     showBoxesForFile();

@@ -5,15 +5,14 @@
 #include "ui/support/file_watch.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/file_dialog.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/table_model.hpp"
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/report/lines_text.hpp"
-#include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/tune.hpp"
 
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QFontDatabase>
 #include <QGuiApplication>
@@ -64,14 +63,8 @@ SourcePanel::SourcePanel(Workbench& workbench, QWidget* parent)
     for (QWidget* page : std::initializer_list<QWidget*>{m_message, m_view, m_functions, m_compilerOutput}) {
         m_middle->addWidget(page);
     }
-    auto* columns = new QHBoxLayout;
-    columns->setSpacing(inLines(this, 0.8));
-    columns->addWidget(m_middle, 1);
-    columns->addWidget(createSummary());
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(new TaskBar(*m_task));
-    layout->addLayout(columns, 1);
+    QLayout* columns = inRow({{m_middle, 1}, createSummary()}, {}, inLines(this, 0.8));
+    setLayout(inColumn({new TaskBar(*m_task), {columns, 1}}));
     // The focus waits on the message for what takes its place.
     m_message->setFocusPolicy(Qt::TabFocus);
     setFocusProxy(m_message);

@@ -3,12 +3,12 @@
 #include "ui/export/figure.hpp"
 #include "ui/pages/occupancy/source/source_delegate.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/report/lines_text.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QComboBox>
 #include <QFontDatabase>
@@ -59,17 +59,11 @@ SourceView::SourceView(QWidget* parent)
     setUpTable();
     setFocusProxy(m_table);
 
-    auto* tools = new QHBoxLayout;
-    tools->addWidget(m_files, 1);
+    QBoxLayout* tools = inRow({{m_files, 1}});
     for (QAction* action : {m_toPeak, m_toSpill, m_toCaller, m_toCallee}) {
         tools->addWidget(flatButton(action));
     }
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(3);
-    layout->addLayout(tools);
-    layout->addWidget(m_table, 1);
-    layout->addWidget(m_path);
+    setLayout(inColumn({tools, {m_table, 1}, m_path}, {}, 3));
     connect(m_files, &QComboBox::activated, this, &SourceView::goToFile);
     setLines(nullptr, false);
 }
