@@ -2,7 +2,6 @@
 #include "app/cli/inputs.hpp"
 #include "app/cli/interrupt.hpp"
 #include "app/cli/progress_line.hpp"
-#include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/report/lines_report.hpp"
 #include "warpfit/support/files.hpp"
@@ -64,12 +63,8 @@ int showLines(const Arguments& arguments) {
         request.target = Target{*capability, Target::parse(name).value_or(Target()).variant};
     }
     const KernelLines lines = readKernelLines(request);
-    if (!named && lines.run) {
-        named = lines.run->gpu;
-    }
-    const Device* device = named ? &*named : findInCatalog(lines.kernel.target.value_or(Target()).toString());
-    const auto fit =
-        device != nullptr ? registerFit(*device, launchOnOneSm(lines.kernel, choice, lines.run.get())) : std::nullopt;
+    const auto device = fitKernels({&lines.kernel, 1}, named ? &*named : nullptr, choice, {{lines.run}}).front().device;
+    const auto fit = device ? registerFit(*device, launchOnOneSm(lines.kernel, choice, lines.run.get())) : std::nullopt;
     printReport(linesReport(lines, fit, {arguments.has("--all"), typedLinesCommand(arguments)}), format);
     if (format == Format::Csv) {
         for (const LinesGap& gap : lines.gaps) {

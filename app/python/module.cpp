@@ -120,8 +120,13 @@ OccupancyResult showOccupancy(nb::handle deviceName, nb::handle source, nb::hand
         const std::string name = kernel.is_none() ? "" : nb::cast<std::string>(kernel);
         return delivered(waitFor([&](const std::stop_token& stop) {
                              const WorkloadPointer workload = openAll(sources, std::nullopt, stop);
-                             OccupancyResult result = adviseOn(chooseKernel(workload, name, device, choice), options);
+                             const ChosenKernel chosen = chooseKernel(workload, name, device, choice);
+                             OccupancyResult result = adviseOn(chosen, options);
                              addReadingMessages(workload->build, result);
+                             // A refusal leaves a gap in a list of kernels, but here it is the question.
+                             if (chosen.kernel.refusal) {
+                                 result.problems = workload->build.errors;
+                             }
                              return result;
                          }),
                          notes);

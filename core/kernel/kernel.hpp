@@ -53,6 +53,7 @@ struct Kernel {
     std::optional<int> registerCap;       ///< maxnreg.
 
     bool isFromLibrary = false; ///< A profile says so. originOf() also goes by its name and file.
+    bool isFromRecording = false;
     std::optional<Refusal> refusal;
     bool hasRegisterCount = true; ///< An error message gives none, and `registers` is then 0.
 

@@ -91,6 +91,10 @@ void readChosenFile(FileSource& source, Progress& progress, Sink& sink) {
 
 } // namespace
 
+bool OpenedFile::holdsBuild() const {
+    return holdsLaunches() ? !std::ranges::all_of(kernels, &Kernel::isFromRecording) : holdsCode;
+}
+
 OpenedFile readSource(const FileSource& source, const ReadRequest& request) {
     const std::string name = displayName(source.path);
     FileSource again = source;

@@ -54,6 +54,8 @@ struct OpenedFile {
     std::vector<SingleLaunch> singleLaunches;
 
     [[nodiscard]] bool holdsLaunches() const { return profile || !singleLaunches.empty(); }
+    /// Code beside that which a recording brings. A folder can hold both a build and launches.
+    [[nodiscard]] bool holdsBuild() const;
 };
 
 /// Opens anything that Warpfit reads, recognised by its content, and never loads or runs it.

@@ -7,6 +7,7 @@
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/support/error.hpp"
+#include "warpfit/support/text.hpp"
 #include "warpfit/workload/device_name.hpp"
 
 #include <fmt/format.h>
@@ -22,11 +23,18 @@ bool hasCodeFor(const Kernel& kernel, const std::optional<Device>& device) {
     return !capability || !kernel.target || kernel.target->runsOn(*capability);
 }
 
+/// Why some launches have no row.
+std::span<const std::string> gapsOfRows(const KernelList& list) {
+    return std::span(list.build->gaps).subspan(list.workload->build.gaps.size());
+}
+
 std::string symbolNamed(const KernelList& list, const std::string& name) {
     const std::vector<Kernel>& kernels = list.build->kernels;
     const std::string file = list.build->roots.empty() ? "the workload" : list.build->roots.front();
     if (kernels.empty()) {
-        throw InputError(file + " has no kernel to judge");
+        throw InputError(gapsOfRows(list).empty()
+                             ? file + " has no kernel to judge"
+                             : joined(gapsOfRows(list), "; ") + ", so there is no kernel to judge");
     }
     KernelChooser chooser(withShortNameResolved(*list.workload, name));
     // The log of a failed build also lists the kernels that compiled.
@@ -134,8 +142,8 @@ ChosenKernel chooseKernel(WorkloadPointer workload, const std::string& name, con
                               "--device for another",
                               count, kernel.target ? " for " + kernel.target->toString() : "", kernel.file));
     }
-    const auto gapsOfList = std::span(list->build->gaps).subspan(list->workload->build.gaps.size());
-    chosen.notes.insert(chosen.notes.begin(), gapsOfList.begin(), gapsOfList.end());
+    const auto gaps = gapsOfRows(*list);
+    chosen.notes.insert(chosen.notes.begin(), gaps.begin(), gaps.end());
     return chosen;
 }
 

@@ -9,9 +9,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 namespace warpfit {
 namespace {
+
+constexpr std::array textLists{&Build::roots, &Build::warnings, &Build::errors, &Build::gaps};
 
 /// Profiles are left to the caller, since many are merged much faster at once.
 Workload withoutProfile(OpenedFile& file) {
@@ -31,11 +35,46 @@ void appendWorkload(Workload& all, Workload more) {
     moveOnto(all.unread, more.unread);
     all.holdsCode |= more.holdsCode;
     moveOnto(all.build.kernels, more.build.kernels);
-    for (const auto list : {&Build::roots, &Build::warnings, &Build::errors, &Build::gaps}) {
+    for (const auto list : textLists) {
         moveOnto(all.build.*list, more.build.*list);
     }
     all.build.passedOver.merge(more.build.passedOver);
     moveOnto(all.singleLaunches, more.singleLaunches);
+}
+
+/// A recording has the code that ran. Where a build has it too, that is one kernel, and the build's file is the one to
+/// name.
+void dropRecordedCopies(std::vector<Kernel>& kernels) {
+    if (std::ranges::none_of(kernels, &Kernel::isFromRecording)) {
+        return;
+    }
+    const auto codeOf = [](const Kernel& kernel) {
+        return std::tuple(kernel.symbol, kernel.target, kernel.registers, kernel.staticSharedBytes, kernel.stackBytes,
+                          kernel.tritonThreads.value_or(Extent()).count(), kernel.tritonSharedBytes);
+    };
+    std::set<decltype(codeOf(kernels.front()))> built;
+    for (const Kernel& kernel : kernels) {
+        if (!kernel.isFromRecording) {
+            built.insert(codeOf(kernel));
+        }
+    }
+    std::erase_if(kernels,
+                  [&](const Kernel& kernel) { return kernel.isFromRecording && built.contains(codeOf(kernel)); });
+}
+
+/// For a folder that is open both as the build and as the profile.
+void dropWhatIsIn(const Workload& builds, Workload& profiles) {
+    const auto isShared = [&builds](const FileSource& source) {
+        return !source.contents && std::ranges::count(builds.sources, source.path, &FileSource::path) > 0;
+    };
+    if (std::erase_if(profiles.sources, isShared) == 0) {
+        return;
+    }
+    std::erase_if(profiles.build.kernels, [&builds](const Kernel& kernel) { return !builds.fileOf(kernel).empty(); });
+    for (const auto list : textLists) {
+        const std::set<std::string> known((builds.build.*list).begin(), (builds.build.*list).end());
+        std::erase_if(profiles.build.*list, [&known](const std::string& text) { return known.contains(text); });
+    }
 }
 
 } // namespace
@@ -87,6 +126,7 @@ Workload joinFiles(OpenedFiles opened) {
     if (!profiles.empty()) {
         workload.profile = profiles.size() == 1 ? std::move(profiles.front()) : mergeProfiles(std::move(profiles));
     }
+    dropRecordedCopies(workload.build.kernels);
     gatherVariants(workload.build.kernels);
     return workload;
 }
@@ -99,7 +139,10 @@ WorkloadPointer workloadOf(OpenedFile file) {
 
 Workload joinWorkloads(Workload builds, Workload profiles) {
     builds.profile = std::exchange(profiles.profile, {});
+    builds.singleLaunches.clear();
+    dropWhatIsIn(builds, profiles);
     appendWorkload(builds, std::move(profiles));
+    dropRecordedCopies(builds.build.kernels);
     gatherVariants(builds.build.kernels);
     return builds;
 }

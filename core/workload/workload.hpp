@@ -32,7 +32,7 @@ Workload joinFiles(OpenedFiles opened);
 
 WorkloadPointer workloadOf(OpenedFile file);
 
-/// What joinFiles() would make of the files of both. `builds` must hold no profile.
+/// What joinFiles() would make of the files of both, but with the launches of `profiles` alone.
 Workload joinWorkloads(Workload builds, Workload profiles);
 
 /// openFiles() and joinFiles().

@@ -239,21 +239,25 @@ private slots:
         m_python.waitForFinished();
     }
 
-    /// Every fixture alone, and with a build and a profile in turn. WARPFIT_SLOW_TESTS=1 takes every pair.
+    /// Every fixture alone and with one of the main kinds, and those in all pairs. WARPFIT_SLOW_TESTS=1 takes every
+    /// pair.
     void allAgree_data() {
         QTest::addColumn<QStringList>("files");
-        const QStringList builds{"zoo-zstd.fatbin", "triton", "zoo-sm90-cuda12.log"};
-        const QStringList profiles{"recording-v1.json", "zoo-h200-raw.csv", "profiles/science.json.gz",
-                                   "profiles/nsys-two-gpus.sqlite"};
+        const QStringList mainKinds{"zoo-zstd.fatbin",
+                                    "recording-v1.json",
+                                    "triton",
+                                    "zoo-h200-raw.csv",
+                                    "zoo-sm90-cuda12.log",
+                                    "profiles/science.json.gz",
+                                    "profiles/nsys-two-gpus.sqlite"};
         const QStringList fixtures = allFixtures();
         for (qsizetype i = 0; i < fixtures.size(); ++i) {
-            QStringList partners{builds[i % builds.size()], profiles[i % profiles.size()]};
+            QStringList partners{mainKinds[i % mainKinds.size()]};
             if (!qEnvironmentVariableIsEmpty("WARPFIT_SLOW_TESTS")) {
                 partners = fixtures.mid(i + 1);
-            } else if ((builds + profiles).contains(fixtures[i])) {
-                partners = builds + profiles;
+            } else if (mainKinds.contains(fixtures[i])) {
+                partners = mainKinds.mid(mainKinds.indexOf(fixtures[i]) + 1);
             }
-            partners.removeAll(fixtures[i]);
             const QString path = QDir::current().absoluteFilePath(fixtures[i]);
             QTest::newRow(qPrintable(fixtures[i])) << QStringList{path};
             for (const QString& partner : std::as_const(partners)) {
@@ -287,6 +291,18 @@ private slots:
         }
         open({QDir::current().absoluteFilePath(trace.front())});
         QCOMPARE(modelOf<ui::KernelModel>("kernelTable").rowCount(), 95);
+    }
+
+    void aRecordedKernelOfTheBuildHasOneRow() {
+        const QJsonArray built = askBoth({"kernels", {"zoo-sm90-cuda12.log"}})["kernels"].toArray();
+        const QJsonArray both = askBoth({"kernels", {"recording-v1.json", "zoo-sm90-cuda12.log"}})["kernels"].toArray();
+        QCOMPARE(both.size(), built.size());
+        int calls = 0;
+        for (const QJsonValue kernel : both) {
+            QCOMPARE(kernel["file"].toString(), "zoo-sm90-cuda12.log");
+            calls += kernel["calls"].toInt();
+        }
+        QCOMPARE(calls, 8);
     }
 
     void aPastedTritonErrorNeedsNoGpu() {

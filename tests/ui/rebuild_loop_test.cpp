@@ -2,6 +2,7 @@
 #include "tests/support/window_driver.hpp"
 #include "ui/pages/kernels/kernel_model.hpp"
 #include "ui/widgets/banner.hpp"
+#include "warpfit/device/catalog.hpp"
 
 #include <QHeaderView>
 #include <QTableView>
@@ -195,6 +196,84 @@ private slots:
         reload(user);
         user.clickButton("Open in Occupancy");
         QCOMPARE(user.launch().registers, 64);
+    }
+
+    void oneShapeOfATracedKernelStaysSelected() {
+        WindowDriver user;
+        user.dropFiles({dataFile("profiles/gpt.json.gz")});
+        user.press("Ctrl+3");
+        user.typeAndEnter("kernelSearch", "vectorized_elementwise add");
+        auto* table = user.find<QTableView>("kernelTable");
+        const auto& model = *qobject_cast<ui::KernelModel*>(table->model());
+        while (table->currentIndex().row() == 0 || *model.rowAt(table->currentIndex().row())->kernel !=
+                                                       *model.rowAt(table->currentIndex().row() - 1)->kernel) {
+            QVERIFY(table->currentIndex().row() < model.rowCount() - 1);
+            user.press("Down");
+        }
+        const int row = table->currentIndex().row();
+        reload(user);
+        QCOMPARE(table->currentIndex().row(), row);
+    }
+
+    void anotherBuildIsNoRebuildForAnotherGpu() {
+        const Folder folder;
+        WindowDriver user;
+        openKernel(user, folder.write("both.log", logOf("k", 32) + logOf("k", 64, 0, "sm_80")), "k");
+        user.press("Ctrl+3");
+        user.workbench().selectDevice(catalogDevice("A100"));
+        user.waitUntilSettled();
+        user.dropFiles({folder.write("other.log", logOf("other", 16, 0, "sm_80"))});
+        QCOMPARE(user.launch().registers, 32);
+        QCOMPARE(news(user), "");
+    }
+
+    void aKernelFromTheProfilePageIsFollowedForItsGpu() {
+        const Folder folder;
+        WindowDriver user;
+        const auto build = [&folder](int registers) {
+            return folder.write("build.log", logOf("hungry", 184) + logOf("hungry", registers, 0, "sm_80"));
+        };
+        user.dropFiles({build(168), dataFile("recording-v1.json")});
+        user.workbench().selectDevice(catalogDevice("A100"));
+        user.waitUntilSettled();
+        user.clickRow("profileTable", "hungry");
+        user.press("Return");
+        QCOMPARE(user.launch().registers, 168);
+        build(128);
+        reload(user);
+        QCOMPARE(user.launch().registers, 128);
+    }
+
+    void aFolderWithAProfileIsABuildToo() {
+        const Folder folder;
+        WindowDriver user;
+        std::ignore = folder.write("out/run.json", contentsOf(dataFile("recording-v1.json")));
+        user.dropFiles(
+            {folder.write("out/build.log", logOf("hungry", 184) + logOf("edited_kernel", 32)).parent_path()});
+        user.press("Ctrl+3");
+        QCOMPARE(user.rows("kernelTable").size(), 9);
+        user.typeAndEnter("kernelSearch", "edited_kernel");
+        user.press("Return");
+        std::ignore = folder.write("out/build.log", logOf("edited_kernel", 40));
+        reload(user);
+        VERIFY_CONTAINS(news(user), "registers 32 → 40");
+        VERIFY_CONTAINS(selected(user, ui::KernelModel::ChangeColumn), "registers 32 → 40");
+
+        user.dropFiles({dataFile("profiles/gpt.json.gz")});
+        VERIFY_CONTAINS(user.text("kernelsTitle"), "out");
+        VERIFY_CONTAINS(user.rows("profileTable").join('\n'), "elementwise");
+        QVERIFY(!user.rows("profileTable").join('\n').contains("squeezed"));
+    }
+
+    void aLostRecordingDoesNotHoldUpABuild() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({folder.write("run.json", contentsOf(dataFile("recording-v1.json")))});
+        fs::remove(folder.path("run.json"));
+        user.workbench().selectDevice(catalogDevice("A100"));
+        user.dropFiles({folder.write("build.log", logOf("k", 32, 0, "sm_80"))});
+        QCOMPARE(user.rows("kernelTable").size(), 1);
+        VERIFY_CONTAINS(user.text("kernelsBanner"), "run.json");
     }
 };
 

@@ -43,7 +43,7 @@ FileSetPointer readFileSet(FileKind kind, const std::vector<FileSource>& sources
 }
 
 WorkloadPointer joinFileSets(const FileSetPointer& build, const FileSetPointer& profile) {
-    if (build && profile && !build->workload.profile) {
+    if (build && profile) {
         return makeFreedInBackground<const Workload>(joinWorkloads(build->workload, profile->workload));
     }
     const FileSetPointer& only = build ? build : profile;

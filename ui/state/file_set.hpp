@@ -37,7 +37,7 @@ OpenedFiles openStamped(const std::vector<FileSource>& sources, std::optional<Co
 FileSetPointer readFileSet(FileKind kind, const std::vector<FileSource>& sources,
                            std::optional<ComputeCapability> device, const Task::Control& control);
 
-/// Either may be null. A `build` that has a profile of its own keeps that.
+/// Either may be null.
 WorkloadPointer joinFileSets(const FileSetPointer& build, const FileSetPointer& profile);
 
 } // namespace warpfit::ui

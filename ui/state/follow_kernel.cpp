@@ -83,7 +83,9 @@ KernelFollower::KernelFollower(Workbench& workbench)
 void KernelFollower::follow(const OpenWorkload& workload) {
     connect(&workload, &OpenWorkload::kernelRowsChanged, this,
             [this, &workload](RowsCause cause, const KernelRowsPointer& before) {
-                if (workload.kernelRows() && cause != RowsCause::View) {
+                // The former build has only moved here, and may show another GPU's code.
+                const bool isOpened = cause == RowsCause::OtherFiles && &workload != m_former;
+                if (workload.kernelRows() && (cause == RowsCause::Rebuild || isOpened)) {
                     followToSuccessor(m_workbench, *workload.kernelRows(), before.get(), cause == RowsCause::Rebuild);
                 }
                 markIfUnreadable(m_workbench, workload.set(workload.listedKind()));

@@ -42,6 +42,9 @@ IncomingFiles::IncomingFiles(const std::vector<FileSource>& sources, OpeningCaus
     for (OpenedFile& file : opened.files) {
         readSources.push_back(file.source);
         takeDevices(file);
+        if (file.holdsLaunches() && file.holdsBuild()) {
+            builds.files.push_back(file);
+        }
         if (file.holdsLaunches() || file.holdsCode) {
             (file.holdsLaunches() ? profiles : builds).files.push_back(std::move(file));
             continue;

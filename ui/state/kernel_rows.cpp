@@ -28,8 +28,10 @@ KernelRows::KernelRows(Inputs inputs)
     }
     for (Row& row : m_rows) {
         const Kernel& kernel = *row.kernel;
-        m_hasJudged |= row.fit->occupancy.has_value();
-        row.limiters = row.fit->occupancy ? row.fit->occupancy->limiters() : LimiterSet();
+        if (const std::optional<Occupancy>& occupancy = row.fit->occupancy) {
+            m_hasJudged = true;
+            row.limiters = occupancy->limiters();
+        }
         row.searchText = lowerCase(kernel.name + ' ' + (kernel.target ? kernel.target->toString() : "") + ' ' +
                                    (hasSeveralFiles ? kernel.file : ""));
     }
@@ -78,8 +80,9 @@ void KernelRows::nameRows() {
 }
 
 void KernelRows::addChanges() {
-    // An earlier build is taken to be launched like this one.
-    const WorkloadPointer workload = joinFileSets(m_inputs.earlier, m_inputs.build ? m_inputs.profile : nullptr);
+    // An earlier build without launches of its own is taken to be launched like this one.
+    const bool borrowsLaunches = m_inputs.build && m_inputs.earlier->profile() == nullptr;
+    const WorkloadPointer workload = joinFileSets(m_inputs.earlier, borrowsLaunches ? m_inputs.profile : nullptr);
     m_diff = compareKernels(listKernels(workload, m_inputs.device, m_inputs.choice), m_list);
     const BuildView earlier = m_diff->before->view();
     for (const KernelChange& change : m_diff->changes) {

@@ -98,6 +98,8 @@ void Workbench::openKernel(const ChosenKernel& chosen, const Workload& files) {
          {.device = chosen.device != device() ? std::optional(chosen.device) : std::nullopt,
           .launch = chosen.launch,
           .kernel = OpenKernel{chosen.kernel, chosen.launch, hasCode ? files.fileOf(chosen.kernel) : "", chosen.run}});
+    // A rebuild is followed in the kernel rows, so they must have this device's code.
+    viewKernels(m_kernelChoice, m_listsAllCode);
     emit pageRequested(QStringLiteral("occupancy"));
 }
 

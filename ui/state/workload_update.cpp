@@ -119,9 +119,11 @@ WorkloadUpdate updateWorkload(WorkloadState state, const Task::Control& control)
     SetUpdater profile(FileKind::Profile, state.profile, update.profile, control);
     const auto capability = state.kernelsDevice ? state.kernelsDevice->capability() : std::nullopt;
     const bool hasBuildCode = build.readFor(capability);
-    if (profile.readFor(capability) && hasBuildCode) {
+    // A recording that can no longer be read must not hold up the build.
+    const FileSetPointer launches = profile.readFor(capability) ? state.profile.files : nullptr;
+    if (hasBuildCode && (state.build.files || launches)) {
         updateRows(state.kernelRows,
-                   {state.build.files, state.profile.files, state.build.earlier, state.kernelsDevice, state.choice});
+                   {state.build.files, launches, state.build.earlier, state.kernelsDevice, state.choice});
     }
     if (const Profile* recorded = state.profile.files ? state.profile.files->profile() : nullptr) {
         const bool isAsRecorded = !state.profileDevice;

@@ -135,6 +135,7 @@ void addRecordedCode(const Recording& recording, const InputFile& input, Sink& s
             const auto kept = input.path.parent_path() / recording.codeFolder.value_or("") / kernel.code->file;
             std::error_code ignored;
             const bool isKept = !input.path.empty() && std::filesystem::is_regular_file(kept, ignored);
+            kernel.code->isFromRecording = true;
             sink.addKernels({.name = isKept ? kept.string() : input.name}, {std::move(*kernel.code)});
         }
     }
