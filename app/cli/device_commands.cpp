@@ -6,7 +6,6 @@
 #include "warpfit/kernel/target.hpp"
 #include "warpfit/report/device_report.hpp"
 #include "warpfit/support/containers.hpp"
-#include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/workload/device_name.hpp"
 

@@ -5,8 +5,6 @@
 #include <fmt/format.h>
 #include <nanobind/stl/string.h>
 
-#include <algorithm>
-
 namespace warpfit::python {
 namespace {
 

@@ -6,7 +6,6 @@
 #include <sys/types.h>
 
 #include <atomic>
-#include <span>
 #include <string_view>
 
 namespace warpfit::recorder {

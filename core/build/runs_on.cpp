@@ -120,10 +120,11 @@ private:
         if (!m_limits || (!isRead && !isCompiledAnew)) {
             return;
         }
+        const GpuLimits& limits = *m_limits;
         const Target target = image != nullptr ? image->target : nearestTarget(group);
         for (const Kernel& kernel : group.kernels) {
             if (kernel.target == target) {
-                checkLaunch(*m_limits, kernel, isCompiledAnew);
+                checkLaunch(limits, kernel, isCompiledAnew);
             }
         }
     }

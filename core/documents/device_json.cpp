@@ -1,7 +1,6 @@
 #include "warpfit/documents/device_json.hpp"
 
 #include "warpfit/support/error.hpp"
-#include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>

@@ -4,7 +4,6 @@
 #include "warpfit/documents/document_streams.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
-#include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,6 @@
 #include "warpfit/gpu/gpu_context.hpp"
 
 #include "warpfit/gpu/monitor.hpp"
-#include "warpfit/support/numbers.hpp"
 
 #include <fmt/format.h>
 

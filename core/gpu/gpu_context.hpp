@@ -8,7 +8,6 @@
 #include <array>
 #include <functional>
 #include <mutex>
-#include <span>
 
 // Calls a driver function by the name that cuda.h maps it to, such as cuMemAlloc_v2, and with that type.
 #define WARPFIT_QUOTED(name) #name

@@ -269,10 +269,11 @@ std::optional<Activity> totalActivity(std::span<const ProfiledGpu> gpus) {
         if (!gpu.activity) {
             continue;
         }
+        const Activity& activity = *gpu.activity;
         Activity sum = total.value_or(Activity{});
         for (const auto part : {&Activity::spanNs, &Activity::busyNs, &Activity::longPausesNs, &Activity::copiesNs}) {
             // Only a damaged file comes near the limit.
-            sum.*part += std::min((*gpu.activity).*part, std::numeric_limits<std::int64_t>::max() - sum.*part);
+            sum.*part += std::min(activity.*part, std::numeric_limits<std::int64_t>::max() - sum.*part);
         }
         total = sum;
     }

@@ -5,7 +5,6 @@
 #include "warpfit/profile/build_join.hpp"
 #include "warpfit/profile/findings.hpp"
 #include "warpfit/support/numbers.hpp"
-#include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 

@@ -4,13 +4,12 @@
 #include "warpfit/report/report.hpp"
 
 #include <span>
-#include <string>
 #include <string_view>
 
 namespace warpfit {
 
 /// One row for each device.
-Report deviceListReport(std::vector<Device> devices);
+Report deviceListReport(std::vector<Device> listed);
 
 /// Every property. Text and Markdown leave out the unknown ones.
 Report propertiesReport(const Device& device);

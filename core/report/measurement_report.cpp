@@ -3,7 +3,6 @@
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/numbers.hpp"
-#include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -3,7 +3,6 @@
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/kernel/guidance.hpp"
 #include "warpfit/kernel/kernel_fit.hpp"
-#include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/kernel/refusal.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/occupancy/explanation.hpp"

@@ -179,13 +179,17 @@ std::vector<SarifResult> sarifResultsOf(const WorkloadDiff& diff) {
         results.push_back({SarifRule::MoreTime, true, fmt::format("Kernel time: {}.", headline(*diff.times))});
     }
     for (const KernelChange& change : diff.changes) {
+        if (!change.after) {
+            continue;
+        }
+        const std::size_t row = *change.after;
         for (const BuildCheck& check : buildChecks()) {
-            if (change.*check.regressed && change.after) {
+            if (change.*check.regressed) {
                 results.push_back(
                     {check.regressed == &KernelChange::spillsMore ? SarifRule::MoreSpills : SarifRule::LostOccupancy,
                      std::ranges::count(diff.gate.checks, check.key, &BuildCheck::key) > 0,
-                     fmt::format("{}: {}.", sarifSubject(after, variants, *change.after), changeText(change)),
-                     &after.kernels[*change.after]});
+                     fmt::format("{}: {}.", sarifSubject(after, variants, row), changeText(change)),
+                     &after.kernels[row]});
             }
         }
     }

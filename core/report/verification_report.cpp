@@ -4,7 +4,6 @@
 #include "warpfit/documents/document_streams.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
 #include "warpfit/report/json_rows.hpp"
-#include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
