@@ -72,6 +72,7 @@ add_library(warpfit_core STATIC
     occupancy/waves.cpp
     profile/build_join.cpp
     profile/busy_time.cpp
+    profile/elapsed_time.cpp
     profile/findings.cpp
     profile/kernel_names.cpp
     profile/profile.cpp

@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/inputs.hpp"
 #include "app/cli/interrupt.hpp"
+#include "warpfit/profile/profile_diff.hpp"
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/report/sarif.hpp"
@@ -173,7 +174,7 @@ int showDiff(const Arguments& arguments) {
     const KernelListPointer after = readKernelList(arguments.list("NEW"), device, choice);
     const WorkloadDiffPointer diff = compareWorkloads(before, after, gate);
     if (diff->hasTimeGrown) {
-        printMessage(fmt::format("kernel time grew by more than {} %", gate.tolerancePercent.value_or(0)));
+        printMessage(excessText(*diff->times, gate.tolerancePercent.value_or(0)));
     }
     if (!format) {
         // Without a gate, SARIF warns of all that one could fail on.
@@ -239,7 +240,7 @@ std::vector<Command> kernelCommands() {
                         {"--fail-on", "CHECKS",
                          "Any of occupancy, spills and time: exit 1 if it got worse, and 2 if something could not be "
                          "checked.\nIn binaries, a grown stack counts as spills"},
-                        {"--tolerance", "PERCENT", "How much a profile's kernel time may grow (default: 5)"},
+                        {"--tolerance", "PERCENT", "How much longer the same work may take (default: 5)"},
                         topParameter(),
                         format,
                         sourceRoot},

@@ -75,6 +75,9 @@ void applyShape(const LaunchShape& shape, Launch& launch) {
     if (shape.carveoutPercent) {
         launch.carveoutPercent = shape.carveoutPercent;
     }
+    if (shape.multiprocessors) {
+        launch.multiprocessors = shape.multiprocessors;
+    }
 }
 
 /// A device with its limits, which take long to work out.

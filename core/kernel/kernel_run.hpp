@@ -20,6 +20,7 @@ struct LaunchShape {
     bool barriersAreInferred = false;
     std::optional<int> stackBytes;
     std::optional<int> carveoutPercent;
+    std::optional<int> multiprocessors; ///< Where it had only some of the GPU's.
 
     [[nodiscard]] int sharedBytes() const { return staticSharedBytes + dynamicSharedBytes.value_or(0); }
 

@@ -138,4 +138,13 @@ int largestCluster(const GpuLimits& limits, const Launch& launch) {
     return std::min(limits.maxClusterBlocks, mostSms);
 }
 
+std::optional<int> carveoutSelecting(const GpuLimits& limits, std::int64_t bytes) {
+    for (int percent = 100; percent >= 0; --percent) {
+        if (carveoutHolding(limits, preferredCarveoutBytes(limits, {.carveoutPercent = percent})) == bytes) {
+            return percent;
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace warpfit

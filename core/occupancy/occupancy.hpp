@@ -74,6 +74,9 @@ int carveoutHolding(const GpuLimits& limits, std::int64_t bytes);
 /// The bytes that the launch's carve-out preference asks for, before rounding.
 int preferredCarveoutBytes(const GpuLimits& limits, const Launch& launch);
 
+/// The largest percentage that selects a carve-out of that size; absent if none does.
+std::optional<int> carveoutSelecting(const GpuLimits& limits, std::int64_t bytes);
+
 /// The most blocks that a cluster can have, given the SMs it must fit into; 0 without clusters.
 int largestCluster(const GpuLimits& limits, const Launch& launch);
 

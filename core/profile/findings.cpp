@@ -232,7 +232,8 @@ void applyRule(const Rule& rule, ProfileSummary& summary) {
 std::optional<Finding> idleFinding(const ProfileSummary& summary) {
     const auto activity = totalActivity(summary.gpus);
     const std::int64_t idleNs = activity ? activity->spanNs - activity->busyNs : 0;
-    if (!activity || ratio(idleNs, activity->spanNs) < leastIdleShare || summary.tally.calls < fewestCallsForIdle) {
+    if (!activity || summary.mayLackGraphs || ratio(idleNs, activity->spanNs) < leastIdleShare ||
+        summary.tally.calls < fewestCallsForIdle) {
         return std::nullopt;
     }
     Finding finding{"gpu_idle", "The GPU is idle", idleNs, ratio(idleNs, activity->spanNs)};
@@ -266,16 +267,9 @@ std::optional<Finding> idleFinding(const ProfileSummary& summary) {
 std::optional<Activity> totalActivity(std::span<const ProfiledGpu> gpus) {
     std::optional<Activity> total;
     for (const ProfiledGpu& gpu : gpus) {
-        if (!gpu.activity) {
-            continue;
+        if (gpu.activity) {
+            total = total.value_or(Activity()) += *gpu.activity;
         }
-        const Activity& activity = *gpu.activity;
-        Activity sum = total.value_or(Activity{});
-        for (const auto part : {&Activity::spanNs, &Activity::busyNs, &Activity::longPausesNs, &Activity::copiesNs}) {
-            // Only a damaged file comes near the limit.
-            sum.*part += std::min(activity.*part, std::numeric_limits<std::int64_t>::max() - sum.*part);
-        }
-        total = sum;
     }
     return total;
 }

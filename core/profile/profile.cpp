@@ -1,10 +1,14 @@
 #include "warpfit/profile/profile.hpp"
 
 #include "warpfit/profile/shape_hash.hpp"
+#include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <limits>
+#include <span>
 #include <unordered_map>
 
 namespace warpfit {
@@ -13,14 +17,53 @@ namespace {
 // Ten years, so that sums of such totals stay far from overflow.
 constexpr std::int64_t longestTotalNs = 315'360'000'000'000'000;
 
+bool isSameGpu(const ProfiledGpu& one, const ProfiledGpu& other) {
+    if (!isSameModel(one.device, other.device)) {
+        return false;
+    }
+    if (const auto uuid = one.device ? one.device->text("uuid") : std::nullopt;
+        uuid && other.device && other.device->text("uuid")) {
+        return other.device->text("uuid") == uuid;
+    }
+    if (!one.shift || !other.shift) {
+        return false;
+    }
+    const GpuShift& first = *one.shift;
+    const GpuShift& second = *other.shift;
+    // Without ranks, each host has a GPU 0, and they work at the same time.
+    return first.rank == second.rank && first.number == second.number &&
+           (first.rank || first.toNs <= second.fromNs || second.toNs <= first.fromNs);
+}
+
+void addRunOf(ProfiledGpu& sum, const ProfiledGpu& more) {
+    sum.tally += more.tally;
+    if (sum.activity && more.activity) {
+        *sum.activity += *more.activity;
+    } else {
+        sum.activity.reset();
+    }
+    if (sum.steps && more.steps && more.steps->elapsedNs < longestTotalNs - sum.steps->elapsedNs) {
+        sum.steps = {sum.steps->count + more.steps->count, sum.steps->elapsedNs + more.steps->elapsedNs};
+    } else {
+        sum.steps.reset();
+    }
+}
+
 class Merger {
 public:
     void add(Profile& part) {
         std::vector<std::size_t> models;
-        for (ProfiledGpu& gpu : part.gpus) {
-            const ProfiledGpu& added = m_all.gpus.emplace_back(std::move(gpu));
+        const std::size_t earlierCount = m_all.gpus.size();
+        for (const ProfiledGpu& gpu : part.gpus) {
+            const auto earlier = std::span(m_all.gpus).first(earlierCount);
+            if (const auto same = std::ranges::find_if(earlier, std::bind_front(isSameGpu, std::cref(gpu)));
+                same != earlier.end()) {
+                addRunOf(*same, gpu);
+            } else {
+                m_all.gpus.push_back(gpu);
+            }
             const auto first = std::ranges::find_if(
-                m_all.gpus, [&added](const ProfiledGpu& each) { return isSameModel(each.device, added.device); });
+                m_all.gpus, [&gpu](const ProfiledGpu& each) { return isSameModel(each.device, gpu.device); });
             models.push_back(first - m_all.gpus.begin());
         }
         for (const ProfiledKernel& kernel : part.kernels) {
@@ -34,6 +77,9 @@ public:
         if (m_all.profiler.empty()) {
             m_all.profiler = part.profiler;
         }
+        moveOnto(m_all.runs, part.runs);
+        m_all.isCutToDuration |= part.isCutToDuration;
+        m_all.mayLackGraphs |= part.mayLackGraphs;
         m_total += part.tally();
     }
 
@@ -81,6 +127,35 @@ CallTally& CallTally::operator+=(const CallTally& other) {
     timedCalls += other.timedCalls;
     totalNs += other.totalNs;
     return *this;
+}
+
+Activity& Activity::operator+=(const Activity& other) {
+    for (const auto part :
+         {&Activity::spanNs, &Activity::busyNs, &Activity::longPausesNs, &Activity::copiesNs, &Activity::leftOutNs}) {
+        // Only a damaged file comes near the limit.
+        this->*part += std::min(other.*part, std::numeric_limits<std::int64_t>::max() - this->*part);
+    }
+    return *this;
+}
+
+bool RepeatFilter::admits(const Profile& profile) {
+    const auto isRepeat = [this](const ProfiledRun& run) {
+        const auto [first, end] = m_runsByTime.equal_range(run.kernelsNs);
+        return run.kernelsNs > 0 && std::any_of(first, end, [&run](const auto& earlier) {
+                   return earlier.second.profiler != run.profiler || earlier.second.firstShift == run.firstShift;
+               });
+    };
+    const auto repeat = std::ranges::find_if(profile.runs, isRepeat);
+    if (repeat == profile.runs.end()) {
+        for (const ProfiledRun& run : profile.runs) {
+            m_runsByTime.emplace(run.kernelsNs, run);
+        }
+        return true;
+    }
+    if (!std::ranges::all_of(profile.runs, isRepeat)) {
+        throw InputError(repeat->file + " would count twice, as it is in a folder and named too");
+    }
+    return false;
 }
 
 CallTally Profile::tally() const {

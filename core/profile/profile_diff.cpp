@@ -1,11 +1,14 @@
 #include "warpfit/profile/profile_diff.hpp"
 
+#include "warpfit/profile/elapsed_time.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <unordered_map>
 
@@ -16,8 +19,8 @@ std::string_view signOf(std::int64_t change) {
     return change < 0 ? "−" : "+";
 }
 
-bool ranOnLikeGpus(const ProfileSummary& before, const ProfileSummary& after) {
-    return std::ranges::equal(before.gpus, after.gpus, isSameModel, &ProfiledGpu::device, &ProfiledGpu::device);
+std::string growthText(double before, double after) {
+    return fmt::format("{}{}", after < before ? "−" : "+", shareText(std::abs(after - before) / before));
 }
 
 } // namespace
@@ -39,18 +42,36 @@ TimeVerdict judgeTime(const ProfileDiff* diff, bool oldIsWhole, bool newIsWhole,
     };
     check("old", diff->before, oldIsWhole);
     // Growth over a part of the old time proves nothing.
-    const auto oldNs = static_cast<double>(diff->before.totalNs);
-    verdict.grew = verdict.unchecked.empty() &&
-                   (static_cast<double>(diff->after.totalNs) - oldNs) * 100 > oldNs * tolerancePercent;
+    const bool isOldSound = verdict.unchecked.empty();
     check("new", diff->after, newIsWhole);
-    if (diff->afterGpus < diff->beforeGpus) {
-        verdict.unchecked.emplace_back("time, as the new profile has fewer GPUs; a rank's file may be missing");
+    for (const std::string& obstacle : diff->obstacles) {
+        verdict.unchecked.push_back("time, as " + obstacle);
+    }
+    if (!diff->elapsed || !diff->areAlike || !isOldSound) {
+        return verdict;
+    }
+    const ElapsedChange& elapsed = *diff->elapsed;
+    const auto isSlowerFor = [&](double work) {
+        const auto exceeds = [=](double ratio) { return (ratio - 1) * 100 > tolerancePercent; };
+        const double ratio = elapsed.afterNs / elapsed.beforeNs / work;
+        // Without marks, a server's or a timer's pace can hide slower kernels. They pass only if the run got shorter.
+        return exceeds(ratio) || (elapsed.busyRatio && exceeds(*elapsed.busyRatio / work) && !exceeds(1 / ratio));
+    };
+    const bool grewInAll = isSlowerFor(1);
+    // More calls may be more steps, or the same work in smaller pieces. A verdict must hold either way.
+    if (elapsed.basis != ElapsedChange::Basis::Calls && grewInAll != isSlowerFor(elapsed.workRatio)) {
+        verdict.unchecked.push_back(
+            fmt::format("time, as the new profile has {} times the calls, and the two do not both "
+                        "mark their steps; profile the same work in both",
+                        formatDecimal(elapsed.workRatio, 2)));
+    } else {
+        verdict.grew = grewInAll;
     }
     return verdict;
 }
 
 ProfileDiff diffProfiles(const ProfileSummary& before, const ProfileSummary& after) {
-    ProfileDiff diff{before.tally, after.tally, before.gpus.size(), after.gpus.size()};
+    ProfileDiff diff{before.tally, after.tally};
     std::unordered_map<std::string_view, std::size_t> placesByName;
     for (const KernelSummary& kernel : after.kernels) {
         const std::size_t place = placesByName[kernel.name] = diff.kernels.size();
@@ -71,28 +92,46 @@ ProfileDiff diffProfiles(const ProfileSummary& before, const ProfileSummary& aft
     }
     std::ranges::stable_sort(diff.kernels, std::greater(),
                              [](const TimeChange& change) { return std::abs(change.growthNs()); });
-    if (!ranOnLikeGpus(before, after)) {
-        diff.notes.emplace_back("The two did not run on the same kind and number of GPUs, as far as the files say.");
+    compareElapsed(before, after, diff);
+    for (const std::string& obstacle : diff.obstacles) {
+        diff.notes.push_back(capitalized(obstacle) + '.');
     }
-    if (before.profiler != after.profiler) {
-        diff.notes.emplace_back("They come from different profilers, which time and spell kernels differently.");
+    if (diff.elapsed && diff.elapsed->basis != ElapsedChange::Basis::Calls && diff.elapsed->workRatio != 1) {
+        diff.notes.emplace_back("The launch counts differ: check that both cover the same number of steps.");
     }
-    if (const auto [fewer, more] = std::minmax(before.tally.calls, after.tally.calls); fewer * 3 < more * 2) {
-        diff.notes.emplace_back("The launch counts differ much: check that both cover the same number of steps.");
-    }
+    diff.missing = before.missing;
+    diff.missing.insert(diff.missing.end(), after.missing.begin(), after.missing.end());
     return diff;
 }
 
 std::string headline(const ProfileDiff& diff) {
-    std::string change;
-    if (const std::int64_t growthNs = diff.after.totalNs - diff.before.totalNs;
-        diff.before.totalNs > 0 && diff.after.timedCalls > 0) {
-        change =
-            fmt::format(" ({}{})", signOf(growthNs),
-                        shareText(static_cast<double>(std::abs(growthNs)) / static_cast<double>(diff.before.totalNs)));
-    }
+    const std::string change =
+        diff.before.totalNs > 0 && diff.after.timedCalls > 0
+            ? " (" + growthText(static_cast<double>(diff.before.totalNs), static_cast<double>(diff.after.totalNs)) + ')'
+            : "";
     return fmt::format("{} → {}{}, in {} → {}", timeText(diff.before), timeText(diff.after), change,
                        formatCount(diff.before.calls), launchesText(diff.after.calls));
+}
+
+std::string elapsedText(const ProfileDiff& diff) {
+    constexpr std::array subjects{"A step", "From the first kernel to the last", "The same number of calls",
+                                  "Kernels alone"};
+    if (!diff.elapsed) {
+        return {};
+    }
+    const ElapsedChange& elapsed = *diff.elapsed;
+    return fmt::format("{}: {} → {} ({}){}", subjects.at(static_cast<std::size_t>(elapsed.basis)),
+                       formatDuration(std::llround(elapsed.beforeNs)), formatDuration(std::llround(elapsed.afterNs)),
+                       growthText(elapsed.beforeNs, elapsed.afterNs),
+                       elapsed.busyRatio ? "; busy time " + growthText(1, *elapsed.busyRatio) : "");
+}
+
+std::string excessText(const ProfileDiff& diff, double tolerancePercent) {
+    const ElapsedChange elapsed = diff.elapsed.value_or(ElapsedChange());
+    const bool isInKernels =
+        elapsed.basis == ElapsedChange::Basis::Kernels || elapsed.busyRatio > 1 + (tolerancePercent / 100);
+    const std::string_view whole = elapsed.basis == ElapsedChange::Basis::Step ? "the time of a step" : "elapsed time";
+    return fmt::format("{} grew by more than {} %", isInKernels ? "kernel time" : whole, tolerancePercent);
 }
 
 std::string changeText(const TimeChange& change) {

@@ -15,13 +15,31 @@ struct TimeChange {
     [[nodiscard]] std::int64_t growthNs() const { return after.totalNs - before.totalNs; }
 };
 
+/// How long the same work took in two profiles, on the slowest GPU.
+struct ElapsedChange {
+    enum class Basis : std::uint8_t {
+        Step,    ///< Both mark their steps.
+        Run,     ///< From the first kernel to the last.
+        Calls,   ///< The same, with the later run scaled to the earlier one's calls.
+        Kernels, ///< They were run one by one, so only their own time is known.
+    };
+
+    Basis basis{};
+    double beforeNs = 0;
+    double afterNs = 0;
+    double workRatio = 1; ///< The later run's calls over the earlier one's, where they differ and are not steps.
+    std::optional<double> busyRatio; ///< The same for the time in which a kernel ran, where steps are not marked.
+};
+
 struct ProfileDiff {
     CallTally before;
     CallTally after;
-    std::size_t beforeGpus = 0;
-    std::size_t afterGpus = 0;
     std::vector<TimeChange> kernels; ///< All of both, the largest change first.
-    std::vector<std::string> notes;  ///< Why the totals may not be comparable.
+    std::optional<ElapsedChange> elapsed;
+    bool areAlike = false;              ///< In their GPUs, profiler and kernels.
+    std::vector<std::string> obstacles; ///< Why their times cannot be compared, or only in part. Each is a clause.
+    std::vector<std::string> notes;     ///< The same as sentences.
+    std::vector<std::string> missing;   ///< What could not be read of either.
 };
 
 ProfileDiff diffProfiles(const ProfileSummary& before, const ProfileSummary& after);
@@ -36,6 +54,10 @@ TimeVerdict judgeTime(const ProfileDiff* diff, bool oldIsWhole, bool newIsWhole,
 
 /// "15.9 ms → 9.4 ms (−41 %), in 231 → 231 launches"
 std::string headline(const ProfileDiff& diff);
+/// "A step: 20 ms → 13.4 ms (−33 %)"; empty if it is not known.
+std::string elapsedText(const ProfileDiff& diff);
+/// "kernel time grew by more than 5 %", or the same of what else did.
+std::string excessText(const ProfileDiff& diff, double tolerancePercent);
 /// "−3.3 ms", "+12 µs (new)", "−1.2 ms (gone)".
 std::string changeText(const TimeChange& change);
 

@@ -9,6 +9,13 @@
 #include <utility>
 
 namespace warpfit {
+namespace {
+
+bool isPossibleTime(std::int64_t startNs, std::int64_t durationNs) {
+    return durationNs >= 0 && durationNs <= longestCallNs && startNs <= latestStartNs && startNs >= -latestStartNs;
+}
+
+} // namespace
 
 ProfileRecorder::Gpu& ProfileRecorder::gpuNumbered(std::int64_t number) {
     Gpu& gpu = m_gpus[number];
@@ -51,8 +58,7 @@ LaunchGroup* ProfileRecorder::groupOf(const ShapeKey& key, const RecordedLaunch&
 void ProfileRecorder::add(std::int64_t gpuNumber, const RecordedLaunch& launch) {
     input_limits::check(m_calls + m_leftOut + 1, input_limits::launches, "launches");
     const std::int64_t durationNs = launch.durationNs.value_or(0);
-    if (durationNs < 0 || durationNs > longestCallNs || launch.startNs.value_or(0) > latestStartNs ||
-        launch.startNs.value_or(0) < -latestStartNs) {
+    if (!isPossibleTime(launch.startNs.value_or(0), durationNs)) {
         leaveOut("a time is negative or impossibly long");
         return;
     }
@@ -103,6 +109,68 @@ void ProfileRecorder::addCopy(std::int64_t gpu, std::int64_t durationNs) {
     gpuNumbered(gpu).busy.addCopy(durationNs);
 }
 
+void ProfileRecorder::addOverhead(std::int64_t startNs, std::int64_t durationNs) {
+    if (isPossibleTime(startNs, durationNs)) {
+        m_overheadsNs.emplace_back(startNs, startNs + durationNs);
+        input_limits::check(m_overheadsNs.size(), input_limits::launches, "events of the profiler's own");
+    }
+}
+
+void ProfileRecorder::markStep(std::int64_t startNs, std::int64_t durationNs) {
+    if (isPossibleTime(startNs, durationNs)) {
+        m_stepDurationsByStart[startNs] = durationNs;
+        input_limits::check(m_stepDurationsByStart.size(), input_limits::launches, "steps");
+    }
+}
+
+void ProfileRecorder::markWorkOfSteps(std::int64_t gpu, std::int64_t startNs) {
+    std::optional<std::int64_t>& firstNs = gpuNumbered(gpu).workOfStepsNs;
+    firstNs = std::min(firstNs.value_or(startNs), startNs);
+}
+
+std::optional<MarkedSteps> ProfileRecorder::stepsOf(const Gpu& gpu, const GpuShift& shift,
+                                                    std::int64_t leftOutNs) const {
+    if (m_stepDurationsByStart.empty()) {
+        return std::nullopt;
+    }
+    std::int64_t fromNs = m_stepDurationsByStart.begin()->first;
+    const auto [lastStartNs, lastDurationNs] = *m_stepDurationsByStart.rbegin();
+    // A loop that ends before the schedule does leaves a last mark with nothing in it.
+    constexpr int leastPartOfAStep = 20;
+    const auto shortest =
+        std::min_element(m_stepDurationsByStart.begin(), std::prev(m_stepDurationsByStart.end()),
+                         [](const auto& one, const auto& other) { return one.second < other.second; });
+    const bool isLastEmpty = lastDurationNs < shortest->second / leastPartOfAStep;
+    // The GPU lags behind the marks, and may still be at work on the warm-up.
+    if (const auto leftOver = gpu.workOfStepsNs ? gpu.busy.reachBefore(*gpu.workOfStepsNs) : std::nullopt) {
+        fromNs = std::max(fromNs, std::min(leftOver->second, gpu.workOfStepsNs.value_or(0)));
+    }
+    const std::int64_t elapsedNs = std::max(shift.toNs, lastStartNs + lastDurationNs) - fromNs - leftOutNs;
+    const std::int64_t count = std::ssize(m_stepDurationsByStart) - (isLastEmpty ? 1 : 0);
+    return elapsedNs > 0 ? std::optional(MarkedSteps{count, elapsedNs}) : std::nullopt;
+}
+
+ProfiledGpu ProfileRecorder::finishGpu(std::int64_t number, Gpu& gpu) {
+    ProfiledRun& run = m_profile.runs.front();
+    ProfiledGpu profiled{
+        .file = run.file, .device = gpu.device, .tally = gpu.tally, .activity = gpu.activity, .shift = gpu.shift};
+    const auto [fromNs, toNs] =
+        gpu.busy.reachBefore(latestStartNs + 1).value_or(std::pair(0, gpu.activity.value_or(Activity()).spanNs));
+    const GpuShift shift{m_rank, number, fromNs, toNs};
+    if (m_profile.gpus.empty()) {
+        run.firstShift = gpu.shift.value_or(shift);
+    }
+    if (gpu.busy.count() == gpu.tally.calls) {
+        for (const auto& [startNs, endNs] : m_overheadsNs) {
+            gpu.busy.addOverhead(startNs, endNs);
+        }
+        profiled.steps = stepsOf(gpu, shift, profiled.activity.emplace(gpu.busy.activity()).leftOutNs);
+        profiled.shift = m_profile.profiler == pytorchTrace ? std::optional(shift) : std::nullopt;
+    }
+    gpu.busy = BusyTime();
+    return profiled;
+}
+
 void ProfileRecorder::describeGpu(std::int64_t gpu, const Device& device) {
     gpuNumbered(gpu).device = device;
 }
@@ -129,6 +197,7 @@ std::string ProfileRecorder::problem() const {
 
 Profile ProfileRecorder::finish(const std::string& file, std::string profiler) && {
     m_profile.profiler = std::move(profiler);
+    m_profile.runs = {{file, m_profile.profiler}};
     m_groups.clear();
     m_kernelsByName.clear();
     std::map<std::size_t, std::size_t> placesByNumber;
@@ -137,17 +206,17 @@ Profile ProfileRecorder::finish(const std::string& file, std::string profiler) &
             continue;
         }
         placesByNumber[number] = m_profile.gpus.size();
-        if (gpu.busy.count() == gpu.tally.calls) {
-            gpu.activity = std::exchange(gpu.busy, BusyTime()).activity();
-        }
-        m_profile.gpus.push_back({file, gpu.device, gpu.tally, gpu.activity});
+        m_profile.gpus.push_back(finishGpu(number, gpu));
     }
     std::erase_if(m_profile.kernels, [](const ProfiledKernel& kernel) { return kernel.launches.empty(); });
+    CallTally withoutGraphs;
     for (ProfiledKernel& kernel : m_profile.kernels) {
         for (LaunchGroup& group : kernel.launches) {
             group.gpu = placesByNumber.at(group.gpu);
+            withoutGraphs += kernel.name != wholeGraphs ? group.tally : CallTally();
         }
     }
+    m_profile.runs.front().kernelsNs = withoutGraphs.totalNs;
     // Merging joins the groups of like GPUs, and the kernels whose symbols read the same.
     std::vector<Profile> parts;
     parts.push_back(std::move(m_profile));

@@ -17,7 +17,18 @@ public:
     /// For a file whose launches come grouped, with their GPU's activity.
     void addGroup(std::int64_t gpu, const RecordedLaunch& launch, const CallTally& tally);
     void setActivity(std::int64_t gpu, const Activity& activity);
+    void setShift(std::int64_t gpu, const GpuShift& shift) { gpuNumbered(gpu).shift = shift; }
     void addCopy(std::int64_t gpu, std::int64_t durationNs);
+    // What a PyTorch trace says beside its launches, at any time. Times out of range are ignored.
+    void setRank(std::int64_t rank) { m_rank = rank; }
+    void addOverhead(std::int64_t startNs, std::int64_t durationNs);
+    /// A ProfilerStep, by the CPU's time.
+    void markStep(std::int64_t startNs, std::int64_t durationNs);
+    /// A kernel that one of the steps launched starts then. Earlier ones are left over from the warm-up.
+    void markWorkOfSteps(std::int64_t gpu, std::int64_t startNs);
+
+    void markCutToDuration() { m_profile.isCutToDuration = true; }
+    void markMayLackGraphs() { m_profile.mayLackGraphs = true; }
     /// At any time. A GPU that runs no kernel is left out of the profile.
     void describeGpu(std::int64_t gpu, const Device& device);
     [[nodiscard]] std::optional<Device> deviceOf(std::int64_t gpu) { return gpuNumbered(gpu).device; }
@@ -37,7 +48,13 @@ private:
         CallTally tally;
         BusyTime busy;
         std::optional<Activity> activity;
+        std::optional<GpuShift> shift;
+        std::optional<std::int64_t> workOfStepsNs;
     };
+
+    ProfiledGpu finishGpu(std::int64_t number, Gpu& gpu);
+    [[nodiscard]] std::optional<MarkedSteps> stepsOf(const Gpu& gpu, const GpuShift& shift,
+                                                     std::int64_t leftOutNs) const;
 
     Gpu& gpuNumbered(std::int64_t number);
     /// Null if the launch is left out.
@@ -49,6 +66,9 @@ private:
     std::map<std::int64_t, Gpu> m_gpus;
     std::unordered_map<std::string, std::size_t> m_kernelsByName;
     std::unordered_map<ShapeKey, std::size_t, ShapeHash> m_groups;
+    std::optional<std::int64_t> m_rank;
+    std::vector<std::pair<std::int64_t, std::int64_t>> m_overheadsNs;
+    std::map<std::int64_t, std::int64_t> m_stepDurationsByStart;
     std::int64_t m_calls = 0;
     std::int64_t m_nameBytes = 0;
     std::int64_t m_leftOut = 0;

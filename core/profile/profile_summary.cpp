@@ -77,7 +77,8 @@ std::optional<Launch> launchOf(const LaunchShape& shape) {
                   .barriers = shape.barriers.value_or(1),
                   .carveoutPercent = shape.carveoutPercent,
                   .cluster = shape.cluster,
-                  .grid = shape.grid};
+                  .grid = shape.grid,
+                  .multiprocessors = shape.multiprocessors};
 }
 
 void judge(const GpuLimits& limits, Launch launch, bool ranThere, LaunchSummary& summary) {
@@ -113,9 +114,12 @@ void judge(const GpuLimits& limits, Launch launch, bool ranThere, LaunchSummary&
 class Summarizer {
 public:
     Summarizer(const Profile& profile, const Device* device, std::span<const Kernel> build)
-        : m_build(build), m_index(build),
-          m_summary{
-              .profiler = profile.profiler, .tally = profile.tally(), .gpus = profile.gpus, .notes = profile.notes} {
+        : m_build(build), m_index(build), m_summary{.profiler = profile.profiler,
+                                                    .tally = profile.tally(),
+                                                    .gpus = profile.gpus,
+                                                    .notes = profile.notes,
+                                                    .isCutToDuration = profile.isCutToDuration,
+                                                    .mayLackGraphs = profile.mayLackGraphs} {
         for (const ProfiledGpu& gpu : profile.gpus) {
             if (const Place& place = m_places.emplace_back(placeFor(gpu.device, device)); !place.ranThere) {
                 m_summary.otherDevice = place.device;
@@ -235,6 +239,12 @@ private:
     }
 
     void noteGpus() {
+        if (const auto activity = totalActivity(m_summary.gpus);
+            activity && activity->leftOutNs > activity->spanNs / 100) {
+            note(fmt::format("Idle time leaves out {} of pauses for {}.", formatDuration(activity->leftOutNs),
+                             m_summary.profiler == ownRecording ? "start-up, as kernels ran for the first time"
+                                                                : "the profiler's own work"));
+        }
         for (const Place& place : m_places) {
             if (!place.device || !place.device->capability()) {
                 note("The file does not say what GPU ran it, or what that can hold, so there is no occupancy. Choose "
@@ -276,6 +286,8 @@ private:
                   [](const LaunchSummary& each) {
                       return each.verdict == Verdict::Unknown && each.launch && each.device && limitsOf(*each.device);
                   });
+        noteCalls("A green context or MPS gave some launches fewer SMs, and they are judged on those",
+                  [](const LaunchSummary& each) { return each.shape.multiprocessors.has_value(); });
         noteCalls("The profiler rounded shared memory, marked ≈",
                   [](const LaunchSummary& each) { return each.shape.sharedToleranceBytes > 0; });
         noteCalls("That rounding straddles a cliff, so the blocks per SM are uncertain",

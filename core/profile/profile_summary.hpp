@@ -64,6 +64,9 @@ struct ProfileSummary {
     std::vector<Finding> findings;
     std::vector<KernelSummary> kernels;
     std::vector<std::string> notes;
+    std::vector<std::string> missing; ///< What could not be read of its files.
+    bool isCutToDuration = false;     ///< As in Profile.
+    bool mayLackGraphs = false;
 };
 
 /// With no `device`, each launch is judged on the GPU that it ran on. Where the file names no GPU, `device` is taken

@@ -61,7 +61,8 @@ std::string headline(const ProfileSummary& summary) {
     }
     std::string text = launchesText(all.calls) + gpusText(summary.gpus);
     text = all.timeNs() ? fmt::format("{} in {}", timeText(all), text) : text + ", without times";
-    if (const auto activity = totalActivity(summary.gpus); activity && activity->spanNs > 0 && all.calls > 1) {
+    if (const auto activity = totalActivity(summary.gpus);
+        activity && activity->spanNs > 0 && all.calls > 1 && !summary.mayLackGraphs) {
         text += fmt::format("; {} busy for {} of the time", summary.gpus.size() == 1 ? "the GPU was" : "they were",
                             shareText(static_cast<double>(activity->busyNs) / static_cast<double>(activity->spanNs)));
     }

@@ -11,8 +11,22 @@ void validate(const RecordedLaunch& launch) {
                                    .staticSharedBytes = shape.staticSharedBytes,
                                    .dynamicSharedBytes = shape.dynamicSharedBytes.value_or(0),
                                    .barriers = shape.barriers.value_or(0),
+                                   .carveoutPercent = shape.carveoutPercent,
                                    .cluster = shape.cluster,
-                                   .grid = shape.grid});
+                                   .grid = shape.grid,
+                                   .multiprocessors = shape.multiprocessors});
+}
+
+std::optional<int> carveoutOfCacheConfiguration(std::int64_t value) {
+    constexpr int preferShared = 1;
+    constexpr int preferL1 = 2;
+    constexpr int preferEqual = 3;
+    switch (value) {
+    case preferShared: return 100;
+    case preferL1: return 0;
+    case preferEqual: return 50;
+    default: return std::nullopt;
+    }
 }
 
 Kernel kernelOfShape(const std::string& symbol, std::optional<ComputeCapability> capability, const LaunchShape& shape) {

@@ -21,6 +21,9 @@ struct RecordedLaunch {
 /// Throws InputError, which names the kernel, if a figure is outside the range of its launch input.
 void validate(const RecordedLaunch& launch);
 
+/// The carve-out that a CUfunc_cache value asks for, as cuda_occupancy.h takes it.
+std::optional<int> carveoutOfCacheConfiguration(std::int64_t value);
+
 /// A launch that Nsight Compute lists on its own, with what it measured.
 struct SingleLaunch {
     std::string symbol;

@@ -119,13 +119,10 @@ void Sink::addSingleLaunches(std::vector<SingleLaunch> launches) {
 
 void Sink::joinProfiles() {
     std::vector<Profile> parts;
+    RepeatFilter repeats;
     for (Profile& part : m_profiles) {
-        // nsys leaves its database beside the CSV that it made of it.
-        const auto repeats = [&part, tally = part.tally()](const Profile& earlier) {
-            return earlier.profiler != part.profiler && tally.totalNs > 0 && earlier.tally().totalNs == tally.totalNs;
-        };
-        if (std::ranges::any_of(parts, repeats)) {
-            warn(part.gpus.front().file, "it is left out, as another file has the same launches");
+        if (!repeats.admits(part)) {
+            warn(part.runs.front().file, RepeatFilter::warning);
         } else {
             parts.push_back(std::move(part));
         }

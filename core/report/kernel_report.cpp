@@ -246,7 +246,7 @@ Report kernelReport(const KernelListPointer& list) {
         return JsonDocument{JsonValue{{"device", deviceName(*list)}},
                             {{"kernels", list->fits.size(), {}, textAt}, variantList(list->view())}};
     };
-    return {prose, records, json};
+    return withMissing({prose, records, json}, list->workload->missing());
 }
 
 Report kernelGateReport(const KernelListPointer& list, GateVerdict verdict) {
@@ -295,14 +295,16 @@ Report kernelGateReport(const KernelListPointer& list, GateVerdict verdict) {
 }
 
 Report diffReport(const WorkloadDiffPointer& diff, std::size_t top) {
+    std::vector<std::string> missing = diff->before->workload->missing();
+    std::ranges::move(diff->after->workload->missing(), std::back_inserter(missing));
     if (!diff->times) {
-        return changedKernelsReport(diff);
+        return withMissing(changedKernelsReport(diff), missing);
     }
     // The shapes of two traces differ in many ways that nobody asked about.
     const bool kernelsMatter =
         !diff->gate.checks.empty() ||
         std::ranges::any_of(diff->after->fits, [](const KernelFit& fit) { return !fit.run || !fit.run->totalNs; });
-    return withTimes(changedKernelsReport(diff), diff->times, top, kernelsMatter);
+    return withMissing(withTimes(changedKernelsReport(diff), diff->times, top, kernelsMatter), missing);
 }
 
 } // namespace warpfit

@@ -11,6 +11,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 namespace warpfit {
 namespace {
@@ -143,14 +145,7 @@ JsonValue changeJson(const TimeChange& change) {
             {"name", change.name}};
 }
 
-} // namespace
-
-Report profileReport(const std::shared_ptr<const ProfileSummary>& summary, std::size_t top) {
-    return {[summary, top](Medium) { return profileProse(*summary, top); },
-            [summary] { return profileRecords(*summary); }, [summary] { return profileJson(*summary); }};
-}
-
-Report timeDiffReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_t top) {
+Report changedTimesReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_t top) {
     const auto changeAt = [diff](std::size_t i) { return changeJson(diff->kernels[i]); };
     const auto rowAt = [diff](std::size_t i) {
         const TimeChange& change = diff->kernels[i];
@@ -169,20 +164,47 @@ Report timeDiffReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_
                 {fmt::format("Not shown: {} that changed less.",
                              formatCount(static_cast<std::int64_t>(diff->kernels.size() - shown), "kernel"))}});
         }
+        if (const auto& elapsed = diff->elapsed) {
+            // A span without marks can be mostly set-up, so it does not lead.
+            blocks.emplace(elapsed->basis == ElapsedChange::Basis::Step ? blocks.begin() + 1 : blocks.end(),
+                           Paragraph{{elapsedText(*diff)}});
+        }
         blocks.emplace_back(List{"Notes", diff->notes});
         return blocks;
     };
     return {prose, [diff, changeAt] { return rowsOf(changeJson({}), diff->kernels.size(), changeAt); },
             [diff, changeAt] {
+                const auto elapsedNs = [&diff](double ElapsedChange::* side) {
+                    return orNull(diff->elapsed,
+                                  [side](const ElapsedChange& elapsed) { return std::llround(elapsed.*side); });
+                };
+                const auto basisKey = [](const ElapsedChange& elapsed) {
+                    return std::array{"step", "run", "calls", "kernels"}.at(static_cast<std::size_t>(elapsed.basis));
+                };
                 return JsonDocument{JsonValue{{"old_total_ns", orNull(diff->before.timeNs())},
                                               {"new_total_ns", orNull(diff->after.timeNs())},
+                                              {"old_step_ns", elapsedNs(&ElapsedChange::beforeNs)},
+                                              {"new_step_ns", elapsedNs(&ElapsedChange::afterNs)},
+                                              {"step_basis", orNull(diff->elapsed, basisKey)},
                                               {"notes", diff->notes}},
                                     {{"times", diff->kernels.size(), changeAt}}};
             }};
 }
 
+} // namespace
+
+Report profileReport(const std::shared_ptr<const ProfileSummary>& summary, std::size_t top) {
+    return withMissing({[summary, top](Medium) { return profileProse(*summary, top); },
+                        [summary] { return profileRecords(*summary); }, [summary] { return profileJson(*summary); }},
+                       summary->missing);
+}
+
+Report timeDiffReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_t top) {
+    return withMissing(changedTimesReport(diff, top), diff->missing);
+}
+
 Report withTimes(const Report& builds, const std::shared_ptr<const ProfileDiff>& diff, std::size_t top, bool matters) {
-    const Report times = timeDiffReport(diff, top);
+    const Report times = changedTimesReport(diff, top);
     const auto prose = [builds, times, matters](Medium medium) {
         Prose blocks = times.prose(medium);
         Prose more = matters ? builds.prose(medium) : Prose();

@@ -66,6 +66,34 @@ Rows rowsOf(const JsonValue& example, std::size_t count, std::function<JsonValue
     return rows;
 }
 
+Report withMissing(const Report& report, const std::vector<std::string>& missing) {
+    const auto json = [report, missing] {
+        JsonDocument document = report.json();
+        document.head["complete"] = missing.empty();
+        document.head["missing"] = missing;
+        return document;
+    };
+    if (missing.empty()) {
+        return {report.prose, report.records, json};
+    }
+    const auto prose = [report, missing](Medium medium) {
+        Prose blocks = report.prose(medium);
+        blocks.insert(blocks.begin() + (blocks.empty() ? 0 : 1), List{"Not complete", missing});
+        return blocks;
+    };
+    const auto records = [report] {
+        Rows rows = report.records();
+        rows.header.emplace_back("complete");
+        rows.at = [at = rows.at](std::size_t i) {
+            Row row = at(i);
+            row.emplace_back("false");
+            return row;
+        };
+        return rows;
+    };
+    return {prose, records, json};
+}
+
 std::span<const Renderer> renderers() {
     return allRenderers;
 }

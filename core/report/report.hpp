@@ -54,6 +54,9 @@ struct Report {
     std::function<JsonDocument()> json;
 };
 
+/// Says in each format whether the report is of all its input. `missing` has a message for each part that is not in it.
+Report withMissing(const Report& report, const std::vector<std::string>& missing);
+
 /// Text and Markdown list so many of a profile's kernels, unless they are asked for another number.
 inline constexpr std::size_t usualTopKernels = 15;
 

@@ -61,7 +61,9 @@ private:
 
     void add(Kernel kernel, KernelRunPointer run) {
         const std::int64_t calls = run->calls.value_or(1);
-        if (!run->shape.registers) {
+        if (kernel.name == wholeGraphs) {
+            m_callsByGap[{kernel.file, "it has {} of CUDA graphs without their kernels"}] += calls;
+        } else if (!run->shape.registers) {
             m_callsByGap[{kernel.file, "there is no register count for {}"}] += calls;
         } else if (m_device && kernel.target && !kernel.target->runsOn(*m_device)) {
             m_callsByGap[{kernel.file, "the code of {} is for another GPU; `profile --device` judges them"}] += calls;

@@ -79,6 +79,14 @@ void dropWhatIsIn(const Workload& builds, Workload& profiles) {
 
 } // namespace
 
+std::vector<std::string> Workload::missing() const {
+    std::vector<std::string> messages(unread.size());
+    std::ranges::transform(unread, messages.begin(), &UnreadFile::reason);
+    messages.insert(messages.end(), build.errors.begin(), build.errors.end());
+    messages.insert(messages.end(), build.gaps.begin(), build.gaps.end());
+    return messages;
+}
+
 std::vector<std::string> Workload::unreadParts() const {
     std::vector<std::string> parts(unread.size());
     std::ranges::transform(unread, parts.begin(),
@@ -109,6 +117,7 @@ std::filesystem::path Workload::fileOf(const Kernel& kernel) const {
 Workload joinFiles(OpenedFiles opened) {
     Workload workload{.unread = std::move(opened.unread), .codeFor = opened.codeFor};
     std::vector<Profile> profiles;
+    RepeatFilter repeats;
     std::ranges::stable_partition(opened.files, std::not_fn(&OpenedFile::holdsLaunches));
     for (OpenedFile& file : opened.files) {
         if (!file.holdsCode && !file.holdsLaunches()) {
@@ -117,6 +126,15 @@ Workload joinFiles(OpenedFiles opened) {
             moveOnto(workload.build.warnings, file.warnings);
             moveOnto(workload.build.errors, file.errors);
             continue;
+        }
+        if (file.profile && !repeats.admits(*file.profile)) {
+            workload.build.warnings.push_back(
+                fmt::format("{}: {}", displayName(file.source.path), RepeatFilter::warning));
+            if (!file.holdsBuild()) {
+                continue;
+            }
+            file.profile.reset();
+            file.singleLaunches.clear();
         }
         if (file.profile) {
             profiles.push_back(std::move(*file.profile));
@@ -157,8 +175,9 @@ std::shared_ptr<const ProfileSummary> summarizeProfile(const Workload& workload,
                                      "run, as from warpfit-cli record -- COMMAND",
                                      workload.build.roots.empty() ? "this" : workload.build.roots.front()));
     }
-    return std::make_shared<const ProfileSummary>(
-        summarize(*workload.profile, device ? &*device : nullptr, workload.build.kernels));
+    ProfileSummary summary = summarize(*workload.profile, device ? &*device : nullptr, workload.build.kernels);
+    summary.missing = workload.missing();
+    return std::make_shared<const ProfileSummary>(std::move(summary));
 }
 
 } // namespace warpfit

@@ -18,6 +18,8 @@ struct Workload {
 
     /// Nothing in the files was cut short or unreadable.
     [[nodiscard]] bool isWhole() const { return unread.empty() && build.errors.empty() && build.gaps.empty(); }
+    /// A message for each file, or part of one, that is cut short or unreadable.
+    [[nodiscard]] std::vector<std::string> missing() const;
     /// For a gate: the files that gave nothing.
     [[nodiscard]] std::vector<std::string> unreadParts() const;
     /// The file on disk that a kernel of the build is in. Empty for a paste, and for a kernel of other files.

@@ -46,6 +46,13 @@ QJsonObject jsonOfReport(const Report& report) {
     return jsonOf(reportText(report, Format::Json));
 }
 
+/// The window names a file that gave nothing in its banner, and does not open it.
+QJsonObject withoutMissing(QJsonObject json) {
+    json.remove("complete");
+    json.remove("missing");
+    return json;
+}
+
 /// The first that no other row shares, or nothing.
 QString uniqueSymbolIn(const QJsonObject& list) {
     QStringList symbols;
@@ -132,9 +139,10 @@ class OneAnswerTest : public QObject {
         const QJsonObject list = askBoth({"kernels", files, device});
         showKernelsOn(device);
         const auto& model = modelOf<ui::KernelModel>("kernelTable");
-        QCOMPARE(model.allRows() ? jsonOfReport(kernelReport(model.allRows()->listOf(model.filtered().rows)))
-                                 : QJsonObject(),
-                 list);
+        QCOMPARE(withoutMissing(model.allRows()
+                                    ? jsonOfReport(kernelReport(model.allRows()->listOf(model.filtered().rows)))
+                                    : QJsonObject()),
+                 withoutMissing(list));
         const auto& fields = ui::KernelModel::fields();
         const auto isOccupancy = [](const KernelField* field) { return field != nullptr && field->key == "occupancy"; };
         const auto column = static_cast<int>(std::ranges::find_if(fields, isOccupancy) - fields.begin());
@@ -184,7 +192,9 @@ class OneAnswerTest : public QObject {
             COMPARE_TEXT(user().workbench().device().name(), gpu);
         }
         const auto& model = modelOf<ui::ProfileModel>("profileTable");
-        QCOMPARE(model.allRows() ? jsonOfReport(profileReport(model.allRows()->summary())) : QJsonObject(), summary);
+        QCOMPARE(
+            withoutMissing(model.allRows() ? jsonOfReport(profileReport(model.allRows()->summary())) : QJsonObject()),
+            withoutMissing(summary));
         for (int row = 0; row < model.rowCount(); ++row) {
             COMPARE_TEXT(model.index(row, ui::ProfileModel::columnOf("calls")).data().toString(),
                          formatCount(summary["kernels"][row]["calls"].toInteger()));

@@ -242,7 +242,7 @@ private slots:
     void filesThatComeTogetherAreOneProfile() {
         const Folder folder;
         WindowDriver user;
-        user.dropFiles({folder.write("0.json", traceOf({{"step"}})), folder.write("1.json", traceOf({{"step"}}))});
+        user.dropFiles({folder.write("0.json", traceOf({{"step"}})), folder.write("1.json", traceOf({{"step", 7}}))});
         QCOMPARE(column(user, "calls"), QStringList{"2"});
     }
 

@@ -16,8 +16,9 @@ ProfileRows::ProfileRows(Inputs inputs)
              .searchText = lowerCase(kernel.name + ' ' + kernel.shortName + ' ' + joined(kernel.operators, " "))});
         m_hasOperators |= !kernel.operators.empty();
     }
-    if (const Profile* earlier = m_inputs.earlier ? m_inputs.earlier->profile() : nullptr) {
-        m_diff = std::make_shared<const ProfileDiff>(diffProfiles(summarize(*earlier), *m_summary));
+    if (m_inputs.earlier && m_inputs.earlier->profile() != nullptr) {
+        m_diff = std::make_shared<const ProfileDiff>(
+            diffProfiles(*summarizeProfile(m_inputs.earlier->workload), *m_summary));
         addChanges(*m_diff);
     }
 }

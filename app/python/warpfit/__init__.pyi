@@ -244,6 +244,8 @@ class Kernel(Record):
     device: str | None
 
 class Kernels(Result, Sequence[Kernel]):
+    complete: bool
+    missing: list[str]
     device: str | None
     kernels: list[Kernel]
     variants: list[Variants]
@@ -263,6 +265,8 @@ class Variants(Record):
     kernels: list[int]
 
 class Profile(Result):
+    complete: bool
+    missing: list[str]
     calls: int
     total_ns: int | None
     other_device: str | None

@@ -10,16 +10,6 @@
 namespace warpfit {
 namespace {
 
-/// The file names a size, and a launch a percentage: the largest one that selects that size.
-std::optional<int> carveoutSelecting(const GpuLimits& limits, std::int64_t bytes) {
-    for (int percent = 100; percent >= 0; --percent) {
-        if (carveoutHolding(limits, preferredCarveoutBytes(limits, {.carveoutPercent = percent})) == bytes) {
-            return percent;
-        }
-    }
-    return std::nullopt;
-}
-
 /// A setting that has no counterpart here gets a warning.
 Scenario scenarioIn(const JsonValue& document, const std::string& name, Sink& sink) {
     Scenario scenario{.device = catalogDevice(textMember(document, "compute_capability"))};

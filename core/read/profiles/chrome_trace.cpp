@@ -95,6 +95,17 @@ LaunchShape shapeIn(std::string_view details) {
             .dynamicSharedBytes = countIn(value("dynamic_shared:"))};
 }
 
+/// These operations call code from outside, and a command buffer holds any kind, so there only the name tells.
+bool isMadeByXla(std::string_view operation, std::string_view kernel) {
+    if (operation.starts_with("command_buffer")) {
+        return !contains(kernel, "(") && (contains(kernel, "fusion") || kernel.starts_with("wrapped_"));
+    }
+    constexpr std::array callers{"custom"sv, "pallas"sv, "ffi_call"sv, "triton_kernel_call"sv, "mosaic"sv};
+    return !operation.empty() && std::ranges::none_of(callers, [operation](std::string_view caller) {
+        return operation.starts_with(caller);
+    });
+}
+
 Device deviceOf(const TraceDeviceProperties& properties, int ordinal) {
     // clang-format off
     constexpr auto keys = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -125,10 +136,19 @@ Device deviceOf(const TraceDeviceProperties& properties, int ordinal) {
     return device;
 }
 
-enum class EventKind : std::uint8_t { Other, Operator, Kernel, Copy, AmdCall };
+enum class EventKind : std::uint8_t { Other, Operator, Kernel, Copy, AmdCall, Step, GpuRange, Overhead };
 
 EventKind kindOf(const TraceEvent& event) {
     const std::string_view category = event[Category];
+    if (category == "gpu_user_annotation"sv) {
+        return EventKind::GpuRange;
+    }
+    if (event[Name].starts_with("ProfilerStep#"sv)) {
+        return EventKind::Step;
+    }
+    if (category == "overhead"sv) {
+        return EventKind::Overhead;
+    }
     if (category == "cpu_op"sv || category == "Operator"sv) {
         return EventKind::Operator;
     }
@@ -151,6 +171,7 @@ public:
             readTraceEvents(text,
                             {[](const TraceEvent& event) { return kindOf(event) != EventKind::Other; },
                              std::bind_front(&TraceReader::take, this), std::bind_front(&TraceReader::describe, this),
+                             [this](std::int64_t rank) { m_trace.recorder.setRank(rank); },
                              std::bind_front(&TraceReader::finish, this)});
         } catch (const InputError& error) {
             if (m_trace.isAmd || (m_hasAddedOne && m_trace.recorder.calls() == 0)) {
@@ -198,12 +219,14 @@ private:
     }
 
     void take(const TraceEvent& event) {
+        const auto ns = [&event](TraceEvent::Field field) { return microsecondsToNs(event[field]).value_or(0); };
         switch (kindOf(event)) {
+        case EventKind::Step: m_trace.recorder.markStep(ns(StartMicroseconds), ns(DurationMicroseconds)); break;
+        case EventKind::GpuRange: m_trace.recorder.markWorkOfSteps(gpuOf(event), ns(StartMicroseconds)); break;
+        case EventKind::Overhead: m_trace.recorder.addOverhead(ns(StartMicroseconds), ns(DurationMicroseconds)); break;
         case EventKind::Operator: takeOperator(event); break;
         case EventKind::Kernel: takeKernel(event); break;
-        case EventKind::Copy:
-            m_trace.recorder.addCopy(gpuOf(event), microsecondsToNs(event[DurationMicroseconds]).value_or(0));
-            break;
+        case EventKind::Copy: m_trace.recorder.addCopy(gpuOf(event), ns(DurationMicroseconds)); break;
         case EventKind::AmdCall: refuseAmd();
         case EventKind::Other: break;
         }
@@ -241,8 +264,7 @@ private:
                 const std::string_view operation = event[HloOperation];
                 // A command buffer is a CUDA graph of many operations.
                 launch.operatorName = operation.starts_with("command_buffer") ? "" : operation;
-                launch.isFromLibrary =
-                    !operation.empty() && !operation.starts_with("custom") && !operation.starts_with("pallas");
+                launch.isFromLibrary = isMadeByXla(operation, launch.name);
             }
         } catch (const InputError& error) {
             m_trace.recorder.leaveOut(error.what());

@@ -1,6 +1,8 @@
 #include "warpfit/read/profiles/nsight_metrics.hpp"
 
 #include "warpfit/device/api_names.hpp"
+#include "warpfit/device/catalog.hpp"
+#include "warpfit/occupancy/occupancy.hpp"
 #include "warpfit/read/profiles/gpu_by_name.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
@@ -57,6 +59,9 @@ public:
             const auto side = [this](Metric metric) { return std::max(1, count(metric).value_or(1)) % 65536; };
             const Extent dims(side(ClusterX), side(ClusterY), side(ClusterZ));
             shape.cluster = dims.count() == blocks ? dims : Extent(blocks);
+        }
+        if (launch.capability) {
+            inferCarveout(*launch.capability, shape);
         }
         launch.profilerOccupancy = share(Theoretical);
         launch.achievedOccupancy = share(Achieved);
@@ -125,6 +130,34 @@ private:
         }
     }
 
+    /// The profiler gives the size that the SM had. It was a preference if a larger one would hold more blocks.
+    void inferCarveout(ComputeCapability capability, LaunchShape& shape) const {
+        thread_local std::map<ComputeCapability, std::optional<GpuLimits>> limitsByCapability;
+        const auto [known, isNew] = limitsByCapability.try_emplace(capability);
+        if (const Device* architecture = isNew ? findInCatalog(capability.targetName()) : nullptr) {
+            known->second = limitsOf(*architecture);
+        }
+        const std::optional<GpuLimits>& limits = known->second;
+        const auto size = m_numbers.read(m_metrics[SharedPerSm].value);
+        const auto scale = bytesPer(m_metrics[SharedPerSm].unit);
+        if (!limits || !size || !scale || size->value * *scale > gibibyte || size->value < 0 || !shape.threads ||
+            !shape.registers || shape.sharedBytes() == 0) {
+            return;
+        }
+        Launch launch{.threads = *shape.threads,
+                      .registers = *shape.registers,
+                      .dynamicSharedBytes = shape.sharedBytes(),
+                      .barriers = shape.barriers.value_or(1),
+                      .cluster = shape.cluster};
+        const int mostBlocks = evaluate(*limits, launch).blocksPerSm;
+        launch.carveoutPercent = carveoutSelecting(*limits, std::llround(size->value * *scale / kibibyte) * kibibyte);
+        // Rounding alone must not make it seem so.
+        launch.dynamicSharedBytes = std::max(0, shape.sharedBytes() - shape.sharedToleranceBytes);
+        if (evaluate(*limits, launch).blocksPerSm < mostBlocks) {
+            shape.carveoutPercent = launch.carveoutPercent;
+        }
+    }
+
     const Metrics& m_metrics;
     const LocaleNumbers& m_numbers;
 };
@@ -148,6 +181,7 @@ std::optional<Metric> metricNamed(std::string_view name) {
         {"launch__registers_per_thread", Registers},              {"registers per thread", Registers},
         {"launch__shared_mem_per_block_static", StaticShared},    {"static shared memory per block", StaticShared},
         {"launch__shared_mem_per_block_dynamic", DynamicShared},  {"dynamic shared memory per block", DynamicShared},
+        {"launch__shared_mem_config_size", SharedPerSm},          {"shared memory configuration size", SharedPerSm},
         {"launch__barrier_count", Barriers},                      {"block limit barriers", BarrierLimit},
         {"launch__cluster_size", ClusterSize},                    {"cluster size", ClusterSize},
         {"launch__cluster_dim_x", ClusterX},

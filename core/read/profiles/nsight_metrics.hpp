@@ -24,6 +24,7 @@ enum class Metric : std::uint8_t {
     Registers,
     StaticShared,
     DynamicShared,
+    SharedPerSm,
     Barriers,
     BarrierLimit,
     ClusterSize,

@@ -225,7 +225,7 @@ private:
         if (const auto start = reader.figure(Start); start && start->tolerance <= coarsestStartNs) {
             launch.startNs = start->asNanoseconds();
         } else {
-            m_recorder.note("Start times are missing or rounded, so idle time is unknown.");
+            m_recorder.note("Start times are missing or rounded.");
         }
         return launch;
     }
@@ -248,6 +248,10 @@ private:
     }
 
     void noteWhatIsMissing() {
+        m_recorder.markMayLackGraphs();
+        m_recorder.note(
+            "This report leaves out CUDA graphs that were traced whole, so idle time is unknown. The .sqlite file "
+            "beside it has them.");
         if (m_recorder.calls() == 0) {
             m_recorder.note("The report lists no kernel: none ran while nsys traced CUDA.");
         } else if (!m_hasExactTimes) {

@@ -3,8 +3,11 @@
 #include "warpfit/read/profiles/systems_gpus.hpp"
 #include "warpfit/read/readers.hpp"
 #include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -15,7 +18,7 @@ using Rows = SqliteReader::Rows;
 
 constexpr std::string_view kernelTable = "CUPTI_ACTIVITY_KIND_KERNEL";
 
-// In the order of kernelColumns(). Copies have the first four.
+// In the order of kernelColumns(). Copies and graphs have the first four.
 enum Column : std::uint8_t {
     Start,
     End,
@@ -27,6 +30,8 @@ enum Column : std::uint8_t {
     StaticShared,
     DynamicShared,
     LocalMemory,
+    CacheConfiguration,
+    CarveoutPercent,
     GridX,
     BlockX = GridX + 3,
     ClusterX = BlockX + 3,
@@ -43,6 +48,8 @@ std::vector<std::string_view> kernelColumns() {
             "staticSharedMemory",
             "dynamicSharedMemory",
             "localMemoryPerThread",
+            "cacheConfig",
+            "sharedMemoryRequestedPercentage",
             "gridX",
             "gridY",
             "gridZ",
@@ -83,6 +90,11 @@ LaunchShape shapeIn(const Rows& row) {
     }
     if (row.integer(ClusterX) > 0) {
         shape.cluster = extentIn(row, ClusterX);
+    }
+    // nsys counts the configurations from 1.
+    shape.carveoutPercent = carveoutOfCacheConfiguration(clampedCount(row.integer(CacheConfiguration)).value_or(0) - 1);
+    if (const auto percent = clampedCount(row.integer(CarveoutPercent)); percent >= 0 && percent <= 100) {
+        shape.carveoutPercent = percent;
     }
     // It reads 0 for many kernels that have a stack, so 0 says nothing.
     if (const auto localBytes = clampedCount(row.integer(LocalMemory)); localBytes > 0) {
@@ -153,7 +165,7 @@ public:
         if (!problem.empty()) {
             sink.fail(input.name, problem);
         }
-        if (m_recorder.calls() == 0 && m_recorder.problem().empty() && !m_hasWholeGraphs) {
+        if (m_recorder.calls() == 0 && m_recorder.problem().empty()) {
             m_recorder.note("The database holds no kernel: none ran while nsys was recording, or CUDA was not traced. "
                             "Record with: nsys profile --trace cuda --export sqlite -o run COMMAND");
         }
@@ -164,11 +176,16 @@ private:
     void readGpus() { m_gpus.read(m_database, m_recorder); }
 
     void readGraphs() {
-        m_hasWholeGraphs = m_database.select("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", {"start"}).next();
-        if (m_hasWholeGraphs) {
-            m_recorder.note("CUDA graphs were traced whole, so their kernels are missing and idle time is unknown. "
+        RecordedLaunch launch{.name = std::string(wholeGraphs)};
+        for (Rows rows =
+                 m_database.select("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", {"start", "end", "deviceId", "globalPid"});
+             rows.next();) {
+            m_recorder.note("CUDA graphs were traced whole, so they are one row, without their kernels. "
                             "Record with: warpfit-cli record -- COMMAND, or nsys profile --cuda-graph-trace=node "
                             "--export sqlite -o run COMMAND");
+            launch.startNs = rows.integer(Start);
+            launch.durationNs = durationNsIn(rows);
+            m_recorder.add(gpuOf(rows), launch);
         }
     }
 
@@ -184,7 +201,7 @@ private:
                 continue;
             }
             launch.shape = shapeIn(rows);
-            launch.startNs = m_hasWholeGraphs ? std::nullopt : rows.integer(Start);
+            launch.startNs = rows.integer(Start);
             m_recorder.add(gpuOf(rows), launch);
         }
     }
@@ -205,7 +222,6 @@ private:
     const SqliteReader& m_database;
     ProfileRecorder m_recorder;
     SystemsGpus m_gpus;
-    bool m_hasWholeGraphs = false;
 };
 
 /// An export has only the tables that it needs.
@@ -214,6 +230,20 @@ bool isOfSystems(const SqliteReader& database) {
                                                                        "EXPORT_META_DATA", "TARGET_INFO_GPU",
                                                                        "TARGET_INFO_SESSION_START_TIME"},
                                [&database](std::string_view table) { return database.hasTable(table); });
+}
+
+/// Part of a database is in such a file while it is being written, and after its writer was killed.
+void refuseUnmergedLogs(const InputFile& input, Sink& sink) {
+    for (const char* suffix : {"-wal", "-journal"}) {
+        const std::filesystem::path log = input.path.string() + suffix;
+        std::error_code missing;
+        if (!input.path.empty() && file_size(log, missing) > 0 && !missing) {
+            sink.fail(input.name,
+                      fmt::format(
+                          "it is not whole without {}. Once nothing writes to it, join the two with: sqlite3 {} VACUUM",
+                          displayName(log.filename()), shellWord(input.path.string())));
+        }
+    }
 }
 
 } // namespace
@@ -234,8 +264,12 @@ void readSystemsDatabase(const InputFile& input, Sink& sink) {
     if (database->hasTable("StringTable") && database->hasTable("CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL")) {
         refuse(input, sink, std::string(nvprofRefusal));
     } else if (isOfSystems(*database)) {
+        refuseUnmergedLogs(input, sink);
         DatabaseReader(*database).read(input, sink);
     } else {
+        if (input.isChosen) {
+            refuseUnmergedLogs(input, sink);
+        }
         sink.passOver(input.name, "it is a SQLite database, but no export of Nsight Systems");
     }
 }

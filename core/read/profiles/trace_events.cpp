@@ -115,6 +115,9 @@ private:
 
     void visit(const TracePart& part) {
         std::ranges::for_each(part.devices, std::cref(m_visitor.onDevice));
+        if (const auto rank = toInteger(part.rank)) {
+            m_visitor.onRank(*rank);
+        }
         std::ranges::for_each(part.events, std::cref(m_visitor.onEvent));
         if (!part.damage.empty()) {
             const auto offset = m_offsetBytes + static_cast<std::int64_t>(part.damageOffset);

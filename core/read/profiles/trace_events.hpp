@@ -48,6 +48,7 @@ struct TraceVisitor {
     bool (*wants)(const TraceEvent&); ///< Called from several threads at once.
     std::function<void(const TraceEvent&)> onEvent;
     std::function<void(const TraceDeviceProperties&)> onDevice;
+    std::function<void(std::int64_t)> onRank;
     /// After each trace, with the number of all its events. Joined files have several.
     std::function<void(std::int64_t events)> onEnd;
 };

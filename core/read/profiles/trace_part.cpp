@@ -1,6 +1,7 @@
 #include "warpfit/read/profiles/trace_part.hpp"
 
 #include "warpfit/support/input_limits.hpp"
+#include "warpfit/support/text.hpp"
 
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
@@ -92,6 +93,8 @@ public:
             aimAt(key, argumentMembers);
         } else if (m_list == List::Devices && m_depth == m_itemDepth && m_device.size() < mostProperties) {
             m_targets = {&m_device[key], 1};
+        } else if (m_list == List::Job && m_depth == 2 && key == "rank") {
+            m_targets = {&m_part.rank, 1};
         }
         return true;
     }
@@ -114,7 +117,7 @@ public:
     [[nodiscard]] std::size_t wholeDevices() const { return m_wholeDevices; }
 
 private:
-    enum class List : std::uint8_t { Other, Events, Devices };
+    enum class List : std::uint8_t { Other, Events, Devices, Job };
 
     template <std::size_t Size>
     void aimAt(std::string_view key, const std::array<Member, Size>& members) {
@@ -134,6 +137,8 @@ private:
             m_list = List::Events;
         } else if (key == "deviceProperties" || key == "computeProperties") {
             m_list = List::Devices;
+        } else if (key == "distributedInfo") {
+            m_list = List::Job;
         }
     }
 
@@ -151,11 +156,52 @@ private:
 };
 // NOLINTEND(readability-identifier-naming)
 
+/// PyTorch writes the names of Python's frames and of the user's ranges as they are, with any quote, backslash or
+/// control character. This makes spaces of those, so that offsets hold. False if there are none.
+bool mendUnescapedNames(std::string& text) {
+    bool isMended = false;
+    for (const std::string_view mark : {R"(python_function",)"sv, R"(user_annotation",)"sv}) {
+        for (auto at = findIn(text, mark); at != std::string::npos; at = findIn(text, mark, at + 1)) {
+            constexpr std::size_t longestNameBytes = 4096;
+            const std::string_view rest = std::string_view(text).substr(at + mark.size(), longestNameBytes);
+            const auto key = rest.find_first_not_of(" \t\r\n");
+            if (key == std::string_view::npos || !rest.substr(key).starts_with(R"("name":)")) {
+                continue;
+            }
+            // The process always follows. Without it the text has run out, and the name must not seem to end.
+            const auto opening = rest.find('"', key + R"("name":)"sv.size());
+            const auto next = rest.find(R"("pid":)");
+            const auto end = next != std::string_view::npos ? rest.rfind('"', next - 1) : rest.size();
+            if (opening >= end || contains(rest.substr(0, end), R"("ph":)") ||
+                contains(rest.substr(0, end), R"("ts":)")) {
+                continue;
+            }
+            for (char& c : std::span(text).subspan(at + mark.size() + opening + 1, end - opening - 1)) {
+                if (c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' ') {
+                    c = ' ';
+                    isMended = true;
+                }
+            }
+        }
+    }
+    return isMended;
+}
+
 } // namespace
 
+void TracePart::parse(std::string_view opening, std::string_view text, bool (*wants)(const TraceEvent&)) {
+    buffer.assign(opening).append(text);
+    parseBuffer(opening.size(), wants);
+    if (!damage.empty()) {
+        if (std::string mended = std::string(opening).append(text); mendUnescapedNames(mended)) {
+            buffer = std::move(mended);
+            parseBuffer(opening.size(), wants);
+        }
+    }
+}
+
 // Inlined whole, the parser is a sixth faster. Its SSE2 mode is slower on strings as short as these.
-[[gnu::flatten]] void TracePart::parse(std::string_view opening, std::string_view text,
-                                       bool (*wants)(const TraceEvent&)) {
+[[gnu::flatten]] void TracePart::parseBuffer(std::size_t openingBytes, bool (*wants)(const TraceEvent&)) {
     constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag |
                                rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseTrailingCommasFlag |
                                rapidjson::kParseNanAndInfFlag;
@@ -163,21 +209,21 @@ private:
     devices.clear();
     damage.clear();
     allEvents = 0;
-    wholeBytes = opening.size();
-    buffer.assign(opening).append(text);
+    rank = {};
+    wholeBytes = openingBytes;
 
     rapidjson::InsituStringStream stream(buffer.data());
     Handler handler(*this, stream, wants);
     const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, handler);
     if (!result.IsError()) {
         handler.markWhole({});
-    } else if (stream.Tell() + longestTokenBytes < opening.size() + text.size()) {
-        damageOffset = std::max(result.Offset(), opening.size()) - opening.size();
+    } else if (stream.Tell() + longestTokenBytes < buffer.size()) {
+        damageOffset = std::max(result.Offset(), openingBytes) - openingBytes;
         damage = result.Code() == rapidjson::kParseErrorTermination ? "Its values are nested too deeply."
                                                                     : rapidjson::GetParseError_En(result.Code());
     }
     devices.resize(handler.wholeDevices());
-    wholeBytes -= opening.size();
+    wholeBytes -= openingBytes;
 }
 
 } // namespace warpfit

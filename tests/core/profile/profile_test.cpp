@@ -255,9 +255,13 @@ private slots:
 
     void aFolderOfRanksAddsUp() {
         const Folder folder;
-        for (const char* name : {"rank0.json.gz", "rank1.json.gz", "perfetto_trace.json.gz"}) {
-            std::ignore = folder.write(name, contentsOf(sample("gpt.json.gz")));
+        for (const std::string rank : {"0", "1"}) {
+            std::ignore =
+                folder.write("rank" + rank + ".json",
+                             R"({"distributedInfo": {"rank": )" + rank + "}," +
+                                 unpackedSample("gpt.json.gz").substr(unpackedSample("gpt.json.gz").find('{') + 1));
         }
+        std::ignore = folder.write("perfetto_trace.json.gz", contentsOf(sample("gpt.json.gz")));
         std::ignore = folder.write("clang.json", R"({"traceEvents": [{"ph": "X", "name": "Frontend")");
         const OpenedFile file = openFile(folder.path(""));
         QVERIFY(file.errors.empty() && file.warnings.empty());
@@ -277,7 +281,7 @@ private slots:
               "\xFF\xFE" + std::string(reinterpret_cast<const char*>(wide.utf16()), 2 * wide.size())}) {
             QCOMPARE(profileOf(openText(form)).tally().totalNs, 893'127);
         }
-        QCOMPARE(profileOf(openText(text + '\n' + text)).tally().calls, 92);
+        QCOMPARE(profileOf(openText(text + '\n' + unpackedSample("gpt.json.gz"))).tally().calls, 46 + 231);
     }
 
     void aLongTraceIsSplitOnlyBetweenEvents() {

@@ -325,11 +325,45 @@ private slots:
         QVERIFY(!groupOf(generated, "fill").shape.registers);
     }
 
-    void wholeGraphsHideIdleTime() {
-        const Profile profile =
-            profileOf(databaseAfter("CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE AS SELECT 1 AS start"));
-        QVERIFY(!profile.gpus.at(0).activity);
+    void wholeGraphsCountWithTheirTime() {
+        const auto withGraph = [](int ns) {
+            return databaseAfter(
+                "CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE AS SELECT end AS start, end + " + std::to_string(ns) +
+                " AS end, deviceId, globalPid FROM CUPTI_ACTIVITY_KIND_KERNEL ORDER BY end DESC LIMIT 1");
+        };
+        const Profile profile = profileOf(withGraph(4000));
+        QCOMPARE(groupOf(profile, wholeGraphs).tally.totalNs, 4000);
         VERIFY_CONTAINS(notesOf(profile), "--cuda-graph-trace=node");
+        const Folder folder;
+        QCOMPARE(cli("diff --fail-on time " + quotedPath(folder.write("old.sqlite", withGraph(4000))) + ' ' +
+                     quotedPath(folder.write("new.sqlite", withGraph(16'000'000))))
+                     .status,
+                 1);
+    }
+
+    void aCarveoutOrCacheConfigurationIsKept() {
+        const auto carveoutWith = [](const std::string& column, int value) {
+            const std::string table = "CUPTI_ACTIVITY_KIND_KERNEL";
+            return groupOf(profileOf(databaseAfter("CREATE TABLE other AS SELECT start, end, deviceId, globalPid, "
+                                                   "demangledName, registersPerThread, "
+                                                   "gridX, gridY, gridZ, blockX, blockY, blockZ, " +
+                                                   std::to_string(value) + " AS " + column + " FROM " + table +
+                                                   "; DROP TABLE " + table + "; ALTER TABLE other RENAME TO " + table)),
+                           "fill")
+                .shape.carveoutPercent;
+        };
+        QCOMPARE(carveoutWith("sharedMemoryRequestedPercentage", 10), 10);
+        QCOMPARE(carveoutWith("cacheConfig", 1), std::nullopt);
+        QCOMPARE(carveoutWith("cacheConfig", 3), 0);
+    }
+
+    void rowsInAWriteAheadLogAreMissed() {
+        const Folder folder;
+        const fs::path database = folder.write("run.sqlite", sample("nsys-two-gpus.sqlite"));
+        std::ignore = folder.write("run.sqlite-wal", "");
+        QVERIFY(openFile(database).errors.empty());
+        std::ignore = folder.write("run.sqlite-wal", "more rows");
+        VERIFY_CONTAINS(openFile(database).errors.at(0), "run.sqlite-wal");
     }
 
     void badRowsAreCounted() {

@@ -194,7 +194,8 @@ void ProfilePage::showHeadings(const ProfileRows& rows) {
     m_headline->setText(qs(singleLine(headline(*rows.summary()))));
     m_source->setText(sourceText(rows));
     if (const auto& diff = rows.diff()) {
-        m_comparison->setText(tr("Since %1: %2").arg(rows.inputs().earlier->name(), qs(headline(*diff))));
+        const QString text = tr("Since %1: %2").arg(rows.inputs().earlier->name(), qs(headline(*diff)));
+        m_comparison->setText(diff->elapsed ? tr("%1. %2").arg(text, qs(elapsedText(*diff))) : text);
     }
 }
 
