@@ -5,7 +5,8 @@ target_compile_definitions(warpfit_options PRIVATE WARPFIT_VERSION="${PROJECT_VE
 target_link_libraries(warpfit_options PUBLIC warpfit::core ${fmt_library} PRIVATE CLI11::CLI11)
 
 # It is loaded into any program, so it needs only libc, whatever this build's flags are.
-add_library(warpfit_recorder MODULE recorder/channel.cpp recorder/cupti.cpp recorder/recorder.cpp)
+add_library(warpfit_recorder MODULE recorder/channel.cpp recorder/cupti.cpp recorder/recorder.cpp
+    recorder/worker.cpp)
 warpfit_compile_options(warpfit_recorder)
 target_include_directories(warpfit_recorder PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
 target_compile_options(warpfit_recorder PRIVATE -fno-exceptions -fno-sanitize=all -fvisibility=hidden)

@@ -145,6 +145,8 @@ add_library(warpfit_core STATIC
     record/collector.cpp
     record/cupti_search.cpp
     record/loaded_code.cpp
+    record/recording_file.cpp
+    record/unseen_children.cpp
     report/analysis_json.cpp
     report/chart_data.cpp
     report/comparison_report.cpp

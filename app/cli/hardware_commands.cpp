@@ -2,6 +2,7 @@
 #include "app/cli/inputs.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/documents/snapshot.hpp"
+#include "warpfit/documents/verification_file.hpp"
 #include "warpfit/gpu/measure.hpp"
 #include "warpfit/gpu/verify.hpp"
 #include "warpfit/report/measurement_report.hpp"
@@ -65,15 +66,18 @@ int verify(const Arguments& arguments) {
     if (count && !arguments.givenInputs().empty()) {
         throw InputError("--random chooses its own launches, so it takes no launch options");
     }
+    auto path = arguments.text("-o,--output");
+    if (!path && count && format == Format::Text) {
+        path = "warpfit-verify.json";
+    }
+    if (path) {
+        checkReplacesOnly(verificationFormat, *path);
+    }
     const int ordinal = ordinalOf(arguments);
     const Device device = enumerateGpus().withOrdinal(ordinal);
     const VerificationRun run =
         verifyLaunches(device, count ? randomLaunches(limitsToExplore(device), *count, seed) : std::vector{launch});
     printReport(verificationReport(run), format);
-    auto path = arguments.text("-o,--output");
-    if (!path && count && format == Format::Text) {
-        path = "warpfit-verify.json";
-    }
     if (path) {
         writeFile(*path, reportText(verificationReport(run), Format::Json));
         printMessage("wrote " + *path + ", which holds no host name, serial number or UUID");
@@ -84,11 +88,14 @@ int verify(const Arguments& arguments) {
 int measure(const Arguments& arguments) {
     const Format format = formatOf(arguments);
     const int ordinal = ordinalOf(arguments);
+    const auto path = arguments.text("-o,--output");
+    if (path && path != "-") {
+        checkReplacesOnly(snapshotFormat, *path);
+    }
     LiveGpus gpus = enumerateGpus();
     const Measurements measured = measureGpu(gpus.withOrdinal(ordinal));
     Device& device = *std::ranges::find(gpus.devices, ordinal, &Device::ordinal);
     measured.applyTo(device);
-    const auto path = arguments.text("-o,--output");
     if (path == "-") {
         printMessages(measured.notes);
         std::cout << writeSnapshot(gpus.host());

@@ -20,6 +20,10 @@ int takeSnapshot(const Arguments& arguments) {
     if (arguments.has("--format") && formatOf(arguments) != Format::Json) {
         throw InputError("a snapshot is always JSON; `show` and `devices` print other formats");
     }
+    const std::string path = arguments.text("-o,--output").value_or("-");
+    if (path != "-") {
+        checkReplacesOnly(snapshotFormat, path);
+    }
     const LiveGpus gpus = enumerateGpus();
     const Host host = gpus.host();
     if (gpus.problem && host.devices.empty()) {
@@ -29,7 +33,7 @@ int takeSnapshot(const Arguments& arguments) {
         printMessage(gpus.problem ? gpus.problem->text() : gpus.nvmlProblem.value_or(""));
     }
     const std::string text = writeSnapshot(arguments.has("--anonymous") ? host.anonymous() : host);
-    if (const std::string path = arguments.text("-o,--output").value_or("-"); path != "-") {
+    if (path != "-") {
         writeFile(path, text);
     } else {
         std::cout << text;

@@ -4,6 +4,7 @@
 #include "warpfit/documents/snapshot.hpp"
 #include "warpfit/record/collecting.hpp"
 #include "warpfit/record/cupti_search.hpp"
+#include "warpfit/record/recording_file.hpp"
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
@@ -24,13 +25,14 @@
 namespace warpfit::app {
 namespace {
 
-constexpr const char* injectionVariable = "CUDA_INJECTION64_PATH";
+using messages::injectionVariable;
 
 struct RecordPlan {
     std::vector<std::string> command;
     std::filesystem::path output;
     std::optional<std::filesystem::path> codeFolder;
     std::size_t top = 0;
+    bool keepsPrivate = false;
     Recording settings;
     std::string cuptiCandidates;
 };
@@ -57,24 +59,11 @@ Host recordedHost() {
     return readSnapshot(snapshot.output);
 }
 
-void checkRecordingPlace(const std::filesystem::path& output) {
-    std::error_code ignored;
-    const bool exists = std::filesystem::exists(output, ignored);
-    const bool isReplaced = !exists || std::filesystem::is_regular_file(output, ignored);
-    if (std::filesystem::is_directory(output, ignored)) {
-        errno = EISDIR;
-    } else if ((!exists || access(output.c_str(), W_OK) == 0) &&
-               (!isReplaced || access((output.parent_path() / ".").c_str(), W_OK) == 0)) {
-        return;
-    }
-    throw UnavailableError(
-        fmt::format("cannot write {}: {}", displayName(output), std::generic_category().message(errno)));
-}
-
 RecordPlan planRecording(const Arguments& arguments) {
     RecordPlan plan{.command = arguments.list("--"),
                     .output = arguments.text("-o,--output").value_or("recording.json"),
                     .top = topOf(arguments),
+                    .keepsPrivate = arguments.has("--keep-private"),
                     .settings = {.skipNs = nanosecondsOf(arguments, "--skip").value_or(0),
                                  .durationNs = nanosecondsOf(arguments, "--duration")}};
     if (plan.command.empty()) {
@@ -86,17 +75,21 @@ RecordPlan planRecording(const Arguments& arguments) {
     if (plan.settings.durationNs == 0) {
         throw InputError("--duration must be more than 0");
     }
+    if (plan.keepsPrivate && arguments.has("--anonymous")) {
+        throw InputError("--keep-private and --anonymous contradict each other");
+    }
     if (const char* other = std::getenv(injectionVariable); other != nullptr && *other != '\0') {
         throw UnavailableError(fmt::format("{} is set, as under another profiler, and the driver loads only one. Run "
                                            "`record` outside that profiler.",
                                            injectionVariable));
     }
-    checkRecordingPlace(plan.output);
     if (arguments.has("--keep-code")) {
         plan.codeFolder = std::filesystem::path(plan.output).replace_extension() += ".code";
     }
-    if (!arguments.has("--anonymous")) {
+    if (plan.keepsPrivate) {
         plan.settings.command = plan.command;
+    } else if (!arguments.has("--anonymous")) {
+        plan.settings.command = {std::filesystem::path(plan.command.front()).filename().string()};
     }
     plan.settings.host = recordedHost();
     const auto driverVersion = plan.settings.host.devices.front().number("driver_cuda_version");
@@ -107,54 +100,60 @@ RecordPlan planRecording(const Arguments& arguments) {
     return plan;
 }
 
-std::string recordingText(Recording recording) {
-    // Not sooner, since the UUIDs tell which GPU a process means.
-    if (!recording.command) {
+/// Not sooner than it is saved, since the UUIDs tell which GPU a process means.
+Recording withoutPrivate(const RecordPlan& plan, Recording recording) {
+    if (!plan.keepsPrivate) {
         recording.host = recording.host.anonymous();
     }
-    return writeRecording(recording);
+    return recording;
 }
 
-void saveAndPrint(const RecordPlan& plan, const Recording& recording) {
-    std::string text = recordingText(recording);
-    std::string outcome =
-        fmt::format("saved {}; open it with: warpfit {}", displayName(plan.output), shellWord(plan.output.string()));
+/// False if it could not be saved.
+bool saveAndPrint(const RecordPlan& plan, RecordingFile& file, const Recording& recording) {
+    std::optional<std::string> failure;
     try {
-        writeFile(plan.output, text);
+        file.save(recording);
     } catch (const InputError& error) {
-        outcome = fmt::format("the recording is not saved: {}", error.what());
+        failure = fmt::format("the recording is not saved: {}", error.what());
     }
     // Without an end, the command was killed along with whoever would read this.
     if (recording.end) {
-        const WorkloadPointer workload = workloadOf(openFile(FileSource{plan.output, Bytes(std::move(text))}));
+        const WorkloadPointer workload =
+            workloadOf(openFile(FileSource{plan.output, Bytes(writeRecording(recording))}));
         std::cerr << '\n' + reportText(profileReport(summarizeProfile(*workload), plan.top), Format::Text);
-        printMessages(workload->build.errors);
-        printMessage(outcome);
+        printMessage(failure.value_or(fmt::format("saved {}; open it with: warpfit {}", displayName(plan.output),
+                                                  shellWord(plan.output.string()))));
+        if (const auto earlier = file.keptEarlier()) {
+            printMessage(
+                fmt::format("until a run succeeds, the earlier recording is kept as {}", displayName(*earlier)));
+        }
     }
+    return !failure;
 }
 
 /// In a session of its own, so that it outlives whatever ends the command's group.
-[[noreturn]] void runCollector(const RecordPlan& plan, int listener, int endOfProgram) {
+ExitStatus runCollector(const RecordPlan& plan, RecordingFile& file, int listener, int endOfProgram) {
     setsid();
     letGoOfInputAndOutput();
-    const auto saveSoFar = [&plan](Recording recording) {
-        std::error_code ignored;
-        // A pipe takes one recording only. A failure here stays in the future, and the last save reports it.
-        if (!std::filesystem::is_other(plan.output, ignored)) {
-            writeFile(plan.output, recordingText(std::move(recording)));
+    const auto saveSoFar = [&](Recording recording) {
+        // A failure here stays in the future, and the last save reports it.
+        if (file.canSaveAgain()) {
+            file.save(withoutPrivate(plan, std::move(recording)));
         }
     };
     try {
         Collector collector(plan.settings, plan.codeFolder);
-        saveAndPrint(plan, collectUntilEnd(collector, listener, endOfProgram, saveSoFar));
+        const Recording recording = withoutPrivate(plan, collectUntilEnd(collector, listener, endOfProgram, saveSoFar));
+        return saveAndPrint(plan, file, recording) ? Answered : Unavailable;
     } catch (const std::exception& error) {
         printMessage(fmt::format("recording failed: {}", error.what()));
+        return Unavailable;
     }
-    _exit(0);
 }
 
 int record(const Arguments& arguments) {
     const RecordPlan plan = planRecording(arguments);
+    std::optional<RecordingFile> file(std::in_place, plan.output);
     const RecordingSocket listener = listenForRecorders();
     const std::map<std::string, std::string> environment{{injectionVariable, offerRecorderLibrary()},
                                                          {messages::socketVariable, listener.name},
@@ -167,7 +166,9 @@ int record(const Arguments& arguments) {
     }
     if (collector == 0) {
         close(ends[0]);
-        runCollector(plan, listener.descriptor, ends[1]);
+        const ExitStatus status = runCollector(plan, *file, listener.descriptor, ends[1]);
+        file.reset();
+        _exit(status);
     }
     close(ends[1]);
     close(listener.descriptor);
@@ -181,11 +182,14 @@ int record(const Arguments& arguments) {
         return error.code() == std::errc::no_such_file_or_directory ? 127 : 126;
     }
     send(ends[0], &end, sizeof end, MSG_NOSIGNAL);
-    if (int status = 0; waitpid(collector, &status, 0) < 0 || status != 0) {
+    int status = -1;
+    if (waitpid(collector, &status, 0) < 0 || !WIFEXITED(status)) {
         printMessage(
             fmt::format("the recorder ended early; {} has what it last saved, if anything", displayName(plan.output)));
     }
-    return endLike(end);
+    file.reset();
+    const int commandStatus = endLike(end);
+    return commandStatus == 0 && status != 0 ? Unavailable : commandStatus;
 }
 
 } // namespace
@@ -197,7 +201,8 @@ std::vector<Command> recordCommands() {
          .description = "Run a program, and record every kernel that it launches",
          .footer =
              "The command follows --. Its streams, signals and exit status pass through, and the summary goes to\n"
-             "standard error. If nothing can be recorded, the command is not started and the status is 3.\n\n"
+             "standard error. If nothing can be recorded, the command is not started and the status is 3.\n"
+             "It is also 3 if the command succeeds and its recording is not saved.\n\n"
              "Examples:\n  warpfit-cli record -o run.json -- python train.py\n"
              "  warpfit-cli record --skip 20 --duration 10 --keep-code -- torchrun --nproc-per-node 8 train.py",
          .parameters = {{"-o,--output", "FILE", "Where to write the recording (default: recording.json)"},
@@ -205,8 +210,9 @@ std::vector<Command> recordCommands() {
                         {"--duration", "SECONDS", "Then record for so long; the command runs on"},
                         {"--keep-code", "", "Save the launched kernels' cubins beside it, for `lines` and `tune`",
                          Kind::Flag},
-                        {"--anonymous", "", "Leave out the host name, command line, serial numbers and UUIDs",
+                        {"--keep-private", "", "Also keep the arguments, host name, serial numbers and UUIDs",
                          Kind::Flag},
+                        {"--anonymous", "", "Leave out even the program's name", Kind::Flag},
                         {"--cupti", "PATH", "The CUPTI library to use if the program brings none"},
                         topParameter()},
          .takesForeignFlags = true,

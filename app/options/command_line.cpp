@@ -8,7 +8,9 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include <fcntl.h>
 #include <iostream>
+#include <unistd.h>
 
 namespace warpfit::app {
 namespace {
@@ -207,6 +209,12 @@ int runCommandLine(const Command& program, const std::vector<Command>& commands,
         std::cerr << program.name << ": " << singleLine(error.what()) << '\n';
         return status;
     };
+    // No file may take the number of a closed standard stream. These fail as it would, and no command inherits them.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+        }
+    }
     try {
         const int status = parseAndRun(program, commands, argc, argv);
         if (!std::cout.flush()) {

@@ -21,6 +21,14 @@ inline constexpr int contextKind = 9;
 inline constexpr int kernelKind = 10;
 inline constexpr int peerCopyKind = 22;
 
+/// From this version on, a context's record says whether it is green.
+inline constexpr std::uint32_t greenContextsVersion = 22;
+
+inline constexpr int driverDomain = 1;
+/// The driver's calls that wait for the GPU: the forms of cuCtxSynchronize, cuEventSynchronize, cuStreamSynchronize,
+/// cuMemcpyDtoH and cuMemcpy.
+inline constexpr std::array<std::uint32_t, 9> waitingCalls{17, 800, 121, 126, 440, 278, 398, 305, 408};
+inline constexpr int callReturns = 1;
 inline constexpr int resourceDomain = 3;
 inline constexpr std::uint32_t contextCreated = 1;
 inline constexpr std::uint32_t moduleLoaded = 6;
@@ -33,14 +41,16 @@ struct Record {
 
 struct KernelRecord {
     int kind;
-    std::uint16_t cacheConfiguration;
+    std::uint8_t cacheConfigurations; ///< The requested one is in the low four bits.
+    std::uint8_t bankSize;
     std::uint16_t registers;
     std::array<int, 2> globalCache;
     std::uint64_t startNs;
     std::uint64_t endNs;
     std::uint64_t completedNs;
     std::uint32_t device;
-    std::array<std::uint32_t, 2> contextAndStream;
+    std::uint32_t context;
+    std::uint32_t stream;
     std::array<std::int32_t, 3> grid;
     std::array<std::int32_t, 3> threads;
     std::int32_t staticSharedBytes;
@@ -61,6 +71,18 @@ struct CopyRecord {
     std::uint64_t startNs;
     std::uint64_t endNs;
     std::uint32_t device;
+};
+
+struct ContextRecord {
+    int kind;
+    std::uint32_t id;
+    std::array<std::byte, 12> deviceAndParent;
+    std::uint8_t isGreen;
+    std::uint16_t multiprocessors;
+};
+
+struct DriverCall {
+    int site;
 };
 
 struct Module {

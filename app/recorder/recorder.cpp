@@ -3,6 +3,7 @@
 #include "app/recorder/channel.hpp"
 #include "app/recorder/cupti.hpp"
 #include "app/recorder/symbols.hpp"
+#include "app/recorder/worker.hpp"
 #include "warpfit/record/cupti_places.hpp"
 
 #include <semaphore.h>
@@ -14,6 +15,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <span>
+#include <utility>
 
 namespace warpfit::recorder {
 namespace {
@@ -25,9 +28,9 @@ constexpr std::int64_t flushPeriodNs = 100'000'000;
 constexpr std::int64_t exitPatienceNs = 10'000'000'000;
 constexpr std::size_t smallestBufferBytes = 1024;
 constexpr std::size_t largestBufferBytes = 65536;
-// Past this CUPTI drops records, and counts them.
+// Past this recording stops. To refuse a buffer would crash CUPTI before 12.9.
 constexpr std::size_t mostLentBytes = std::size_t{256} << 20U;
-constexpr std::array recordedKinds{cupti::kernelKind, cupti::copyKind, cupti::peerCopyKind};
+constexpr std::array recordedKinds{cupti::contextKind, cupti::kernelKind, cupti::copyKind, cupti::peerCopyKind};
 
 // Nothing here has a destructor, since CUPTI calls back until the process is gone.
 cupti::Library api;
@@ -40,6 +43,9 @@ Kind ending; ///< Set before `finished` is posted.
 std::atomic<std::size_t> lentBytes;
 std::atomic<std::uint64_t> bufferCalls;
 std::atomic<bool> hasHadContext;
+bool knowsGreenContexts;
+bool isWorker;
+bool isCaughtUp; ///< As the collector was last told. A Batch guards it.
 
 std::int64_t nowNs(clockid_t clock) {
     timespec time{};
@@ -80,11 +86,16 @@ std::size_t nextBufferBytes() {
 
 void lendBuffer(std::uint8_t** buffer, std::size_t* bytes, std::size_t* mostRecords) {
     const std::size_t wantedBytes = nextBufferBytes();
-    *buffer = lentBytes < mostLentBytes ? static_cast<std::uint8_t*>(std::malloc(wantedBytes)) : nullptr;
+    *buffer = static_cast<std::uint8_t*>(std::malloc(wantedBytes));
     *bytes = *buffer != nullptr ? wantedBytes : 0;
     *mostRecords = 0;
     lentBytes += *bytes;
     ++bufferCalls;
+    if (isWorker) {
+        if (Batch batch(channel); std::exchange(isCaughtUp, false)) {
+            batch.put(Kind::Behind);
+        }
+    }
 }
 
 void putKernel(Batch& batch, const cupti::KernelRecord& record) {
@@ -97,25 +108,58 @@ void putKernel(Batch& batch, const cupti::KernelRecord& record) {
                                 .staticSharedBytes = record.staticSharedBytes,
                                 .dynamicSharedBytes = record.dynamicSharedBytes,
                                 .carveoutPercent = record.hasCarveout != 0 ? record.carveoutPercent : -1,
+                                .cacheConfiguration = record.cacheConfigurations % 16,
+                                .context = record.context,
                                 .unused = 0};
     batch.putValue(Kind::Launch, messages::Launch{{record.startNs, record.endNs}, shape});
 }
 
+void putRecord(Batch& batch, const cupti::Record* record) {
+    if (record->kind == cupti::kernelKind) {
+        putKernel(batch, *reinterpret_cast<const cupti::KernelRecord*>(record));
+    } else if (record->kind == cupti::copyKind || record->kind == cupti::peerCopyKind) {
+        const auto& copy = *reinterpret_cast<const cupti::CopyRecord*>(record);
+        batch.putValue(Kind::Copy, messages::Copy{{copy.startNs, copy.endNs}, copy.device});
+    } else if (record->kind == cupti::contextKind && knowsGreenContexts) {
+        if (const auto& context = *reinterpret_cast<const cupti::ContextRecord*>(record); context.isGreen != 0) {
+            batch.putValue(Kind::GreenContext, messages::GreenContext{context.id, context.multiprocessors});
+        }
+    }
+}
+
 void takeBuffer(void* /*context*/, std::uint32_t /*stream*/, std::uint8_t* buffer, std::size_t bytes,
                 std::size_t usedBytes) {
-    lentBytes -= bytes;
     ++bufferCalls;
-    Batch batch(channel);
+    std::array<const cupti::Record*, 512> records{};
     cupti::Record* record = nullptr;
-    while (usedBytes > 0 && api.activityGetNextRecord(buffer, usedBytes, &record) == cupti::success) {
-        if (record->kind == cupti::kernelKind) {
-            putKernel(batch, *reinterpret_cast<const cupti::KernelRecord*>(record));
-        } else if (record->kind == cupti::copyKind || record->kind == cupti::peerCopyKind) {
-            const auto& copy = *reinterpret_cast<const cupti::CopyRecord*>(record);
-            batch.putValue(Kind::Copy, messages::Copy{{copy.startNs, copy.endNs}, copy.device});
+    for (std::size_t count = records.size(); usedBytes > 0 && count == records.size();) {
+        // CUPTI may hold a lock while lendBuffer() waits for the channel, so it is not called with the channel held.
+        for (count = 0;
+             count < records.size() && api.activityGetNextRecord(buffer, usedBytes, &record) == cupti::success;) {
+            records[count++] = record;
+        }
+        Batch batch(channel);
+        for (const cupti::Record* each : std::span(records).first(count)) {
+            putRecord(batch, each);
         }
     }
     std::free(buffer);
+    lentBytes -= bytes;
+}
+
+void flush(std::uint32_t flags) {
+    api.activityFlushAll(flags);
+    std::size_t dropped = 0;
+    api.activityGetNumDroppedRecords(nullptr, 0, &dropped);
+    if (dropped > 0) {
+        Batch(channel).putValue(Kind::Dropped, std::uint64_t{dropped});
+    }
+}
+
+void sayIfCaughtUp() {
+    if (Batch batch(channel); isWorker && lentBytes == 0 && !std::exchange(isCaughtUp, true)) {
+        batch.put(Kind::CaughtUp);
+    }
 }
 
 /// The process may number its GPUs in its own way.
@@ -150,7 +194,14 @@ void describeGpus() {
 }
 
 void onEvent(void* /*user*/, int domain, std::uint32_t id, const void* data) {
-    if (domain == cupti::stateDomain) {
+    if (domain == cupti::driverDomain) {
+        // A worker waits for its results before it hands them over and ends.
+        if (static_cast<const cupti::DriverCall*>(data)->site == cupti::callReturns && lentBytes > 0 &&
+            getpid() == recordedProcess) {
+            flush(0);
+            sayIfCaughtUp();
+        }
+    } else if (domain == cupti::stateDomain) {
         reportFailure("CUPTI gave up", static_cast<const cupti::Notification*>(data)->result);
     } else if (id == cupti::contextCreated) {
         describeGpus();
@@ -160,15 +211,6 @@ void onEvent(void* /*user*/, int domain, std::uint32_t id, const void* data) {
         std::uint64_t loadedNs = 0;
         api.getTimestamp(&loadedNs);
         Batch(channel).putValue(Kind::Code, loadedNs, {module->cubin, module->cubinBytes});
-    }
-}
-
-void flush(std::uint32_t flags) {
-    api.activityFlushAll(flags);
-    std::size_t dropped = 0;
-    api.activityGetNumDroppedRecords(nullptr, 0, &dropped);
-    if (dropped > 0) {
-        Batch(channel).putValue(Kind::Dropped, std::uint64_t{dropped});
     }
 }
 
@@ -197,7 +239,9 @@ bool flushAndCheckOwnership(bool isExiting) {
     // A device's record takes a millisecond, but is there when the last context has gone.
     for (const int kind : {cupti::contextKind, cupti::deviceKind}) {
         const cupti::Result result = api.activityEnableAndDump(kind);
-        api.activityDisable(kind);
+        if (kind == cupti::deviceKind) {
+            api.activityDisable(kind);
+        }
         if (result != cupti::success || bufferCalls != callsBefore) {
             api.activityFlushAll(0);
             return true;
@@ -224,7 +268,12 @@ Kind flushUntilDone() {
         if (isExiting || (!isRecording && lentBytes == 0)) {
             return Kind::Ended;
         }
-        if (isRecording && !channel.isWanted()) {
+        sayIfCaughtUp();
+        const bool isOverrun = isRecording && lentBytes > mostLentBytes;
+        if (isOverrun) {
+            Batch(channel).put(Kind::Failed, "CUPTI held back over 256 MiB of records, so recording stopped");
+        }
+        if (isOverrun || (isRecording && !channel.isWanted())) {
             isRecording = false;
             stopRecording();
         }
@@ -272,6 +321,11 @@ cupti::Result startCupti() {
             api.enableCallback(1, subscriber, cupti::resourceDomain, id);
         }
         api.enableCallback(1, subscriber, cupti::stateDomain, cupti::fatalError);
+        for (const std::uint32_t id : cupti::waitingCalls) {
+            if (isWorker) {
+                api.enableCallback(1, subscriber, cupti::driverDomain, id);
+            }
+        }
         result = api.activityRegisterCallbacks(lendBuffer, takeBuffer);
     }
     for (const int kind : recordedKinds) {
@@ -294,6 +348,8 @@ void start() {
         Batch(channel).put(Kind::Failed, "no CUPTI of CUDA 12 or 13 could be loaded");
         return;
     }
+    knowsGreenContexts = version >= cupti::greenContextsVersion;
+    isWorker = isWorkerProcess();
     Batch(channel).putValue(Kind::Started, version);
     if (const cupti::Result result = startCupti(); result == cupti::multipleSubscribers) {
         Batch(channel).put(Kind::ProfilerWasFirst);

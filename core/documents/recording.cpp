@@ -15,9 +15,10 @@
 namespace warpfit {
 namespace {
 
-constexpr int recordingVersion = 1;
+constexpr int recordingVersion = 2;
 // Sums of many such figures stay far from overflow.
 constexpr std::int64_t largestRecordedFigure = 1'000'000'000'000'000'000;
+constexpr std::int64_t latestUnixMs = 9'000'000'000'000;
 constexpr std::int64_t mostRecordedCalls = 10'000'000'000'000;
 
 constexpr std::array processKeys{std::pair{"all", &ProcessCounts::all},
@@ -62,6 +63,7 @@ JsonValue recordedGroupJson(const RecordedGroup& group) {
             {"static_shared_bytes", shape.staticSharedBytes},
             {"dynamic_shared_bytes", orNull(shape.dynamicSharedBytes)},
             {"carveout_percent", orNull(shape.carveoutPercent)},
+            {"multiprocessors", orNull(shape.multiprocessors)},
             {"calls", group.tally.calls},
             {"timed_calls", group.tally.timedCalls},
             {"total_ns", group.tally.totalNs}};
@@ -145,7 +147,8 @@ RecordedGroup readRecordedGroup(const JsonValue& json) {
                       .registers = optionalFigure(json, "registers"),
                       .staticSharedBytes = optionalFigure(json, "static_shared_bytes").value_or(0),
                       .dynamicSharedBytes = optionalFigure(json, "dynamic_shared_bytes"),
-                      .carveoutPercent = optionalFigure(json, "carveout_percent")},
+                      .carveoutPercent = optionalFigure(json, "carveout_percent"),
+                      .multiprocessors = optionalFigure(json, "multiprocessors")},
             .tally = {calls, figureMember(json, "timed_calls", calls), figureMember(json, "total_ns")}};
 }
 
@@ -168,12 +171,19 @@ Recording readRecordingHead(const JsonValue& json) {
     for (const auto& [key, member] : processKeys) {
         recording.processes.*member = figureMember(requiredMember(json, "processes", Type::object), key);
     }
+    // Version 1 lacks these, and "start_up_ns".
+    recording.processes.unseen = optionalFigure(json["processes"], "unseen").value_or(0);
+    if (hasMember(json, "start_unix_ms")) {
+        recording.fromToUnixMs = {figureMember(json, "start_unix_ms", latestUnixMs),
+                                  figureMember(json, "end_unix_ms", latestUnixMs)};
+    }
     for (const JsonValue& each : requiredMember(json, "gpus", Type::array)) {
         RecordedGpu& gpu = recording.gpus.emplace_back();
         gpu.device = figureMember(each, "device", std::ssize(recording.host.devices) - 1);
         for (const auto& [key, member] : activityKeys) {
             gpu.activity.*member = figureMember(each, key);
         }
+        gpu.activity.leftOutNs = optionalFigure<std::int64_t>(each, "start_up_ns").value_or(0);
         if (gpu.activity.busyNs + gpu.activity.longPausesNs > gpu.activity.spanNs) {
             throw InputError("a GPU is busy for longer than its span");
         }
@@ -188,19 +198,24 @@ std::string writeRecording(const Recording& recording) {
     for (const auto& [key, member] : processKeys) {
         processes[key] = recording.processes.*member;
     }
+    processes["unseen"] = recording.processes.unseen;
     JsonValue gpus = JsonValue::array();
     for (const RecordedGpu& gpu : recording.gpus) {
         JsonValue& json = gpus.emplace_back(JsonValue{{"device", gpu.device}});
         for (const auto& [key, member] : activityKeys) {
             json[key] = gpu.activity.*member;
         }
+        json["start_up_ns"] = gpu.activity.leftOutNs;
     }
     const auto& end = recording.end;
+    const auto& unixMs = recording.fromToUnixMs;
     return documentText({JsonValue{{"format", recordingFormat},
                                    {"format_version", recordingVersion},
                                    {"command", orNull(recording.command)},
                                    {"exit_status", end && end->signal == 0 ? JsonValue(end->exitStatus) : JsonValue()},
                                    {"signal", end && end->signal != 0 ? JsonValue(end->signal) : JsonValue()},
+                                   {"start_unix_ms", unixMs ? JsonValue(unixMs->first) : JsonValue()},
+                                   {"end_unix_ms", unixMs ? JsonValue(unixMs->second) : JsonValue()},
                                    {"skip_ns", recording.skipNs},
                                    {"duration_ns", orNull(recording.durationNs)},
                                    {"cupti_version", orNull(recording.cuptiVersion)},

@@ -38,6 +38,7 @@ struct ProcessCounts {
     std::int64_t ownProfilerRefused = 0;
     std::int64_t ownProfilerWasFirst = 0;
     std::int64_t ownProfilerTookOver = 0;
+    std::int64_t unseen = 0; ///< They never loaded the recorder, and are not among `all`.
 };
 
 /// What `warpfit-cli record` saw of one command.
@@ -45,6 +46,7 @@ struct Recording {
     Host host;
     std::optional<std::vector<std::string>> command;
     std::optional<ProgramEnd> end; ///< Absent while the command runs.
+    std::optional<std::pair<std::int64_t, std::int64_t>> fromToUnixMs;
     std::int64_t skipNs = 0;
     std::optional<std::int64_t> durationNs;
     std::optional<std::int64_t> cuptiVersion;

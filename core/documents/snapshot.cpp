@@ -55,7 +55,7 @@ std::string writeSnapshot(const Host& host) {
     for (const PeerAccess& peer : host.peers) {
         peers.push_back({{"from", peer.from}, {"to", peer.to}, {"possible", peer.isPossible}});
     }
-    return documentText({JsonValue{{"format", "warpfit-snapshot"},
+    return documentText({JsonValue{{"format", snapshotFormat},
                                    {"format_version", snapshotVersion},
                                    {"host_name", orNull(host.name)},
                                    {"taken_at", orNull(host.takenAt)},
@@ -64,7 +64,7 @@ std::string writeSnapshot(const Host& host) {
 }
 
 void forEachSnapshot(Lines lines, const std::function<void(Host)>& visit) {
-    forEachJsonObject(std::move(lines), {"format", "warpfit-snapshot"},
+    forEachJsonObject(std::move(lines), {"format", std::string(snapshotFormat)},
                       [&visit](const JsonValue& document) { visit(readHost(document)); });
 }
 

@@ -7,6 +7,8 @@
 
 namespace warpfit {
 
+inline constexpr std::string_view snapshotFormat = "warpfit-snapshot";
+
 std::string writeSnapshot(const Host& host);
 
 /// Lines before the JSON, such as an ssh banner, are passed over. Throws InputError, also for a newer version.

@@ -72,7 +72,7 @@ JsonValue notesJson(std::span<const Note> notes) {
 
 JsonDocument verificationDocument(const VerificationRun& run) {
     const JsonValue head{
-        {"format", "warpfit-verification"},
+        {"format", verificationFormat},
         {"format_version", verificationVersion},
         {"device", run.device.name()},
         {"launches", run.results.size()},
@@ -103,7 +103,8 @@ void forEachVerification(Lines lines, const std::function<void(VerificationRun)>
             problem = error.what();
         }
     };
-    const JsonSearch search{"format", "warpfit-verification", input_limits::verificationBytes, "results", takeResult};
+    const JsonSearch search{"format", std::string(verificationFormat), input_limits::verificationBytes, "results",
+                            takeResult};
     forEachJsonObject(std::move(lines), search, [&](const JsonValue& document) {
         checkFormatVersion(document, verificationVersion);
         const JsonValue seconds = document.value("seconds", JsonValue());

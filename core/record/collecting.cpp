@@ -1,6 +1,7 @@
 #include "warpfit/record/collecting.hpp"
 
 #include "warpfit/record/socket_address.hpp"
+#include "warpfit/record/unseen_children.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 
@@ -30,10 +31,9 @@ public:
     }
 
     Recording run() && {
-        constexpr int tickMs = 100;
         for (bool isDone = false; !isDone;) {
             const bool isQuiet = m_endsAt && m_watched.size() == firstProcess;
-            const int readyCount = poll(m_watched.data(), m_watched.size(), isQuiet ? 0 : tickMs);
+            const int readyCount = poll(m_watched.data(), m_watched.size(), isQuiet ? 0 : tick.count());
             isDone = m_endsAt && ((isQuiet && readyCount <= 0) || Clock::now() > *m_endsAt);
             readProcesses();
             if (m_watched[0].revents != 0) {
@@ -43,10 +43,10 @@ public:
                 readEndOfProgram();
             }
             keepToSpan();
+            lookForUnseen();
             saveNowAndThen();
         }
-        Recording recording = m_collector.recording();
-        recording.end = m_end;
+        Recording recording = recordingSoFar();
         for (const pollfd& process : std::span(m_watched).subspan(firstProcess)) {
             close(process.fd);
         }
@@ -55,9 +55,32 @@ public:
 
 private:
     static constexpr std::size_t firstProcess = 2;
+    static constexpr std::chrono::duration<int, std::milli> tick{50};
     static constexpr std::chrono::seconds savePeriod{2};
     /// For the processes that outlive the command.
     static constexpr std::chrono::seconds endPatience{2};
+
+    static std::int64_t unixTimeMs() {
+        return duration_cast<std::chrono::milliseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
+    }
+
+    Recording recordingSoFar() {
+        Recording recording = m_collector.recording();
+        recording.end = m_end;
+        recording.fromToUnixMs = {m_startUnixMs, unixTimeMs()};
+        recording.processes.unseen = m_unseen.count();
+        return recording;
+    }
+
+    void lookForUnseen() {
+        if (Clock::now() >= m_looksAt) {
+            const Clock::time_point start = Clock::now();
+            m_unseen.look();
+            // Among many processes a look takes long, and reading comes first.
+            constexpr int restPerLook = 20;
+            m_looksAt = start + std::max<Clock::duration>(tick, (Clock::now() - start) * restPerLook);
+        }
+    }
 
     void acceptProcess() {
         const int process = accept4(m_watched[0].fd, nullptr, nullptr, SOCK_CLOEXEC);
@@ -116,7 +139,7 @@ private:
         } else if (m_hasNews && !m_endsAt && Clock::now() - m_savedAt > savePeriod) {
             m_hasNews = false;
             m_savedAt = Clock::now();
-            m_saving = std::async(std::launch::async, m_save, m_collector.recording());
+            m_saving = std::async(std::launch::async, m_save, recordingSoFar());
         }
     }
 
@@ -128,6 +151,9 @@ private:
     std::optional<Clock::time_point> m_spanEndsAt;
     std::optional<Clock::time_point> m_endsAt;
     std::optional<ProgramEnd> m_end;
+    std::int64_t m_startUnixMs = unixTimeMs();
+    UnseenChildren m_unseen{getppid()};
+    Clock::time_point m_looksAt = Clock::now() + tick;
     bool m_hasNews = false;
     Clock::time_point m_savedAt = Clock::now();
     std::future<void> m_saving;

@@ -1,5 +1,6 @@
 #include "warpfit/record/collector.hpp"
 
+#include "warpfit/profile/recorded_launch.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
@@ -71,7 +72,7 @@ LaunchShape sentShape(const messages::Shape& sent) {
             .dynamicSharedBytes = sent.dynamicSharedBytes,
             .carveoutPercent = sent.carveoutPercent >= 0 && sent.carveoutPercent <= 100
                                    ? std::optional(sent.carveoutPercent)
-                                   : std::nullopt};
+                                   : carveoutOfCacheConfiguration(sent.cacheConfiguration)};
 }
 
 bool isPlausibleShape(const messages::Shape& shape) {
@@ -128,7 +129,8 @@ bool Collector::take(int process, std::string_view bytes) {
 }
 
 void Collector::close(int process) {
-    if (const auto closed = m_processes.extract(process); closed && !closed.mapped().hasEnded) {
+    if (const auto closed = m_processes.extract(process);
+        closed && !closed.mapped().hasEnded && !closed.mapped().isCaughtUp) {
         ++m_recording.processes.cutShort;
     }
 }
@@ -144,6 +146,9 @@ void Collector::takeMessage(Process& process, messages::Kind kind, std::string_v
         process.devicesByOrdinal[takeFixed<messages::Gpu>(payload).ordinal] = device;
         return;
     }
+    case GreenContext: takeGreenContext(process, takeFixed<messages::GreenContext>(payload)); return;
+    case CaughtUp:
+    case Behind: process.isCaughtUp = kind == CaughtUp; return;
     case Code: takeCode(process, payload); return;
     case Name: takeName(process, payload); return;
     case Launch: takeLaunch(process, takeFixed<messages::Launch>(payload)); return;
@@ -179,6 +184,14 @@ void Collector::takeCode(Process& process, std::string_view payload) {
             m_keeper->hold(name, payload);
         }
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): it matters only if it is launched, and shows then
+    }
+}
+
+void Collector::takeGreenContext(Process& process, const messages::GreenContext& context) {
+    if (context.multiprocessors > 0 &&
+        process.multiprocessorsByGreenContext.try_emplace(context.id, context.multiprocessors).second) {
+        std::erase_if(process.groupsByShape,
+                      [&context](const auto& known) { return known.first.context == context.id; });
     }
 }
 
@@ -221,6 +234,9 @@ void Collector::takeLaunch(Process& process, messages::Launch launch) {
     RecordedGroup& group = m_recording.groups[*place];
     group.tally += {1, times ? 1 : 0, times ? times->second - times->first : 0};
     if (times) {
+        if (m_recording.skipNs == 0 && process.launchedKernels.insert(group.kernel).second) {
+            m_busyTimes[group.gpu].markFirstLaunch(times->first);
+        }
         m_busyTimes[group.gpu].add(times->first, times->second);
     }
 }
@@ -256,6 +272,18 @@ std::size_t Collector::gpuOf(Process& process, std::uint32_t ordinal) {
     return process.gpusByOrdinal[ordinal] = gpu;
 }
 
+std::optional<int> Collector::multiprocessorsOf(Process& process, const messages::Shape& shape) {
+    const auto all =
+        m_recording.host.devices[m_recording.gpus[gpuOf(process, shape.ordinal)].device].number("multiprocessors");
+    // Under MPS, the driver tells a process only of the SMs that it may use.
+    auto own = process.devicesByOrdinal[shape.ordinal].number("multiprocessors");
+    if (const auto green = process.multiprocessorsByGreenContext.find(shape.context);
+        green != process.multiprocessorsByGreenContext.end()) {
+        own = green->second;
+    }
+    return own > 0 && own < all ? std::optional(static_cast<int>(*own)) : std::nullopt;
+}
+
 std::optional<std::size_t> Collector::groupOf(Process& process, messages::Launch launch) {
     messages::Shape& shape = launch.shape;
     const auto symbol = process.symbolsBySlot.find(shape.name);
@@ -275,7 +303,8 @@ std::optional<std::size_t> Collector::groupOf(Process& process, messages::Launch
     if (!kernel) {
         return std::nullopt;
     }
-    const RecordedGroup group{*kernel, gpuOf(process, shape.ordinal), sentShape(shape)};
+    RecordedGroup group{*kernel, gpuOf(process, shape.ordinal), sentShape(shape)};
+    group.shape.multiprocessors = multiprocessorsOf(process, shape);
     const auto [place, isNew] =
         m_groups.try_emplace({group.kernel, static_cast<std::int64_t>(group.gpu), group.shape}, m_groups.size());
     if (isNew) {

@@ -5,6 +5,8 @@
 #include "warpfit/profile/shape_hash.hpp"
 #include "warpfit/record/loaded_code.hpp"
 
+#include <unordered_set>
+
 namespace warpfit {
 
 /// Past this many shapes, new ones are grouped without their grid.
@@ -36,17 +38,21 @@ private:
         std::string unread;
         std::map<std::uint32_t, Device> devicesByOrdinal;
         std::map<std::uint32_t, std::size_t> gpusByOrdinal;
+        std::map<std::uint32_t, int> multiprocessorsByGreenContext;
         std::unordered_map<std::uint32_t, std::uint32_t> symbolsBySlot;
+        std::unordered_set<std::size_t> launchedKernels;
         /// With a number of m_symbols for its name.
         std::unordered_map<messages::Shape, std::size_t, SentShapeHash> groupsByShape;
         LoadedCode code;
         bool isInSpan = false; ///< Its last timed launch was, and so are those that have no time.
+        bool isCaughtUp = false;
         bool hasEnded = false;
         bool hasFailed = false;
     };
 
     void takeMessage(Process& process, messages::Kind kind, std::string_view payload);
     void takeCode(Process& process, std::string_view payload);
+    static void takeGreenContext(Process& process, const messages::GreenContext& context);
     void takeName(Process& process, std::string_view payload);
     void takeLaunch(Process& process, messages::Launch launch);
     void takeCopy(Process& process, const messages::Copy& copy);
@@ -55,6 +61,8 @@ private:
 
     [[nodiscard]] bool isInSpan(std::int64_t startNs) const;
     std::size_t gpuOf(Process& process, std::uint32_t ordinal);
+    /// Absent if it has the whole GPU.
+    std::optional<int> multiprocessorsOf(Process& process, const messages::Shape& shape);
     // These are absent past the limits.
     std::optional<std::size_t> groupOf(Process& process, messages::Launch launch);
     std::optional<std::size_t> kernelOf(const Process& process, const messages::Launch& launch);

@@ -23,6 +23,13 @@ Folders foldersInVariable(const char* name) {
     return {parts.begin(), parts.end()};
 }
 
+/// As "python", "python3.12" or "python3.13t", and not as "python-job.sh".
+bool isPythonName(std::string_view name) {
+    constexpr std::string_view start = "python";
+    name.remove_suffix(name.ends_with('t') ? 1 : 0);
+    return name.starts_with(start) && name.find_first_not_of("0123456789.", start.size()) == std::string_view::npos;
+}
+
 /// Only Python knows its own path, behind shims and virtual environments.
 Folders wheelFoldersOf(const std::string& python) {
     const auto program =
@@ -97,7 +104,7 @@ std::vector<std::filesystem::path> findCupti(const std::string& program, int dri
         return found;
     }
     const std::filesystem::path command(program);
-    if (command.filename().string().starts_with("python")) {
+    if (isPythonName(command.filename().string())) {
         addCuptiIn(wheelFoldersOf(program), driverVersion, found);
     }
     addCuptiIn(toolkitLibraryFolders(), driverVersion, found);

@@ -6,6 +6,8 @@
 // What the injected library sends to the collector. Both come from one build, so the layout has no version.
 namespace warpfit::messages {
 
+/// The library that the driver loads into a process.
+inline constexpr const char* injectionVariable = "CUDA_INJECTION64_PATH";
 /// The name of the collector's socket, in the abstract namespace.
 inline constexpr const char* socketVariable = "WARPFIT_RECORD_SOCKET";
 /// Copies of CUPTI to try in turn if the program brings none, with a colon after each.
@@ -17,11 +19,14 @@ enum class Kind : std::uint32_t { // NOLINT(performance-enum-size): a Header has
     Started,                      ///< CUPTI's version, as a std::uint32_t.
     Failed,                       ///< A sentence.
     Gpu,                          ///< A Gpu, and its name.
-    Code,                         ///< When it was loaded, as a std::uint64_t of nanoseconds, and the cubin.
-    Name,                         ///< A slot, as a std::uint32_t, and the symbol that it stands for from now on.
+    GreenContext,
+    Code, ///< When it was loaded, as a std::uint64_t of nanoseconds, and the cubin.
+    Name, ///< A slot, as a std::uint32_t, and the symbol that it stands for from now on.
     Launch,
     Copy,
     Dropped,         ///< A count of records, as a std::uint64_t.
+    CaughtUp,        ///< A worker has sent all its records so far, and may end at any moment.
+    Behind,          ///< It has made another.
     ProfilerRefused, ///< The program asked for CUPTI, which the recorder had. It comes once, after Ended.
     ProfilerWasFirst,
     ProfilerTookOver,
@@ -41,6 +46,11 @@ struct Gpu {
     std::int32_t multiprocessors;
 };
 
+struct GreenContext {
+    std::uint32_t id;
+    std::int32_t multiprocessors;
+};
+
 struct Shape {
     std::uint32_t ordinal;
     std::uint32_t name;
@@ -50,7 +60,9 @@ struct Shape {
     std::int32_t registers;
     std::int32_t staticSharedBytes;
     std::int32_t dynamicSharedBytes;
-    std::int32_t carveoutPercent; ///< Negative for none.
+    std::int32_t carveoutPercent;    ///< Negative for none.
+    std::int32_t cacheConfiguration; ///< A CUfunc_cache.
+    std::uint32_t context;
     std::int32_t unused;
 
     bool operator==(const Shape&) const = default;

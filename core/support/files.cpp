@@ -124,6 +124,26 @@ void writeFile(const fs::path& path, std::string_view bytes) {
     }
 }
 
+std::optional<fs::path> fileWrittenAt(const fs::path& path) {
+    const fs::path target = endOfLinks(path);
+    std::error_code ignored;
+    return target.parent_path() == "/dev/fd" || fs::is_other(target, ignored) ? std::nullopt : std::optional(target);
+}
+
+void checkReplacesOnly(std::string_view format, const fs::path& path) {
+    if (std::error_code ignored; !fileWrittenAt(path) || !fs::is_regular_file(path, ignored)) {
+        return;
+    }
+    const Stream stream = fileStream(path, gibibyte);
+    const std::string opening = replaced(stream().substr(0, kibibyte), " ", "");
+    const std::size_t mark = opening.find(fmt::format(R"("format":"{}")", format));
+    // It is the first member of the file's one object.
+    if (!opening.empty() && (mark == std::string::npos || trimmed(opening.substr(0, mark)) != "{")) {
+        throw InputError(fmt::format("{} is no {}, and would be lost. Name another file, or remove it.",
+                                     displayName(path), format.substr(format.find('-') + 1)));
+    }
+}
+
 std::size_t changeStamp(const std::filesystem::path& path, const std::stop_token& stop) {
     const auto stampOf = [](const fs::path& each) {
         std::error_code ignored;

@@ -24,7 +24,12 @@ namespace {
 /// Takes a child's output. Unlike a pipe it never fills, so nothing has to read while the child runs.
 class Capture {
 public:
-    Capture() : m_descriptor(memfd_create("output", MFD_CLOEXEC)) {}
+    Capture() {
+        const int first = memfd_create("output", MFD_CLOEXEC);
+        // The number of a closed standard stream would be taken over in the child.
+        m_descriptor = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(first);
+    }
     ~Capture() { close(m_descriptor); }
     Capture(const Capture&) = delete;
     Capture& operator=(const Capture&) = delete;
@@ -35,7 +40,7 @@ public:
     }
 
 private:
-    int m_descriptor;
+    int m_descriptor = -1;
 };
 
 std::string environmentValue(const char* name) {

@@ -19,6 +19,8 @@ namespace {
 // Longer than the part that the recorder knows, as the real ones are.
 constexpr std::size_t recordBytes = 224;
 
+constexpr int firstToTakeNoBuffer = 27;
+
 struct Buffer {
     std::uint8_t* start = nullptr;
     std::size_t bytes = 0;
@@ -29,10 +31,12 @@ struct State {
     std::recursive_mutex mutex;
     Callback callback = nullptr;
     std::set<std::uint32_t> events;
+    std::set<std::uint32_t> calls;
     BufferRequest request = nullptr;
     BufferReturn giveBack = nullptr;
     std::set<int> kinds;
     Buffer open;
+    bool holdsBuffers = false;
     std::atomic<bool> hasContext = false;
     std::size_t dropped = 0;
     std::uint64_t nowNs = 1'000'000'000;
@@ -57,7 +61,7 @@ bool isCupti12() {
 
 /// To whoever has the callbacks now, which need not be who lent the buffer.
 void deliver() {
-    if (const Buffer full = std::exchange(state.open, {}); full.start != nullptr) {
+    if (const Buffer full = std::exchange(state.open, {}); full.start != nullptr && !state.holdsBuffers) {
         state.giveBack(nullptr, 0, full.start, full.bytes, full.usedBytes);
     }
 }
@@ -75,6 +79,9 @@ void addRecord(const AnyRecord& record) {
         state.request(&open.start, &open.bytes, &mostRecords);
     }
     if (open.start == nullptr) {
+        if (version() < firstToTakeNoBuffer) {
+            std::abort();
+        }
         ++state.dropped;
         return;
     }
@@ -125,6 +132,8 @@ Result cuptiSubscribe(void** /*subscriber*/, Callback callback, void* /*user*/) 
 Result cuptiEnableCallback(std::uint32_t isOn, void* /*subscriber*/, int domain, std::uint32_t id) {
     if (domain == resourceDomain && isOn != 0) {
         state.events.insert(id);
+    } else if (domain == driverDomain) {
+        state.calls.insert(id);
     }
     return success;
 }
@@ -145,7 +154,7 @@ Result cuptiActivityEnable(int kind) {
 Result cuptiActivityEnableAndDump(int kind) {
     cuptiActivityEnable(kind);
     if (kind != contextKind || state.hasContext) {
-        addRecord(Record{kind});
+        addRecord(ContextRecord{.kind = kind});
     }
     return success;
 }
@@ -183,6 +192,22 @@ Result cuptiActivityFlushAll(std::uint32_t /*flags*/) {
 void testCuptiCreateContext() {
     state.hasContext = true;
     notify(contextCreated, nullptr);
+}
+
+void testCuptiCreateGreenContext(std::uint32_t id, std::uint16_t multiprocessors) {
+    addRecord(ContextRecord{.kind = contextKind, .id = id, .isGreen = 1, .multiprocessors = multiprocessors});
+}
+
+void testCuptiSynchronize() {
+    if (const DriverCall call{callReturns}; state.calls.contains(waitingCalls.front())) {
+        state.callback(nullptr, driverDomain, waitingCalls.front(), &call);
+    }
+}
+
+/// As behind a kernel that never ends.
+void testCuptiHoldBuffers() {
+    const std::scoped_lock lock(state.mutex);
+    state.holdsBuffers = true;
 }
 
 void testCuptiDestroyContext() {

@@ -4,7 +4,9 @@
 //   load FILE             a cubin
 //   launch NAME REGISTERS COUNT   of 10 µs each, 30 µs apart, in 264 blocks of 128 threads
 //   threads COUNT         as many threads launch 1,000 kernels each
-//   gpu ORDINAL           for later launches
+//   gpu ORDINAL, green SMS, cache CONFIGURATION, shared BYTES   for later launches
+//   synchronize, hold     wait for the GPU; keep all buffers from now on
+//   worker                the later steps are done by a forked child
 //   drop COUNT            records
 //   subscribe, take-over  as another profiler would
 //   until-off             launch until recording is switched off
@@ -34,6 +36,9 @@ int cuInit(unsigned);
 Result cuptiSubscribe(void**, Callback, void*);
 Result cuptiActivityRegisterCallbacks(BufferRequest, BufferReturn);
 void testCuptiCreateContext();
+void testCuptiCreateGreenContext(std::uint32_t id, std::uint16_t multiprocessors);
+void testCuptiSynchronize();
+void testCuptiHoldBuffers();
 void testCuptiDestroyContext();
 void testCuptiLoad(const char* cubin, std::size_t bytes);
 bool testCuptiLaunch(KernelRecord record, std::uint64_t durationNs, std::uint64_t pauseNs);
@@ -43,7 +48,7 @@ void testCuptiDrop(std::size_t count);
 namespace {
 
 char** nextArgument;
-std::uint32_t gpu = 0;
+KernelRecord usual{.kind = kernelKind, .grid = {264, 1, 1}, .threads = {128, 1, 1}};
 
 const char* word() {
     return *nextArgument++;
@@ -69,12 +74,9 @@ void init() {
 }
 
 bool launch(const char* name, int registers, int count) {
-    const KernelRecord record{.kind = kernelKind,
-                              .registers = static_cast<std::uint16_t>(registers),
-                              .device = gpu,
-                              .grid = {264, 1, 1},
-                              .threads = {128, 1, 1},
-                              .name = name};
+    KernelRecord record = usual;
+    record.registers = static_cast<std::uint16_t>(registers);
+    record.name = name;
     bool isRecorded = false;
     while (count-- > 0) {
         isRecorded = testCuptiLaunch(record, 10'000, 30'000);
@@ -119,6 +121,13 @@ void forkIdleChild() {
     wait(nullptr);
 }
 
+void goOnInAChild() {
+    if (fork() != 0) {
+        wait(nullptr);
+        std::exit(0);
+    }
+}
+
 void reuseDescriptors() {
     const char* path = word();
     for (int descriptor = STDERR_FILENO + 1; descriptor < 16; ++descriptor) {
@@ -153,7 +162,13 @@ int main(int /*count*/, char** arguments) {
         {"load", loadCubin},
         {"launch", launchNamed},
         {"threads", launchOnThreads},
-        {"gpu", [] { gpu = number(); }},
+        {"gpu", [] { usual.device = number(); }},
+        {"green", [] { testCuptiCreateGreenContext(++usual.context, static_cast<std::uint16_t>(number())); }},
+        {"cache", [] { usual.cacheConfigurations = static_cast<std::uint8_t>(number()); }},
+        {"shared", [] { usual.staticSharedBytes = number(); }},
+        {"synchronize", testCuptiSynchronize},
+        {"hold", testCuptiHoldBuffers},
+        {"worker", goOnInAChild},
         {"drop", [] { testCuptiDrop(number()); }},
         {"subscribe", [] { cuptiSubscribe(nullptr, [](void*, int, std::uint32_t, const void*) {}, nullptr); }},
         {"take-over", takeOver},

@@ -61,6 +61,12 @@ std::string noteLosses(const Recording& recording, ProfileRecorder& recorder) {
             note(fmt::format(fmt::runtime(kind.text), processesText(count, recording.processes)), kind.losesLaunches);
         }
     }
+    if (const std::int64_t count = recording.processes.unseen; count > 0) {
+        note(fmt::format("Warpfit saw nothing of {} that loaded the driver with a cleared environment. Pass on the "
+                         "variables CUDA_INJECTION64_PATH and WARPFIT_RECORD_*.",
+                         count == 1 ? "a process" : formatCount(count) + " processes"),
+             true);
+    }
     if (recording.droppedRecords > 0) {
         note(fmt::format("Dropped, and missing from these figures: {} of launches or copies.",
                          formatCount(recording.droppedRecords, "record")),
@@ -73,7 +79,7 @@ std::string noteLosses(const Recording& recording, ProfileRecorder& recorder) {
 }
 
 void noteScope(const Recording& recording, ProfileRecorder& recorder) {
-    if (recording.processes.all == 0) {
+    if (recording.processes.all + recording.processes.unseen == 0) {
         recorder.note("No process loaded the recorder. Either none used CUDA, or the command put nsys, ncu, sudo or a "
                       "container in between; run `record` inside those.");
     }
@@ -85,6 +91,7 @@ void noteScope(const Recording& recording, ProfileRecorder& recorder) {
                                       : ""));
     }
     if (recording.durationNs) {
+        recorder.markCutToDuration();
         recorder.note(fmt::format("Recording was limited to {}.", formatDuration(*recording.durationNs)));
     }
     std::int64_t callsWithoutCode = 0;
@@ -107,6 +114,12 @@ ProfileRecorder launchesOf(const Recording& recording) {
     ProfileRecorder recorder;
     for (std::int64_t place = 0; const RecordedGpu& gpu : recording.gpus) {
         recorder.describeGpu(place, recording.host.devices[gpu.device]);
+        if (const auto& unixMs = recording.fromToUnixMs) {
+            constexpr std::int64_t nsPerMs = 1'000'000;
+            recorder.setShift(place, {.number = static_cast<std::int64_t>(gpu.device),
+                                      .fromNs = unixMs->first * nsPerMs,
+                                      .toNs = unixMs->second * nsPerMs});
+        }
         recorder.setActivity(place++, gpu.activity);
     }
     for (const RecordedGroup& group : recording.groups) {

@@ -34,7 +34,8 @@ private slots:
                        {"-std=c++20", "-fsyntax-only", "-I" SOURCE_DIR, "-I" BIN_DIR "/../include", "-I" + folder,
                         "-I" TOOLKIT_INCLUDE_DIR, "-DKernel=" + newest("CUpti_ActivityKernel"),
                         "-DCopy=" + newest("CUpti_ActivityMemcpy"), "-DPeerCopy=" + newest("CUpti_ActivityMemcpyPtoP"),
-                        "-xc++", SOURCE_DIR "/tests/core/record/cupti_layout.cpp.in"});
+                        "-DContext=" + newest("CUpti_ActivityContext"), "-xc++",
+                        SOURCE_DIR "/tests/core/record/cupti_layout.cpp.in"});
         QVERIFY2(run.status == 0, run.errors.c_str());
     }
 };

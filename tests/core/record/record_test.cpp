@@ -95,7 +95,8 @@ private slots:
         const QJsonValue all = profile();
         QCOMPARE(all["total_ns"].toInt(), 401 * 10'000);
         QCOMPARE(all["gpus"][0]["busy_ns"].toInt(), 401 * 10'000);
-        QCOMPARE(all["gpus"][0]["span_ns"].toInt(), (400 * 40'000) + 10'000);
+        // The pauses before the two later kernels are start-up.
+        QCOMPARE(all["gpus"][0]["span_ns"].toInt(), (400 * 40'000) + 10'000 - (2 * 30'000));
         QCOMPARE(all["gpus"][0]["name"].toString(), "NVIDIA H200");
         QCOMPARE(launchOfKernel(all, "squeezed")["calls"].toInt(), 300);
         QCOMPARE(launchOfKernel(all, "squeezed")["stack_bytes"].toInt(),
@@ -196,7 +197,7 @@ private slots:
         kill(collector, SIGKILL);
         std::ignore = m_folder->write("go", "");
         QVERIFY(process.waitForFinished());
-        QCOMPARE(process.exitCode(), 0);
+        QCOMPARE(process.exitCode(), 3);
         QCOMPARE(process.readAllStandardOutput(), "ready\ndone\n");
         VERIFY_CONTAINS(QString(process.readAllStandardError()), "the recorder ended early");
     }
@@ -204,10 +205,11 @@ private slots:
     void aFullDiskCostsOnlyTheFile() {
         m_file = "/dev/full";
         const Run run = record("init launch plain 16 3 say done");
-        QCOMPARE(run.status, 0);
+        QCOMPARE(run.status, 3);
         COMPARE_TEXT(run.output, "done\n");
         VERIFY_CONTAINS(run.errors, "3 launches");
         VERIFY_CONTAINS(run.errors, "is not saved");
+        QCOMPARE(record("init launch plain 16 3 _exit 7").status, 7);
     }
 
     void nothingIsWrittenToADescriptorThatWasReused() {
@@ -280,15 +282,69 @@ private slots:
         QCOMPARE(std::distance(std::filesystem::directory_iterator(m_folder->path("run.code")), {}), 1);
     }
 
-    void anonymousLeavesOutWhoAndWhat() {
-        QCOMPARE(record("init launch plain 16 1 say private", "", {"TOKEN=secret"}).status, 0);
+    void onlyTheProgramsNameIsKeptUnlessMoreIsAskedFor() {
+        const QString steps = "init launch plain 16 1 say private";
+        QCOMPARE(record(steps, "", {"TOKEN=secret"}).status, 0);
+        QCOMPARE(saved()["command"].toArray(), QJsonArray{"test_program"});
+        QVERIFY(saved()["snapshot"]["host_name"].isNull());
+        QVERIFY(!asQString(contentsOf(m_file)).contains(QRegularExpression("secret|private|uuid|serial")));
+        QCOMPARE(profile()["gpus"][0]["name"].toString(), "NVIDIA H200");
+        QCOMPARE(record(steps, "--anonymous").status, 0);
+        QVERIFY(saved()["command"].isNull());
+        QCOMPARE(record(steps, "--keep-private", {"TOKEN=secret"}).status, 0);
         QVERIFY(saved()["snapshot"]["host_name"].isString());
         VERIFY_CONTAINS(contentsOf(m_file), "private");
-        QVERIFY(!asQString(contentsOf(m_file)).contains("secret"));
-        QCOMPARE(record("init launch plain 16 1 say private", "--anonymous").status, 0);
-        QVERIFY(saved()["snapshot"]["host_name"].isNull());
-        QVERIFY(!asQString(contentsOf(m_file)).contains(QRegularExpression("private|uuid|test_program")));
-        QCOMPARE(profile()["gpus"][0]["name"].toString(), "NVIDIA H200");
+        QVERIFY(!contains(contentsOf(m_file), "secret"));
+    }
+
+    void aWorkerKeepsWhatItWaitedFor() {
+        for (const QString ending : {"_exit 0", "signal 15"}) {
+            QCOMPARE(record("worker init launch a 16 3 synchronize launch a 16 2 synchronize " + ending).status, 0);
+            QCOMPARE(profile()["calls"].toInt(), 5);
+            QCOMPARE(gateStatus(), 0);
+        }
+        QCOMPARE(record("worker init launch a 16 3 synchronize hold launch a 16 2 _exit 0").status, 0);
+        QCOMPARE(profile()["calls"].toInt(), 3);
+        QCOMPARE(gateStatus(), 2);
+    }
+
+    void aChildWithAClearedEnvironmentIsMissed() {
+        const QString script = "sh -c \"%1 init launch a 16 1; env -i %2 sleep %3\"";
+        QCOMPARE(recordCommand(script.arg(standIn, "LD_LIBRARY_PATH=" TEST_DRIVER_DIR " " + standIn + " init", "1500"))
+                     .status,
+                 0);
+        VERIFY_CONTAINS(notes(), "saw nothing of a process");
+        QCOMPARE(gateStatus(), 2);
+        QCOMPARE(recordCommand(script.arg(standIn, "", "0.3")).status, 0);
+        QCOMPARE(gateStatus(), 0);
+    }
+
+    void anOldCuptiAlwaysGetsABuffer() {
+        QCOMPARE(record("init hold launch a 16 1400000 until-off", "", {"TEST_CUPTI_VERSION=24"}).status, 0);
+        VERIFY_CONTAINS(notes(), "held back");
+        QCOMPARE(gateStatus(), 2);
+    }
+
+    void aCacheConfigurationAndAGreenContextShapeTheFit() {
+        QCOMPARE(
+            record(
+                "init shared 16384 launch usual 32 1 cache 2 launch prefers_l1 32 1 cache 0 green 16 launch green 32 1")
+                .status,
+            0);
+        QCOMPARE(launchOfKernel(profile(), "usual")["blocks_per_sm"].toInt(), 13);
+        QCOMPARE(launchOfKernel(profile(), "prefers_l1")["blocks_per_sm"].toInt(), 1);
+        QCOMPARE(launchOfKernel(profile(), "usual")["waves"].toDouble(), 264.0 / (13 * 132));
+        QCOMPARE(launchOfKernel(profile(), "green")["waves"].toDouble(), 264.0 / (13 * 16));
+    }
+
+    void twoRunsOfOneGpuAreOneGpu() {
+        const auto first = std::exchange(m_file, m_folder->path("again.json"));
+        QCOMPARE(record("init launch a 16 3").status, 0);
+        const auto again = std::exchange(m_file, first);
+        QCOMPARE(record("init launch a 16 3").status, 0);
+        const QJsonObject both = cliJson("profile " + quotedPath(first) + ' ' + quotedPath(again));
+        QCOMPARE(both["calls"].toInt(), 6);
+        QCOMPARE(both["gpus"].toArray().size(), 1);
     }
 
     void whatCannotBeRecordedIsNotStarted_data() {
@@ -316,10 +372,61 @@ private slots:
         VERIFY_CONTAINS(run.errors, message);
     }
 
-    void aMistypedCommandLeavesTheLastRecording() {
-        std::ignore = m_folder->write("run.json", "earlier");
-        QCOMPARE(recordCommand("no-such-program").status, 127);
-        COMPARE_TEXT(contentsOf(m_file), "earlier");
+    void anEarlierRecordingOutlivesRunsThatFail() {
+        QCOMPARE(record("init launch good 16 3").status, 0);
+        const std::string good = contentsOf(m_file);
+        for (const auto& [command, status] : {std::pair("no-such-program", 127), {"true", 3}, {"false", 1}}) {
+            QCOMPARE(recordCommand(command).status, status);
+            QVERIFY(contentsOf(m_file) == good);
+        }
+        const auto previous = m_folder->path("run.json.previous");
+        for (int attempt = 0; attempt < 2; ++attempt) {
+            VERIFY_CONTAINS(record("init launch bad 16 100 _exit 1").errors, "run.json.previous");
+            QCOMPARE(saved()["exit_status"].toInt(), 1);
+            QVERIFY(contentsOf(previous) == good);
+        }
+        QCOMPARE(record("init launch mended 16 3").status, 0);
+        QCOMPARE(std::distance(std::filesystem::directory_iterator(m_folder->path("")), {}), 1);
+    }
+
+    void noCommandReplacesAnotherKindOfFile() {
+        const std::string script = "# {\"format\": \"warpfit-recording\"}\nimport torch\n";
+        m_file = m_folder->write("train.py", script);
+        for (const QString command : {"record -o %1 -- true", "snapshot -o %1", "measure -o %1", "verify -o %1"}) {
+            const Run run = cli(command.arg(quotedPath(m_file)));
+            QCOMPARE(run.status, 2);
+            VERIFY_CONTAINS(run.errors, "would be lost");
+        }
+        m_file = m_folder->path("result.json");
+        QCOMPARE(recordCommand("sh -c \"echo mine >" + asQString(m_file.string()) + '"').status, 3);
+        COMPARE_TEXT(contentsOf(m_file), "mine\n");
+        COMPARE_TEXT(contentsOf(m_folder->path("train.py")), script);
+        m_file = m_folder->write("empty.json", "");
+        for (int attempt = 0; attempt < 2; ++attempt) {
+            QCOMPARE(cli("snapshot -o " + quotedPath(m_file)).status, 0);
+        }
+    }
+
+    void twoRunsDoNotShareAFile() {
+        QProcess first;
+        const auto go = m_folder->path("go");
+        start(first, "init launch a 16 3 say ready wait-for " + quotedPath(go));
+        const Run second = record("say started");
+        std::ignore = m_folder->write("go", "");
+        QVERIFY(first.waitForFinished());
+        QCOMPARE(second.status, 3);
+        VERIFY_CONTAINS(second.errors, "another run is recording");
+        QCOMPARE(profile()["calls"].toInt(), 3);
+    }
+
+    void theCommandRunsOnceAndItsClosedInputStaysClosed() {
+        const auto job = m_folder->write("python-job.sh", "#!/bin/sh\necho ran >>\"$0.runs\"\n! test -e /dev/fd/0\n");
+        std::filesystem::permissions(job, std::filesystem::perms::owner_all);
+        const Run run = runProgram(
+            "sh", {"-c", R"("$0" record -o "$1" -- "$2" <&-)", BIN_DIR "/warpfit-cli", m_file.c_str(), job.c_str()},
+            {"LD_LIBRARY_PATH=" TEST_DRIVER_DIR});
+        QCOMPARE(run.status, 0);
+        COMPARE_TEXT(contentsOf(job.string() + ".runs"), "ran\n");
     }
 
     void aTritonKernelStaysOneOnAnotherGpu() {
@@ -347,7 +454,7 @@ private slots:
         const auto errorWith = [&whole](std::string_view from, std::string_view to) {
             return errorOf([&] { openText(replaced(whole, from, to)); });
         };
-        VERIFY_CONTAINS(errorWith(R"("format_version": 1)", R"("format_version": 2)"), "update Warpfit");
+        VERIFY_CONTAINS(errorWith(R"("format_version": 1)", R"("format_version": 3)"), "update Warpfit");
         VERIFY_CONTAINS(errorWith(R"("kernel":7)", R"("kernel":8)"), "that the recording lacks");
         VERIFY_CONTAINS(errorWith(R"("calls":1,)", R"("calls":-1,)"), "out of range");
         VERIFY_CONTAINS(errorWith(R"("kept_as":")", R"("kept_as":"../)"), "no file name");

@@ -1,0 +1,69 @@
+#include "warpfit/record/unseen_children.hpp"
+
+#include "warpfit/record/messages.hpp"
+#include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
+#include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
+
+namespace warpfit {
+namespace {
+
+/// Empty if the process has gone, or is another user's.
+std::string processFile(pid_t process, std::string_view name) {
+    try {
+        return readFile(fmt::format("/proc/{}/{}", process, name), 64 * mebibyte);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+/// 0 if it is not known.
+pid_t parentOf(pid_t process) {
+    // As in "12 (its name) S 11 …".
+    const std::string status = processFile(process, "stat");
+    const auto fields = split(std::string_view(status).substr(status.rfind(')') + 1), " ");
+    return fields.size() > 1 ? static_cast<pid_t>(toInteger(fields[1]).value_or(0)) : 0;
+}
+
+bool usesGpuUnseen(pid_t process) {
+    const std::string environment = processFile(process, "environ");
+    const bool isRecorded =
+        contains(environment, messages::injectionVariable) && contains(environment, messages::socketVariable);
+    // nvidia-smi loads the driver only to ask for its version.
+    return !isRecorded && processFile(process, "comm") != "nvidia-smi\n" &&
+           contains(processFile(process, "maps"), "/libcuda.so") &&
+           // It is empty for a moment during an exec.
+           (!environment.empty() || processFile(process, "environ").empty());
+}
+
+} // namespace
+
+bool UnseenChildren::isDescendant(pid_t process) {
+    if (const auto [known, isNew] = m_descendsByProcess.try_emplace(process, false); !isNew) {
+        return known->second;
+    }
+    const pid_t parent = parentOf(process);
+    const bool descends = parent == m_ancestor || (parent > 0 && isDescendant(parent));
+    return m_descendsByProcess[process] = descends;
+}
+
+void UnseenChildren::look() {
+    std::set<pid_t> running;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
+        if (const auto process = toInteger(entry.path().filename().string())) {
+            running.insert(static_cast<pid_t>(*process));
+        }
+    }
+    std::erase_if(m_descendsByProcess, [&running](const auto& known) { return !running.contains(known.first); });
+    for (const pid_t process : running) {
+        if (isDescendant(process) && !m_unseen.contains(process) && usesGpuUnseen(process)) {
+            m_unseen.insert(process);
+        }
+    }
+}
+
+} // namespace warpfit
