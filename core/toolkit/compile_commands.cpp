@@ -7,10 +7,10 @@
 #include "warpfit/toolkit/command_words.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <set>
 
 namespace warpfit {
 namespace {
@@ -90,8 +90,19 @@ std::vector<CompileCommand> cudaCommandsIn(const std::string& text, const fs::pa
     return commands;
 }
 
-std::optional<CudaProject> projectIn(const fs::path& database, const fs::path& root, const fs::path& source,
-                                     const std::stop_token& stop) {
+std::vector<std::string> withoutOutputs(std::span<const std::string> words) {
+    std::vector<std::string> kept;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        if (words[at] == "-o" || words[at] == "-MT" || words[at] == "-MF") {
+            ++at;
+        } else {
+            kept.push_back(words[at]);
+        }
+    }
+    return kept;
+}
+
+std::optional<CudaProject> projectIn(const fs::path& database, const fs::path& source, const std::stop_token& stop) {
     const bool isHeader = source.extension() == ".cuh";
     const std::string text = readAll(decoded(fileStream(database, databaseBytes)));
     // JSON may escape other names.
@@ -109,7 +120,14 @@ std::optional<CudaProject> projectIn(const fs::path& database, const fs::path& r
         if (commands.empty() || (commands.front().file != source && !isHeader)) {
             return std::nullopt;
         }
-        CudaProject project{database, root, commands.front()};
+        CudaProject project{database, commands.front()};
+        std::set<std::vector<std::string>> flagSets;
+        for (const CompileCommand& command : commands) {
+            if (command.file == project.own.file) {
+                flagSets.insert(withoutOutputs(command.words));
+            }
+        }
+        project.otherCommandsForOwn = flagSets.size() - 1;
         std::erase_if(commands, [&project](const CompileCommand& other) { return other.file == project.own.file; });
         project.others = std::move(commands);
         return project;
@@ -157,7 +175,7 @@ std::vector<fs::path> databasesAt(const fs::path& folder) {
 std::optional<CudaProject> projectAt(const fs::path& folder, const fs::path& source, const std::stop_token& stop) {
     std::optional<CudaProject> debugBuild;
     for (const fs::path& database : databasesAt(folder)) {
-        auto project = projectIn(database, folder, source, stop);
+        auto project = projectIn(database, source, stop);
         if (!project || !liesUnder(project->own.file, folder)) {
             continue;
         }
@@ -179,11 +197,23 @@ NvccFlags CompileCommand::flags() const {
     return flags;
 }
 
-bool CudaProject::mayRun(const fs::path& program) const {
-    const fs::path real = resolvedPath(program);
-    struct stat status{};
-    return program.is_absolute() && stat(real.c_str(), &status) == 0 &&
-           (status.st_uid == 0 || status.st_uid == getuid()) && !liesUnder(real, root);
+bool isInstalledCompiler(const fs::path& program) {
+    std::error_code missing;
+    const fs::path folder = fs::canonical(is_directory(program, missing) ? program : program.parent_path(), missing);
+    if (!program.is_absolute() || !exists(program, missing)) {
+        return false;
+    }
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return std::string(value != nullptr ? value : "");
+    };
+    const std::string named = fmt::format("{}:{}/bin:/usr/bin", variable("PATH"), variable("CUDA_HOME"));
+    const fs::path toolkit = folder.parent_path();
+    return std::ranges::any_of(
+               split(named, ":"),
+               [&](const fs::path& each) { return each.is_absolute() && equivalent(each, folder, missing); }) ||
+           (folder.filename() == "bin" && toolkit.filename().string().starts_with("cuda") &&
+            (toolkit.parent_path() == "/usr/local" || toolkit.parent_path() == "/opt"));
 }
 
 std::optional<CudaProject> findCudaProject(const fs::path& source, const fs::path& named, const std::stop_token& stop) {
@@ -201,12 +231,7 @@ std::optional<CudaProject> findCudaProject(const fs::path& source, const fs::pat
     }
     std::error_code ignored;
     const fs::path database = resolvedPath(is_directory(named, ignored) ? named / databaseName : named);
-    // The project reaches from the source to its build folder, unless that is somewhere else altogether.
-    fs::path root = database.parent_path();
-    if (root.parent_path().has_relative_path() && liesUnder(file, root.parent_path())) {
-        root = root.parent_path();
-    }
-    auto project = projectIn(database, root, file, stop);
+    auto project = projectIn(database, file, stop);
     if (!project) {
         throw InputError(fmt::format("{} has no CUDA command for {}", displayName(database), displayName(file)));
     }

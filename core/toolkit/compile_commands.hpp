@@ -20,13 +20,14 @@ struct CompileCommand {
 /// The CUDA entries of a compile_commands.json.
 struct CudaProject {
     std::filesystem::path database;
-    std::filesystem::path root;         ///< The folder from which the database was found.
-    CompileCommand own;                 ///< For a header, that of the nearest source.
-    std::vector<CompileCommand> others; ///< Those nearest to the source first.
-
-    /// Whether a program that the commands name is an installed one, and not something that came with the project.
-    [[nodiscard]] bool mayRun(const std::filesystem::path& program) const;
+    CompileCommand own;                  ///< For a header, that of the nearest source.
+    std::vector<CompileCommand> others;  ///< Those nearest to the source first.
+    std::size_t otherCommandsForOwn = 0; ///< Those that compile the same source with other flags.
 };
+
+/// Whether a compiler that a project names, or its folder, is where the user or the system installs programs. Where a
+/// project begins is not known, so any other may have come with it.
+bool isInstalledCompiler(const std::filesystem::path& program);
 
 /// `named` is a compile_commands.json, its folder, or "none". If it is empty, the nearest one with an entry for
 /// `source` counts: in a folder above that, or in a build folder there. Throws InputError and Cancelled.

@@ -84,15 +84,23 @@ void SourceBuild::takeProject(const CudaProject& project) {
                                       ? ""
                                       : fmt::format("those of {}, ", displayName(project.own.file.filename())),
                                   displayName(project.database)));
+    if (project.otherCommandsForOwn > 0) {
+        const auto output = std::ranges::find(project.own.words, "-o");
+        const bool hasOutput = std::distance(output, project.own.words.end()) > 1;
+        m_notes.push_back(fmt::format(
+            "It has {} commands for this source, which differ. This is the first that is no debug "
+            "build{}; flags after -- change it.",
+            project.otherCommandsForOwn + 1, hasOutput ? ", and makes " + singleLine(*std::next(output)) : ""));
+    }
     const fs::path named = project.own.nvcc;
-    m_nvcc = project.mayRun(named) ? named : requireToolkitProgram("nvcc");
+    m_nvcc = isInstalledCompiler(named) ? named : requireToolkitProgram("nvcc");
     if (named != "nvcc" && !equivalent(named, m_nvcc, ignored)) {
         m_notes.push_back(fmt::format("The project compiles with {}. These figures are from {}, and can differ.",
                                       named.empty() ? "another compiler" : displayName(named), displayName(m_nvcc)));
     }
     const fs::path host = m_flags.hostCompiler;
     const bool isForPath = !host.has_parent_path() && !exists(host, ignored);
-    if (!host.empty() && !(namesHostCompiler(host) && (isForPath || project.mayRun(host)))) {
+    if (!host.empty() && !(namesHostCompiler(host) && (isForPath || isInstalledCompiler(host)))) {
         m_flags.leftOut.push_back("-ccbin=" + host.string());
         m_flags.hostCompiler.clear();
     }

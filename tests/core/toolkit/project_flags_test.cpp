@@ -117,11 +117,28 @@ private slots:
         COMPARE_TEXT(joined(flags.others, " "), "-ftz=true");
         QVERIFY(flags.forPtxas.empty());
         COMPARE_TEXT(joined(flags.leftOut, "|"), "-run|-std=c++17 >x|--time|--dump=x");
-        const fs::path own = folder.write("app/tools/nvcc", "");
-        fs::create_symlink(own, folder.path("nvcc"));
-        QVERIFY(!project.mayRun(own));
-        QVERIFY(!project.mayRun(folder.path("nvcc")));
-        QVERIFY(project.mayRun(folder.write("cuda/bin/nvcc", "")));
+        // The project may begin anywhere above its source.
+        const fs::path own = folder.write("tools/nvcc", "");
+        QVERIFY(!isInstalledCompiler(own) && !isInstalledCompiler(own.parent_path()));
+        QVERIFY(!isInstalledCompiler("/usr/bin/../.." + own.string()));
+        QVERIFY(isInstalledCompiler("/usr/bin/env"));
+        const QByteArray path = qgetenv("PATH");
+        qputenv("PATH", path + ':' + own.parent_path().c_str());
+        const bool isTrustedOnPath = isInstalledCompiler(own);
+        qputenv("PATH", path);
+        QVERIFY(isTrustedOnPath);
+    }
+
+    void otherCommandsForTheSourceAreCounted() {
+        const Folder folder;
+        const fs::path source = folder.write("k.cu", "");
+        const auto othersBeside = [&](const std::string& second) {
+            std::ignore = folder.write("compile_commands.json",
+                                       replaced(database(source, "nvcc -o a.o") + database(source, second), "][", ","));
+            return findCudaProject(source, {}).value_or(CudaProject{}).otherCommandsForOwn;
+        };
+        QCOMPARE(othersBeside("nvcc -o b.o"), 0U);
+        QCOMPARE(othersBeside("nvcc -DWIDE -o b.o"), 1U);
     }
 
     void damageIsNamed() {
