@@ -33,6 +33,7 @@ add_library(warpfit_core STATIC
     documents/scenario_file.cpp
     documents/snapshot.cpp
     documents/verification_file.cpp
+    gpu/enumerate_apart.cpp
     gpu/live_gpus.cpp
     gpu/monitor.cpp
     gpu/nvml.cpp

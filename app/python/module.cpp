@@ -67,7 +67,7 @@ DeviceResult showDevice(nb::handle name) {
 }
 
 DeviceList liveDevices() {
-    const LiveGpus gpus = enumerateGpus();
+    const LiveGpus gpus = enumerateGpusApart();
     DeviceList list(gpus.host().devices);
     if (gpus.problem) {
         list.messages.push_back(gpus.problem->text());

@@ -92,15 +92,22 @@ void addTorchProfiler(nb::handle profiler, Sources& sources) {
     constexpr const char* keptTrace = "_warpfit_trace";
     if (!nb::hasattr(recording, keptTrace)) {
         const ScratchFolder folder;
-        const std::filesystem::path path = folder.path() / "trace.json";
+        std::filesystem::path path = folder.path() / "trace.json";
         try {
             profiler.attr("export_chrome_trace")(path.string());
+            if (nb::hasattr(profiler, "wait_for_exports")) {
+                profiler.attr("wait_for_exports")();
+            }
         } catch (const nb::python_error& error) {
             if (!error.matches(PyExc_RuntimeError)) {
                 throw;
             }
             throw InputError(fmt::format("PyTorch cannot export the trace; if you have saved it, pass that file. {}",
                                          nb::str(error.value()).c_str()));
+        }
+        // PyTorch 2.16 may pack it, and then adds to its name.
+        if (!exists(path)) {
+            path += ".gz";
         }
         // The open file outlives its name.
         recording.attr(keptTrace) = nb::capsule(new Bytes(Bytes::open(path, input_limits::streamBytes)),

@@ -79,6 +79,12 @@ Device Device::asSaved() const {
     return copy;
 }
 
+Device Device::asLive() const {
+    Device copy = *this;
+    copy.m_source = DeviceSource::Live;
+    return copy;
+}
+
 void Device::set(const Property& property, Value value, Origin origin) {
     ownValues().known.at(indexOf(property)) = PropertyValue{std::move(value), origin};
 }

@@ -52,6 +52,7 @@ public:
 
     /// The same values with File as their source.
     [[nodiscard]] Device asSaved() const;
+    [[nodiscard]] Device asLive() const;
 
     void set(const Property& property, Value value, Origin origin = Origin::Reported);
     void set(std::string_view key, Value value, Origin origin = Origin::Reported);

@@ -37,4 +37,8 @@ struct LiveGpus {
 /// Asks the driver for every GPU, without creating a context. It can take seconds, so keep it off a GUI thread.
 LiveGpus enumerateGpus(const DriverLocation& location = {});
 
+/// The same from a child process, unless this one has started the driver. A program that has started it cannot use CUDA
+/// after a fork, and can abort at exit if it loads PyTorch's profiler later. Throws UnavailableError.
+LiveGpus enumerateGpusApart();
+
 } // namespace warpfit

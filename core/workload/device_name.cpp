@@ -9,7 +9,10 @@
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
+#include <cstdlib>
 #include <fmt/format.h>
+#include <map>
+#include <mutex>
 
 namespace warpfit {
 namespace {
@@ -23,8 +26,20 @@ bool pathExists(const std::filesystem::path& path) {
 }
 
 Device liveDevice(int ordinal) {
+    // Starting the driver can take seconds, and a script may name its GPU in a loop.
+    static std::mutex mutex;
+    static std::map<std::string, Device> devicesByNumbering;
+    std::string key = std::to_string(ordinal);
+    for (const char* variable : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"}) {
+        const char* value = std::getenv(variable);
+        key += value != nullptr ? fmt::format(" {}={}", variable, value) : "";
+    }
+    const std::scoped_lock lock(mutex);
     try {
-        return enumerateGpus().withOrdinal(ordinal);
+        if (!devicesByNumbering.contains(key)) {
+            devicesByNumbering.emplace(key, enumerateGpusApart().withOrdinal(ordinal));
+        }
+        return devicesByNumbering.at(key);
     } catch (const UnavailableError& error) {
         throw UnavailableError(fmt::format("{} A catalog device such as H200 or sm_90 needs no GPU.", error.what()));
     }

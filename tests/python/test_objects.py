@@ -105,6 +105,15 @@ def test_a_profiler_is_exported_once_and_leaves_no_file() -> None:
     assert not profiler.saved.parent.exists()
 
 
+def test_a_profiler_may_pack_its_trace_under_another_name() -> None:
+    packed = Path("profiles/gpt.json.gz").read_bytes()
+    profiler = SimpleNamespace(
+        profiler=SimpleNamespace(kineto_results=object()),
+        export_chrome_trace=lambda path: Path(path + ".gz").write_bytes(packed),
+    )
+    assert warpfit.profile(profiler).calls == 231
+
+
 def test_a_profiler_with_nothing_to_export_says_what_to_do(tmp_path: Path) -> None:
     profiler = Profiler()
     profiler.export_chrome_trace(str(tmp_path / "trace.json"))

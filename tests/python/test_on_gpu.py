@@ -1,14 +1,11 @@
 """Real objects, against their own packages' figures. Each test skips without its package or a GPU."""
 
-import contextlib
+import subprocess
+import sys
 from typing import Any
 
 import pytest
 import warpfit
-
-# Before devices() starts the driver, or PyTorch's profiler can abort at exit.
-with contextlib.suppress(ImportError):
-    __import__("torch")
 
 pytestmark = [
     pytest.mark.skipif(len(warpfit.devices()) == 0, reason="there is no GPU"),
@@ -20,6 +17,19 @@ def test_the_live_gpu_is_pytorchs() -> None:
     properties = pytest.importorskip("torch").cuda.get_device_properties(0)
     assert (warpfit.device().name, warpfit.device().source) == (properties.name, "live")
     assert warpfit.devices()[0].multiprocessors == properties.multi_processor_count
+
+
+def test_asking_first_leaves_the_driver_to_the_program() -> None:
+    pytest.importorskip("torch")
+    program = """if True:
+        import ctypes, warpfit
+        assert warpfit.devices()[0].source == "live"
+        assert ctypes.CDLL("libcuda.so.1").cuDeviceGetCount(ctypes.byref(ctypes.c_int())) != 0
+        import torch
+        with torch.profiler.profile():
+            torch.ones(4, device="cuda").relu()
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_triton() -> None:
