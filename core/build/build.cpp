@@ -16,6 +16,11 @@ std::string_view Build::memberName(std::string_view file) const {
     return file;
 }
 
+std::string_view Build::withoutOuterFolders(std::string_view file) const {
+    const auto root = std::ranges::find_if(roots, [file](const std::string& each) { return file.starts_with(each); });
+    return file.substr(file.rfind('/', root != roots.end() ? root->find_last_not_of('/') : std::string::npos) + 1);
+}
+
 std::vector<std::string> FittedBuild::remarks() const {
     std::map<std::string, std::int64_t> counts;
     for (std::size_t i = 0; i < fits.size(); ++i) {

@@ -27,6 +27,8 @@ struct Build {
 
     /// The file's name below its root, which is the same in two builds of one project.
     [[nodiscard]] std::string_view memberName(std::string_view file) const;
+    /// From the name of the opened file or folder on.
+    [[nodiscard]] std::string_view withoutOuterFolders(std::string_view file) const;
 };
 
 /// A build's kernels, and a fit for each.

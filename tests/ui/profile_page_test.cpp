@@ -1,4 +1,5 @@
 #include "tests/support/window_driver.hpp"
+#include "ui/export/picture.hpp"
 #include "ui/pages/profile/finding_card.hpp"
 #include "ui/pages/profile/profile_model.hpp"
 #include "ui/pages/profile/time_picture.hpp"
@@ -343,6 +344,24 @@ private slots:
             reader.readNext();
         }
         QVERIFY(!reader.hasError());
+    }
+
+    void aPictureHoldsNoFolder() {
+        const Folder folder;
+        WindowDriver user;
+        const std::string trace = traceOf({{"first"}, {"second"}});
+        user.dropFiles({folder.write("my secret/cut.json", trace.substr(0, trace.size() - 30))});
+        for (const char* page : {"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4"}) {
+            user.press(page);
+            user.press("Ctrl+E");
+            const auto picture = folder.path(std::string(page) + ".svg");
+            user.chooseFile(picture);
+            QVERIFY2(!asQString(contentsOf(picture)).contains("secret"), page);
+        }
+        VERIFY_CONTAINS(contentsOf(folder.path("Ctrl+4.svg")), "cut.json");
+        const std::string window = ui::renderPicture(*user.find("profile")->window(), ui::PictureFormat::Svg);
+        VERIFY_CONTAINS(window, "cut.json: it is cut short");
+        QVERIFY(!asQString(window).contains("secret"));
     }
 
     void whatIsMissingIsSaid() {

@@ -1,5 +1,6 @@
 #include "ui/export/figure.hpp"
 
+#include "ui/export/picture.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/support/numbers.hpp"
@@ -26,7 +27,8 @@ public:
     [[nodiscard]] int rowCount(const QModelIndex& /*parent*/ = {}) const override { return m_count; }
     [[nodiscard]] int columnCount(const QModelIndex& /*parent*/ = {}) const override { return m_all.columnCount(); }
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
-        return m_all.index(m_first + index.row(), index.column()).data(role);
+        const QVariant value = m_all.index(m_first + index.row(), index.column()).data(role);
+        return value.typeId() == QMetaType::QString ? withoutFolders(value.toString()) : value;
     }
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
         return m_all.headerData(section, orientation, role);

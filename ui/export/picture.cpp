@@ -6,8 +6,10 @@
 
 #include <QBuffer>
 #include <QCoreApplication>
+#include <QLabel>
 #include <QPainter>
 #include <QPdfWriter>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 #include <QWidget>
 
@@ -24,8 +26,18 @@ void settleLayouts() {
 }
 
 void paint(QWidget& widget, QPaintDevice& device) {
+    std::vector<std::pair<QLabel*, QString>> wholeTexts;
+    for (QLabel* label : widget.findChildren<QLabel*>()) {
+        if (const QString text = withoutFolders(label->text()); text != label->text()) {
+            wholeTexts.emplace_back(label, label->text());
+            label->setText(text);
+        }
+    }
     QPainter painter(&device);
     widget.render(&painter);
+    for (const auto& [label, text] : wholeTexts) {
+        label->setText(text);
+    }
 }
 
 /// QSvgGenerator escapes markup, but passes on the characters that XML 1.0 forbids even when escaped.
@@ -39,6 +51,12 @@ std::string withoutForbiddenCharacters(const QByteArray& xml) {
 }
 
 } // namespace
+
+QString withoutFolders(QString text) {
+    static const QRegularExpression folders(
+        QStringLiteral(R"((?<![^\s("'=])(?:/|[A-Za-z]:[/\\])(?:[^\s/\\*](?:[^/\\\n:,;]*[^\s/\\:,;(])?[/\\])+)"));
+    return text.remove(folders);
+}
 
 PictureFormat pictureFormatOf(const std::filesystem::path& path) {
     const std::string extension = lowerCase(path.extension().string());

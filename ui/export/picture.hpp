@@ -20,4 +20,7 @@ QImage renderImage(QWidget& widget, int scale);
 /// The bytes of a file. In SVG and PDF, charts and text are vectors.
 std::string renderPicture(QWidget& widget, PictureFormat format);
 
+/// A picture goes to other people, and a folder's path tells of its user. Rendering does this to every label.
+QString withoutFolders(QString text);
+
 } // namespace warpfit::ui

@@ -219,7 +219,9 @@ QVariant KernelModel::data(const QModelIndex& index, int role) const {
     const bool isNumber = field != nullptr && field->isNumber;
     const std::string_view key = field != nullptr ? field->key : "";
     switch (role) {
-    case Qt::DisplayRole: return textAt(index);
+    case Qt::DisplayRole:
+        return key == "file" ? qs(singleLine(allRows()->list()->build->withoutOuterFolders(row->kernel->file)))
+                             : textAt(index);
     case Qt::ToolTipRole: return isNumber ? QVariant() : plainToolTip(textAt(index));
     case Qt::TextAlignmentRole:
         return QVariant::fromValue(Qt::AlignVCenter | (isNumber ? Qt::AlignRight : Qt::AlignLeft));
