@@ -50,6 +50,7 @@ add_library(warpfit_core STATIC
     kernel/kernel_fit.cpp
     kernel/kernel_lines.cpp
     kernel/kernel_origin.cpp
+    kernel/library_names.cpp
     kernel/refusal.cpp
     kernel/target.cpp
     kernel/triton_terms.cpp

@@ -1,6 +1,7 @@
 #include "warpfit/build/rebuild.hpp"
 
 #include "warpfit/build/variants.hpp"
+#include "warpfit/kernel/kernel_origin.hpp"
 
 #include <algorithm>
 #include <array>
@@ -22,11 +23,6 @@ void preferKernels(KernelChoices& choices, const Holds& holds) {
     }
 }
 
-std::string_view withoutParameters(std::string_view name) {
-    const std::size_t stemEnd = name.find(kernelStem(name)) + kernelStem(name).size();
-    return name.substr(0, name.substr(stemEnd).starts_with('<') ? name.rfind(">(") : stemEnd);
-}
-
 /// Sorted, and cheap to compare.
 std::vector<std::size_t> kernelIdentities(std::span<const Kernel> kernels) {
     std::vector<std::size_t> hashes(kernels.size());
@@ -38,18 +34,6 @@ std::vector<std::size_t> kernelIdentities(std::span<const Kernel> kernels) {
 }
 
 } // namespace
-
-std::string_view kernelStem(std::string_view name) {
-    constexpr std::string_view unnamed = "(anonymous namespace)";
-    if (name.starts_with("void ")) {
-        name.remove_prefix(name.find(' ') + 1);
-    }
-    std::size_t end = name.find_first_of("<(");
-    while (end != std::string_view::npos && name.substr(end).starts_with(unnamed)) {
-        end = name.find_first_of("<(", end + unnamed.size());
-    }
-    return name.substr(0, end);
-}
 
 Successor successorOf(const Kernel& kernel, std::span<const Kernel* const> before,
                       std::span<const Kernel* const> after) {

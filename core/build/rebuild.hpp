@@ -8,9 +8,6 @@
 // Following one kernel, and the launch that the user is trying with it, from one build to the next.
 namespace warpfit {
 
-/// "ns::scale" for "void ns::scale<4>(float*)": what stays when a signature changes.
-std::string_view kernelStem(std::string_view name);
-
 struct Successor {
     const Kernel* kernel = nullptr; ///< Null if it is gone, or could be any of several.
     std::size_t newNamesakes = 0;   ///< The kernels with its stem that only the later build has, apart from that one.

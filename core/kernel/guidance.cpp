@@ -1,6 +1,7 @@
 #include "warpfit/kernel/guidance.hpp"
 
 #include "warpfit/kernel/kernel_origin.hpp"
+#include "warpfit/kernel/library_names.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/support/text.hpp"

@@ -29,13 +29,6 @@ std::string_view libraryHolding(std::string_view file);
 /// Triton's num_warps, with any that warp specialisation added. Absent for other kernels.
 std::optional<int> tritonWarpsOf(const Kernel& kernel);
 
-/// NCCL's and NVSHMEM's, whose grids are small by design.
-bool isCommunication(std::string_view name);
-bool isMatrixProduct(std::string_view name);
-
-/// For the fall-back of a Tensor Core matrix product: the elements that its sizes should be a multiple of.
-std::optional<int> missedAlignment(std::string_view name);
-
 /// "void at::fill<4>(int)" has the qualified name "at::fill" and the arguments "4".
 struct NameParts {
     std::string qualified;
@@ -43,5 +36,10 @@ struct NameParts {
 };
 
 NameParts namePartsOf(std::string_view whole);
+
+/// "ns::scale" for "void ns::scale<4>(float*)": what stays when a signature changes.
+std::string_view kernelStem(std::string_view name);
+/// The name up to its parameters, with its template arguments.
+std::string_view withoutParameters(std::string_view name);
 
 } // namespace warpfit

@@ -27,7 +27,27 @@ constexpr int fewestEstimatedStages = 2;
 struct Pipeline {
     int bufferBytes = 0;
     int stagesWithoutBuffer = 0;
+    int unstagedBytes = 0; ///< As for an attention kernel's Q tile.
 };
+
+/// A matrix product stages all of it, in two tiles whose sizes are powers of two. Attention stages K and V, which have
+/// one size, beside a Q tile of at most twice both. Where either could be, the reading that saves less is taken.
+int unstagedBytesOf(const Kernel& kernel, int buffers) {
+    // Barriers add a few bytes.
+    const auto tilesKib = static_cast<unsigned>(kernel.tritonSharedBytes.value_or(0) / kibibyte);
+    const auto count = static_cast<unsigned>(buffers);
+    const unsigned attentionKib = count * std::bit_ceil(divideRoundingUp(tilesKib, count + 2));
+    if (attentionKib >= tilesKib) {
+        return 0;
+    }
+    const std::string name = lowerCase(kernel.name);
+    const bool isNamedAsProduct = contains(name, "matmul") || contains(name, "gemm") || contains(name, "product");
+    const bool fitsProduct = tilesKib % count == 0 && std::popcount(tilesKib / count) <= 2;
+    const bool fitsAttention = std::has_single_bit(tilesKib - attentionKib);
+    return isNamedAsProduct || (fitsProduct && !fitsAttention)
+               ? 0
+               : kernel.tritonSharedBytes.value_or(0) - static_cast<int>(attentionKib * kibibyte);
+}
 
 /// Absent unless the kernel has several stages, and buffers large enough to matter.
 std::optional<Pipeline> pipelineOf(const Kernel& kernel) {
@@ -45,8 +65,10 @@ std::optional<Pipeline> pipelineOf(const Kernel& kernel) {
     }
     // Where products take their operands from registers, the last stage lives there.
     const int stagesWithoutBuffer = row != nullptr && !row->hasAsyncProducts ? 1 : 0;
-    const int bufferBytes = kernel.tritonSharedBytes.value_or(0) / (stages - stagesWithoutBuffer);
-    return bufferBytes >= kibibyte ? std::optional(Pipeline{bufferBytes, stagesWithoutBuffer}) : std::nullopt;
+    const int unstagedBytes = unstagedBytesOf(kernel, stages - stagesWithoutBuffer);
+    const int bufferBytes = (kernel.tritonSharedBytes.value_or(0) - unstagedBytes) / (stages - stagesWithoutBuffer);
+    return bufferBytes >= kibibyte ? std::optional(Pipeline{bufferBytes, stagesWithoutBuffer, unstagedBytes})
+                                   : std::nullopt;
 }
 
 bool adviceChanges(const Advice& advice, Input input) {
@@ -154,13 +176,16 @@ std::optional<int> sharedBytesOfStages(int stages, const Kernel& kernel) {
     if (!pipeline || stages < fewestEstimatedStages) {
         return std::nullopt;
     }
-    const std::int64_t bytes = std::int64_t{stages - pipeline->stagesWithoutBuffer} * pipeline->bufferBytes;
+    const std::int64_t bytes =
+        pipeline->unstagedBytes + (std::int64_t{stages - pipeline->stagesWithoutBuffer} * pipeline->bufferBytes);
     return std::in_range<int>(bytes) ? std::optional(static_cast<int>(bytes)) : std::nullopt;
 }
 
 std::optional<int> stagesWithin(int sharedBytes, const Kernel& kernel) {
     const auto pipeline = pipelineOf(kernel);
-    const int stages = pipeline ? (sharedBytes / pipeline->bufferBytes) + pipeline->stagesWithoutBuffer : 0;
+    const int stages =
+        pipeline ? ((sharedBytes - pipeline->unstagedBytes) / pipeline->bufferBytes) + pipeline->stagesWithoutBuffer
+                 : 0;
     return stages >= fewestEstimatedStages ? std::optional(stages) : std::nullopt;
 }
 

@@ -191,7 +191,9 @@ std::vector<Advice> adviceFor(const GpuLimits& limits, const Launch& launch) {
         if (launch.tensorColumns == Launch::unknownColumns && suggestion.tensorColumns) {
             suggestion.tensorColumns = Launch::unknownColumns;
         }
-        advice.push_back(adviceBetween(limits, launch, suggestion));
+        if (!gridProblem(limits, suggestion)) {
+            advice.push_back(adviceBetween(limits, launch, suggestion));
+        }
     }
     std::ranges::stable_sort(advice, std::greater(),
                              [](const Advice& each) { return each.occupancy.highestFraction(); });

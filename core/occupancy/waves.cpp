@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace warpfit {
 namespace {
@@ -134,10 +135,22 @@ std::optional<Extent> nearestValidGrid(const GpuLimits& limits, const Launch& la
         return std::nullopt;
     }
     Extent grid = *launch.grid;
+    const Extent& most = limits.maxGridDims;
+    // No block may be dropped, so what is too long for one axis goes to another.
+    for (const auto size : {&Extent::y, &Extent::z}) {
+        if (grid.*size > most.*size && grid.x <= most.*size) {
+            std::swap(grid.x, grid.*size);
+        } else if (grid.*size > most.*size && grid.*size <= most.x / grid.x) {
+            grid.x *= std::exchange(grid.*size, 1);
+        }
+    }
+    if (const std::int64_t parts = divideRoundingUp(grid.x, most.x); parts > 1 && grid.y <= most.y / parts) {
+        grid.x = divideRoundingUp(grid.x, parts);
+        grid.y *= parts;
+    }
     const Extent unit = gridUnit(grid, launch);
     for (const auto& [name, size] : axes) {
-        const std::int64_t most = limits.maxGridDims.*size;
-        grid.*size = std::max(unit.*size, std::min(roundUp(grid.*size, unit.*size), most - (most % (unit.*size))));
+        grid.*size = roundUp(grid.*size, unit.*size);
     }
     return grid;
 }

@@ -1,6 +1,7 @@
 #include "warpfit/profile/findings.hpp"
 
 #include "warpfit/device/catalog.hpp"
+#include "warpfit/kernel/library_names.hpp"
 #include "warpfit/occupancy/advice.hpp"
 #include "warpfit/occupancy/notes.hpp"
 #include "warpfit/profile/profile_text.hpp"

@@ -1,5 +1,6 @@
 #include "warpfit/profile/profile_text.hpp"
 
+#include "warpfit/kernel/library_names.hpp"
 #include "warpfit/profile/findings.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"

@@ -1,5 +1,6 @@
 #include "ui/state/kernel_rows.hpp"
 
+#include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/profile/kernel_names.hpp"
 #include "warpfit/support/text.hpp"
 

@@ -2,6 +2,7 @@
 #include "tests/support/triton_cache.hpp"
 #include "warpfit/build/rebuild.hpp"
 #include "warpfit/device/catalog.hpp"
+#include "warpfit/kernel/kernel_origin.hpp"
 
 using namespace warpfit;
 using namespace warpfit::test;

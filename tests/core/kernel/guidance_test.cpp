@@ -3,6 +3,7 @@
 #include "warpfit/kernel/guidance.hpp"
 #include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/kernel/kernel_origin.hpp"
+#include "warpfit/kernel/library_names.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/report/occupancy_report.hpp"
@@ -131,6 +132,55 @@ private slots:
                             .pipelineStages = 4};
         QCOMPARE(sharedBytesOfStages(2, kernel).value_or(0), bytesOfTwo);
         QCOMPARE(stagesWithin(bytesOfFour - 1, kernel).value_or(0), bytesOfTwo > 0 ? 3 : 0);
+    }
+
+    void anAttentionKernelsQTileIsNotStaged() {
+        // Q is 128 × 128, and K and V are 64 × 128, in FP16.
+        const Kernel kernel{.name = "attention",
+                            .target = Target::fromNumber(90),
+                            .isTriton = true,
+                            .tritonSharedBytes = 32768 + (3 * 32768),
+                            .pipelineStages = 3};
+        QCOMPARE(sharedBytesOfStages(2, kernel), 98304);
+        QCOMPARE(stagesWithin(98303, kernel), std::nullopt);
+    }
+
+    void namesTellLibrariesFromUsers() {
+        for (const char* name : {"sgemm_32x32x32_NN", "void nchwToNhwcKernel<float, (cudnnKernelDataType_t)0>(int)",
+                                 "void wgrad_alg0_engine<float>(int)", "void RNN_persist_fp<float>(int)"}) {
+            QCOMPARE(originByName(name), KernelOrigin::Library);
+        }
+        for (const char* name :
+             {"sgemm_tiled(float*)", "transpose_kernel(float*)", "getrf_kernel", "lstm_cell", "RNN_step"}) {
+            QCOMPARE(originByName(name), KernelOrigin::Cuda);
+            QVERIFY(!isCommunication(name));
+        }
+        for (const char* name : {"c10d::symmetric_memory::barrier_kernel(int)", "gloo::_Kernel_float_cudaSum(float*)",
+                                 "void (anonymous namespace)::multimem_all_reduce_kernel<float, 16>(int)",
+                                 "void deep_ep::intranode::dispatch<8>(int)"}) {
+            QCOMPARE(originByName(name), KernelOrigin::Library);
+            QVERIFY(isCommunication(name));
+        }
+    }
+
+    void alignmentIsJudgedInBytes_data() {
+        QTest::addColumn<int>("multiple");
+        QTest::newRow("cutlass_75_tensorop_bf16_s1688gemm_bf16_128x128_tn_align1") << 8;
+        QTest::newRow("cutlass_80_tensorop_h16816gemm_64x64_32x6_nn_align2") << 8;
+        QTest::newRow("cutlass_80_tensorop_s1688gemm_128x128_16x5_tn_align1") << 4;
+        QTest::newRow("cutlass_89_tensorop_bf16_s16832gemm_e4m3_128x128_64x3_tn_align8") << 16;
+        QTest::newRow("sm80_xmma_gemm_f16f16_f16f32_f32_nn_n_tilesize64x128x32_tensor16x8x16_aligna2_alignc2") << 8;
+        QTest::newRow("sm80_xmma_gemm_f32f32_tf32f32_f32_nn_n_tilesize64x64x32_tensor16x8x8_aligna4_alignc4") << 4;
+        QTest::newRow("cutlass_80_tensorop_s1688bf16gemm_256x128_16x3_tn_align4") << 0;
+        QTest::newRow("cutlass_80_tensorop_d884gemm_32x32_16x5_nn_align1") << 0;
+        QTest::newRow("cutlass_80_simt_sgemm_128x64_8x5_nn_align1") << 0;
+        QTest::newRow("sm80_xmma_gemm_f32f32_f32f32_f32_tn_n_tilesize128x128x8_ffma_aligna4_alignc4") << 0;
+        QTest::newRow("sm80_xmma_gemm_f64f64_f64f64_f64_nn_n_tilesize32x32x16_tensor8x8x4_aligna8_alignc8") << 0;
+    }
+
+    void alignmentIsJudgedInBytes() {
+        QFETCH(int, multiple);
+        QCOMPARE(missedAlignment(QTest::currentDataTag()).value_or(0), multiple);
     }
 
     void anErrorsLimitTellsThePipeline() {

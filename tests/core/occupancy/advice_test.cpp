@@ -82,6 +82,9 @@ private slots:
         COMPARE_TEXT(adviceTexts("H200", {.threads = 32, .registers = 64}).at(0),
                      "64 threads with 56 registers gives 56.25 % (18 blocks)");
         COMPARE_TEXT(adviceTexts("H200", {.cluster = 4, .grid = 1001}).at(0), "A grid of 1004 gives 100 % (8 blocks)");
+        VERIFY_CONTAINS(adviceTexts("H200", {.grid = Extent(4, 70'000, 1)}).at(0), "A grid of 70000x4");
+        VERIFY_CONTAINS(adviceTexts("H200", {.grid = Extent(1, 2, 70'000)}).at(0), "A grid of 70000x2");
+        VERIFY_CONTAINS(adviceTexts("H200", {.grid = Extent(3'000'000'000)}).at(0), "A grid of 1500000000x2");
     }
 
     void adviceGivesWhatItPromises() {

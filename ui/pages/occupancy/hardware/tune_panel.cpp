@@ -8,6 +8,7 @@
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/build/rebuild.hpp"
+#include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/report/tuning_report.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/toolkit/command_words.hpp"
