@@ -13,6 +13,11 @@
 namespace warpfit {
 
 std::string demangled(const std::string& symbol) {
+    // With -rdc, nvcc starts a static kernel's symbol with hashes of its source and folder.
+    if (const auto start = symbol.starts_with("__nv_static_") ? symbol.find("__Z") : std::string::npos;
+        start != std::string::npos) {
+        return demangled(symbol.substr(start + 1));
+    }
     // The demangler would read a plain name such as "f" as a type.
     if (!symbol.starts_with("_Z")) {
         return symbol;

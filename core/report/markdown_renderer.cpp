@@ -13,6 +13,15 @@ bool isLetterOrDigit(char c) {
     return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/// A mention, an issue's number or an address. Forges link those whatever is escaped, so a character must come between.
+bool startsAutomaticLink(const std::string& line, std::size_t at) {
+    const char next = line[at + 1];
+    const std::string_view rest = std::string_view(line).substr(at);
+    const bool startsWord = at == 0 || !isLetterOrDigit(line[at - 1]);
+    return (rest[0] == '@' && isLetterOrDigit(next)) || rest.starts_with("://") ||
+           (startsWord && ((rest[0] == '#' && next >= '0' && next <= '9') || rest.starts_with("www.")));
+}
+
 std::string lineOf(const Row& row) {
     std::string line = "|";
     for (const std::string& cell : row) {
@@ -68,6 +77,9 @@ std::string escapeMarkdown(std::string_view text) {
             escaped += '\\';
         }
         escaped += line[i];
+        if (startsAutomaticLink(line, i)) {
+            escaped += "\u200B";
+        }
     }
     return escaped;
 }

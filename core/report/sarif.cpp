@@ -38,7 +38,7 @@ constexpr auto sarifRuleTexts = std::to_array<SarifRuleText>({
     {"more-spills", "Kernel spills more",
      "The kernel spills more than in the earlier build. In a binary, a grown stack counts.",
      "`warpfit-cli lines` shows where it spills, and `warpfit-cli tune` what each register cap costs."},
-    {"more-time", "Kernel time grew", "The profile's kernels take longer than the earlier one's, past --tolerance.",
+    {"more-time", "The same work takes longer", "The profile takes longer than the earlier one, past --tolerance.",
      "`warpfit-cli diff` lists the kernels whose time changed most."},
     {"not-checked", "Something was not checked",
      "Part of the input could not be read or judged, and may hide problems.",
@@ -46,8 +46,17 @@ constexpr auto sarifRuleTexts = std::to_array<SarifRuleText>({
 });
 
 JsonValue sarifText(std::string_view text) {
-    // Single braces mark a placeholder.
-    return {{"text", replaced(replaced(singleLine(text), "{", "{{"), "}", "}}")}};
+    // Single braces mark a placeholder, and brackets a link.
+    std::string escaped;
+    for (const char c : singleLine(text)) {
+        if (c == '{' || c == '}') {
+            escaped += c;
+        } else if (c == '[' || c == ']' || c == '\\') {
+            escaped += '\\';
+        }
+        escaped += c;
+    }
+    return {{"text", escaped}};
 }
 
 JsonValue sarifRules() {
@@ -116,13 +125,38 @@ JsonValue sarifLocation(const SarifRun& run, const Kernel* kernel, const std::op
     return location;
 }
 
+/// A message without its counts, folders and examples.
+std::string gistOf(std::string_view message) {
+    std::string gist;
+    for (const std::string_view word : split(message.substr(0, message.find(", such as")), " ")) {
+        if (word.find_first_not_of("0123456789,.") != std::string_view::npos) {
+            gist.append(word.substr(word.rfind('/') + 1)) += ' ';
+        }
+    }
+    return message.find(", such as") == std::string_view::npos ? gist
+                                                               : gist.append(message.substr(message.rfind("\": ") + 1));
+}
+
+/// nvcc puts hashes of the source and its folder into the names of static things: "_INTERNAL_1f0c2a3b_4_a_cu_9e1d77c2".
+std::string withoutBuildHashes(std::string name) {
+    constexpr std::string_view mark = "_INTERNAL_";
+    for (auto at = name.find(mark); at != std::string::npos; at = name.find(mark, at)) {
+        name.erase(at, name.find("::", at) - at);
+    }
+    return name;
+}
+
 /// An alert keeps its identity when its figures or its line change, and instances of one template stay apart.
 std::string sarifFingerprint(const SarifResult& result, std::map<std::string, int>& uses) {
-    std::string identity = result.message;
+    std::string identity = result.rule == SarifRule::NotChecked ? gistOf(result.message) : "";
     if (const Kernel* kernel = result.kernel) {
-        identity = kernel->name + ' ' + (kernel->target ? kernel->target->toString() : "");
+        identity = withoutBuildHashes(kernel->name) + ' ' + (kernel->target ? kernel->target->toString() : "");
         for (const auto& option : tritonOptionsOf(*kernel)) {
             identity += fmt::format(" {}", option.value_or(0));
+        }
+        // It stands for the tile sizes, since the order of a cache's folders changes.
+        if (kernel->tritonSharedBytes) {
+            identity += fmt::format(" {}", *kernel->tritonSharedBytes);
         }
     }
     identity += sarifRuleTexts.at(static_cast<std::size_t>(result.rule)).id;
@@ -176,7 +210,8 @@ std::vector<SarifResult> sarifResultsOf(const WorkloadDiff& diff) {
     const Variants variants(after.kernels);
     std::vector<SarifResult> results;
     if (diff.times && diff.hasTimeGrown) {
-        results.push_back({SarifRule::MoreTime, true, fmt::format("Kernel time: {}.", headline(*diff.times))});
+        results.push_back({SarifRule::MoreTime, true,
+                           fmt::format("{}. Kernel time: {}.", elapsedText(*diff.times), headline(*diff.times))});
     }
     for (const KernelChange& change : diff.changes) {
         if (!change.after) {

@@ -1,15 +1,30 @@
 #include "warpfit/support/json.hpp"
 
 #include "warpfit/support/parallel.hpp"
+#include "warpfit/support/text.hpp"
+
+#include <fmt/format.h>
 
 #include <cstring>
 #include <sstream>
 #include <utility>
 
 namespace warpfit {
+namespace {
+
+std::string dumped(const JsonValue& json, int indent) {
+    std::string text = json.dump(indent, ' ', false, JsonValue::error_handler_t::replace);
+    if (isAscii(text)) {
+        return text;
+    }
+    return withControlsReplaced(std::move(text),
+                                [](char32_t code) { return fmt::format("\\u{:04x}", std::uint32_t{code}); });
+}
+
+} // namespace
 
 std::string compactText(const JsonValue& json) {
-    return json.dump(-1, ' ', false, JsonValue::error_handler_t::replace);
+    return dumped(json, -1);
 }
 
 void appendQuoted(std::string& text, const std::string& words) {
@@ -25,7 +40,7 @@ void appendQuoted(std::string& text, const std::string& words) {
 void writeJson(std::ostream& out, const JsonDocument& document) {
     std::string_view separator = "{\n";
     if (!document.head.empty()) {
-        const std::string head = document.head.dump(2, ' ', false, JsonValue::error_handler_t::replace);
+        const std::string head = dumped(document.head, 2);
         out << std::string_view(head).substr(0, head.rfind('\n'));
         separator = ",\n";
     }

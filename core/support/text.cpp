@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <numeric>
 
@@ -116,14 +117,38 @@ std::string listInWords(std::span<const std::string> items, std::string_view con
     return fmt::format("{} {} {}", joined(items.first(items.size() - 1), ", "), conjunction, items.back());
 }
 
+std::string withControlsReplaced(std::string text, std::string (*replacementOf)(char32_t)) {
+    constexpr auto ranges = std::to_array<std::pair<char32_t, char32_t>>(
+        {{0x80, 0x9F}, {0x61C, 0x61C}, {0x200E, 0x200F}, {0x2028, 0x202E}, {0x2066, 0x2069}});
+    constexpr const char* firstBytes = "\xC2\xD8\xE2";
+    std::string result;
+    std::size_t copied = 0;
+    for (auto at = text.find_first_of(firstBytes); at != std::string::npos;
+         at = text.find_first_of(firstBytes, at + 1)) {
+        const std::string_view bytes = std::string_view(text).substr(at, text[at] == '\xE2' ? 3 : 2);
+        char32_t code = static_cast<unsigned char>(bytes[0]) & 0x1FU;
+        for (const char byte : bytes.substr(1)) {
+            code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
+        }
+        if (std::ranges::any_of(ranges,
+                                [code](const auto& range) { return code >= range.first && code <= range.second; })) {
+            result.append(text, copied, at - copied).append(replacementOf(code));
+            copied = at + bytes.size();
+        }
+    }
+    if (copied == 0) {
+        return text;
+    }
+    return result.append(text, copied);
+}
+
 std::string printable(std::string_view text, std::string_view kept) {
     std::string result(text);
     if (!isAscii(text)) {
         // The space keeps the first bytes from passing for a byte-order mark.
         result = replaced(replaced(decodeText(' ' + result).substr(1), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
-        for (char second = '\x80'; second != '\xA0'; ++second) {
-            result = replaced(result, std::string{'\xC2', second}, " ");
-        }
+        result = withControlsReplaced(std::move(result),
+                                      [](char32_t code) -> std::string { return code < U'\u00A0' ? " " : "\uFFFD"; });
     }
     std::ranges::replace_if(
         result,

@@ -17,6 +17,9 @@ std::size_t findIn(std::string_view text, std::string_view part, std::size_t fro
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 bool isAscii(std::string_view text);
 
+/// Replaces what is no ASCII and yet steers a terminal: C1 controls, line separators, and marks that turn text around.
+std::string withControlsReplaced(std::string text, std::string (*replacementOf)(char32_t));
+
 /// The non-empty pieces between any of `separators`.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = " ");
 
