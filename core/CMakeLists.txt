@@ -143,6 +143,7 @@ add_library(warpfit_core STATIC
     read/sink.cpp
     read/source_text.cpp
     read/survey_code.cpp
+    read/unknown_file.cpp
     record/collecting.cpp
     record/collector.cpp
     record/cupti_search.cpp

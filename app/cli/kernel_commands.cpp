@@ -73,6 +73,19 @@ std::vector<std::string> failOnKeys(const Arguments& arguments, std::span<const 
     return keys;
 }
 
+LaunchChoice gatedLaunchChoice(const Arguments& arguments) {
+    LaunchChoice choice = arguments.launchChoice();
+    if (const auto threads =
+            arguments.number("--assume-threads", 1, static_cast<int>(infoOf(Input::LaunchBound).maximum))) {
+        if (arguments.has("--threads")) {
+            throw InputError("--threads sets every kernel's block size, which leaves none for --assume-threads");
+        }
+        choice.launch.threads = *threads;
+        choice.vouchesForThreads = true;
+    }
+    return choice;
+}
+
 KernelGate chosenKernelGate(const Arguments& arguments) {
     std::vector<std::string> keys(allKernelChecks.size());
     std::ranges::transform(allKernelChecks, keys.begin(), kernelCheckKey);
@@ -116,7 +129,7 @@ int showKernels(const Arguments& arguments) {
     const auto format = formatUnlessSarif(arguments);
     const KernelGate gate = chosenKernelGate(arguments);
     const KernelListPointer list =
-        readKernelList(arguments.list("PATH"), deviceOption(arguments), arguments.launchChoice());
+        readKernelList(arguments.list("PATH"), deviceOption(arguments), gatedLaunchChoice(arguments));
     if (!format || !gate.checks.empty()) {
         return checkKernels(arguments, list, gate);
     }
@@ -165,7 +178,7 @@ int showDiff(const Arguments& arguments) {
     const auto format = formatUnlessSarif(arguments);
     const DiffGate gate = chosenDiffGate(arguments);
     const std::size_t top = topOf(arguments);
-    const LaunchChoice choice = arguments.launchChoice();
+    const LaunchChoice choice = gatedLaunchChoice(arguments);
     const auto device = deviceOption(arguments);
     if (device && !limitsOf(*device)) {
         printMessage(whyNotModelled(*device));
@@ -180,7 +193,7 @@ int showDiff(const Arguments& arguments) {
         // Without a gate, SARIF warns of all that one could fail on.
         const bool listsAll = gate.isEmpty() && diff->hasBothSides();
         printSarif(arguments, sarifResultsOf(*diff),
-                   listsAll ? uncheckedParts(*before, *after, buildChecks()) : diff->unchecked,
+                   listsAll ? uncheckedParts(*before, *after, choice, buildChecks()) : diff->unchecked,
                    arguments.list("NEW").front());
     } else if (diff->hasBothSides()) {
         printReport(diffReport(diff, top), *format);
@@ -197,6 +210,7 @@ std::vector<Command> kernelCommands() {
         "--device", "DEVICE",
         "Only the code that it would run (default: all code, on the GPU that it ran on or its own architecture)"};
     const Parameter format{"--format", "FORMAT", "text, json, csv, markdown or sarif (default: text)"};
+    const Parameter assumeThreads{"--assume-threads", "N", "The block size of kernels whose file gives none"};
     const Parameter sourceRoot{"--source-root", "FOLDER",
                                "What SARIF's paths are relative to (default: the Git checkout, else this folder)"};
     return {
@@ -214,6 +228,7 @@ std::vector<Command> kernelCommands() {
                          "Any of launch, spills and occupancy: exit 1 if a kernel fails, and 2 if something could not "
                          "be checked.\nIn binaries, a stack counts as spills"},
                         {"--min-occupancy", "PERCENT", "Fail on a kernel under it"},
+                        assumeThreads,
                         format,
                         sourceRoot},
          .takesLaunch = true,
@@ -241,6 +256,7 @@ std::vector<Command> kernelCommands() {
                          "Any of occupancy, spills and time: exit 1 if it got worse, and 2 if something could not be "
                          "checked.\nIn binaries, a grown stack counts as spills"},
                         {"--tolerance", "PERCENT", "How much longer the same work may take (default: 5)"},
+                        assumeThreads,
                         topParameter(),
                         format,
                         sourceRoot},

@@ -2,12 +2,14 @@
 
 #include "warpfit/build/variants.hpp"
 #include "warpfit/kernel/kernel_fields.hpp"
+#include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace warpfit {
 namespace {
@@ -132,6 +134,84 @@ private:
     std::size_t m_taken = 0;
 };
 
+struct Pair {
+    std::optional<std::size_t> before;
+    std::optional<std::size_t> after;
+};
+
+std::vector<Pair> pairsByName(const BuildView& before, const BuildView& after, bool forOneDevice) {
+    std::vector<Pair> pairs;
+    Groups olds(before.kernels, forOneDevice);
+    Groups news(after.kernels, forOneDevice);
+    while (!olds.isDone() || !news.isDone()) {
+        const bool oldIsNext = news.isDone() || (!olds.isDone() && olds.nextKey() < news.nextKey());
+        const Groups::Key key = oldIsNext ? olds.nextKey() : news.nextKey();
+        const auto oldGroup = olds.take(key);
+        const auto newGroup = news.take(key);
+        if (oldGroup.size() > 1 || newGroup.size() > 1) {
+            alignNamesakes(before, oldGroup, after, newGroup);
+        }
+        for (std::size_t i = 0; i < std::max(oldGroup.size(), newGroup.size()); ++i) {
+            pairs.push_back({i < oldGroup.size() ? std::optional(oldGroup[i]) : std::nullopt,
+                             i < newGroup.size() ? std::optional(newGroup[i]) : std::nullopt});
+        }
+    }
+    return pairs;
+}
+
+/// Those with equal template arguments pair up, then those with equal figures, and then the worst with the worst.
+void alignRenamed(const BuildView& before, std::span<std::size_t> oldGroup, const BuildView& after,
+                  std::span<std::size_t> newGroup) {
+    takePartners(before, oldGroup, after, newGroup, [](const BuildView& build, std::size_t index) {
+        return withoutParameters(build.kernels[index].name);
+    });
+    takePartners(before, oldGroup, after, newGroup, figuresOf);
+    for (const auto& [build, group] : {std::pair(before, oldGroup), {after, newGroup}}) {
+        std::ranges::stable_sort(group, {}, [&view = build](std::size_t index) {
+            const Kernel& kernel = view.kernels[index];
+            return std::pair(-kernel.allSpillBytes().value_or(kernel.stackBytes.value_or(0)),
+                             view.fits[index].fraction());
+        });
+    }
+}
+
+/// A kernel that came where one with its stem went has only got a new signature or template argument.
+void pairRenamed(const BuildView& before, const BuildView& after, bool forOneDevice, std::vector<Pair>& pairs) {
+    std::map<Groups::Key, std::pair<Indexes, Indexes>> byStem;
+    for (const Pair& pair : pairs) {
+        const BuildView& build = pair.before ? before : after;
+        const std::size_t index = pair.before.value_or(pair.after.value_or(0));
+        // In a profile, a library's one template stands for unrelated work.
+        if (const KernelRunPointer& run = build.fits[index].run;
+            (pair.before && pair.after) || (run && !run->hasCode)) {
+            continue;
+        }
+        const Kernel& kernel = build.kernels[index];
+        auto& [olds, news] = byStem[{kernelStem(kernel.name),
+                                     forOneDevice ? ComputeCapability{} : kernel.target.value_or(Target{}).capability}];
+        (pair.before ? olds : news).push_back(index);
+    }
+    std::map<std::size_t, std::size_t> oldsByNew;
+    std::set<std::size_t> renamedOlds;
+    for (auto& [stem, groups] : byStem) {
+        auto& [olds, news] = groups;
+        if (!olds.empty() && !news.empty()) {
+            alignRenamed(before, olds, after, news);
+        }
+        for (std::size_t i = 0; i < std::min(olds.size(), news.size()); ++i) {
+            oldsByNew[news[i]] = olds[i];
+            renamedOlds.insert(olds[i]);
+        }
+    }
+    std::erase_if(pairs,
+                  [&renamedOlds](const Pair& pair) { return pair.before && renamedOlds.contains(*pair.before); });
+    for (Pair& pair : pairs) {
+        if (pair.after && oldsByNew.contains(*pair.after)) {
+            pair.before = oldsByNew.at(*pair.after);
+        }
+    }
+}
+
 } // namespace
 
 KernelChange changeBetween(const BuildView& before, std::size_t oldIndex, const BuildView& after,
@@ -168,27 +248,18 @@ KernelChange changeBetween(const BuildView& before, std::size_t oldIndex, const 
 
 void forEachPair(const BuildView& before, const BuildView& after, bool forOneDevice,
                  const std::function<void(KernelChange&)>& visit) {
-    Groups olds(before.kernels, forOneDevice);
-    Groups news(after.kernels, forOneDevice);
-    while (!olds.isDone() || !news.isDone()) {
-        const bool oldIsNext = news.isDone() || (!olds.isDone() && olds.nextKey() < news.nextKey());
-        const Groups::Key key = oldIsNext ? olds.nextKey() : news.nextKey();
-        const auto oldGroup = olds.take(key);
-        const auto newGroup = news.take(key);
-        if (oldGroup.size() > 1 || newGroup.size() > 1) {
-            alignNamesakes(before, oldGroup, after, newGroup);
-        }
-        for (std::size_t i = 0; i < std::max(oldGroup.size(), newGroup.size()); ++i) {
-            KernelChange change;
-            if (i >= newGroup.size()) {
-                change.before = oldGroup[i];
-            } else if (i >= oldGroup.size()) {
-                change.after = newGroup[i];
-            } else {
-                change = changeBetween(before, oldGroup[i], after, newGroup[i]);
+    std::vector<Pair> pairs = pairsByName(before, after, forOneDevice);
+    pairRenamed(before, after, forOneDevice, pairs);
+    for (const Pair& pair : pairs) {
+        KernelChange change{pair.before, pair.after};
+        if (pair.before && pair.after) {
+            change = changeBetween(before, *pair.before, after, *pair.after);
+            if (const std::string& oldName = before.kernels[*pair.before].name;
+                oldName != after.kernels[*pair.after].name) {
+                change.differences.push_back("was " + oldName);
             }
-            visit(change);
         }
+        visit(change);
     }
 }
 

@@ -22,7 +22,7 @@ struct KernelChange {
 KernelChange changeBetween(const BuildView& before, std::size_t oldIndex, const BuildView& after, std::size_t newIndex);
 
 /// Visits every kernel, changed or not. It pairs them by name, and by capability too unless both builds were read for
-/// one device.
+/// one device. Those that are left pair up by their stem.
 void forEachPair(const BuildView& before, const BuildView& after, bool forOneDevice,
                  const std::function<void(KernelChange&)>& visit);
 

@@ -72,11 +72,18 @@ std::string cmakeArchitectureList(const FormsByTarget& forms) {
     return joined(items, ";");
 }
 
-/// PyTorch takes no family targets, and no PTX without its machine code.
-std::string torchArchitectureList(const FormsByTarget& forms) {
+/// PyTorch takes no PTX without its machine code, and no family targets. Their instructions compile only for the exact
+/// targets of the family's members.
+std::string torchArchitectureList(const FormsByTarget& forms, const ToolkitRange& toolkits) {
     std::map<std::pair<ComputeCapability, bool>, bool> hasPtx;
     for (const auto& [target, form] : forms) {
-        hasPtx[{target.capability, target.variant == Target::Variant::Exact}] |= form.ptx;
+        hasPtx[{target.capability, target.variant != Target::Variant::Plain}] |= form.ptx;
+        for (const Architecture& row : architectures()) {
+            if (target.variant == Target::Variant::Family && target.runsOn(row.capability) && row.hasExactTarget &&
+                !row.isJetson && toolkitsFor({row.capability}).first <= toolkits.first) {
+                hasPtx.try_emplace({row.capability, true}, false);
+            }
+        }
     }
     std::vector<std::string> items;
     items.reserve(hasPtx.size());
@@ -116,7 +123,7 @@ BuildFlags buildFlagsFor(std::span<const CodeImage> present, const std::set<Comp
     foldIntoFamilies(forms);
     flags.gencode = gencodeFlags(forms);
     flags.cmakeArchitectures = cmakeArchitectureList(forms);
-    flags.torchArchList = torchArchitectureList(forms);
+    flags.torchArchList = torchArchitectureList(forms, flags.toolkits);
     return flags;
 }
 

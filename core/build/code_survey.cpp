@@ -97,13 +97,15 @@ std::vector<CodeGroup> groupModules(std::vector<CodeModule> modules) {
     // Threads hand them over in any order.
     std::ranges::stable_sort(modules, {}, &CodeModule::file);
     std::vector<CodeGroup> singles;
-    std::map<std::set<std::string>, std::vector<CodeModule>> looseByKernels;
+    std::map<std::pair<std::set<std::string>, std::string>, std::vector<CodeModule>> looseByKernels;
     for (CodeModule& module : modules) {
         const bool isLoose = module.source == CodeModule::Source::Loose || module.source == CodeModule::Source::Triton;
         if (isLoose && !module.kernels.empty()) {
             std::set<std::string> symbols;
             std::ranges::transform(module.kernels, std::inserter(symbols, symbols.end()), &Kernel::symbol);
-            looseByKernels[std::move(symbols)].push_back(std::move(module));
+            // An archive is shipped on its own.
+            std::string archive = module.file.ends_with(')') ? module.file.substr(0, module.file.find('(')) : "";
+            looseByKernels[{std::move(symbols), std::move(archive)}].push_back(std::move(module));
         } else {
             singles.push_back(groupOfOne(std::move(module)));
         }

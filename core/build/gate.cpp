@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 namespace warpfit {
 namespace {
@@ -43,6 +44,31 @@ constexpr auto table = std::to_array<BuildCheck>({
     {"spills", &KernelChange::spillsMore, spillsObstacle},
 });
 
+struct FittedKernel {
+    const Kernel& kernel;
+    const KernelFit& fit;
+};
+
+/// Where one build says the block size, that counts for both. Where neither does, it may be any.
+bool mayLoseAtRealBlockSize(const FittedKernel& before, const FittedKernel& after, const LaunchChoice& choice,
+                            BlockSizeTrials& trials) {
+    const bool isOldAssumed = isBlockSizeAssumed(before.fit, choice);
+    const bool isNewAssumed = isBlockSizeAssumed(after.fit, choice);
+    if ((!isOldAssumed && !isNewAssumed) ||
+        launchOf(before.kernel, choice, before.fit.run.get()) == launchOf(after.kernel, choice, after.fit.run.get())) {
+        return false;
+    }
+    const std::vector<double> olds = trials.occupanciesOf(before.kernel, before.fit, choice);
+    const std::vector<double> news = trials.occupanciesOf(after.kernel, after.fit, choice);
+    const int knownWarps = divideRoundingUp((isOldAssumed ? after : before).fit.threads, threadsPerWarp);
+    for (std::size_t i = 0; i < std::min(olds.size(), news.size()); ++i) {
+        if (news[i] < olds[i] && ((isOldAssumed && isNewAssumed) || std::cmp_equal(i + 1, knownWarps))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// The files of `build` that gave less than in `other`, where that has kernels of theirs which `build` lacks.
 void addLostMembers(const Build& build, const Build& other, const std::set<std::string_view>& unpairedMembers,
                     std::vector<std::string>& parts) {
@@ -68,23 +94,28 @@ std::span<const BuildCheck> buildChecks() {
     return table;
 }
 
-std::vector<std::string> uncheckedParts(const FittedBuild& before, const FittedBuild& after,
+std::vector<std::string> uncheckedParts(const FittedBuild& before, const FittedBuild& after, const LaunchChoice& choice,
                                         std::span<const BuildCheck> checks) {
     const Build& olds = *before.build;
     const Build& news = *after.build;
     std::set<std::string_view> removedFrom;
     std::set<std::string_view> addedTo;
     ObstacleTally obstacles;
+    BlockSizeTrials trials;
     bool hasPair = false;
     forEachPair(before.view(), after.view(), after.isForOneDevice, [&](const KernelChange& pair) {
         if (pair.before && pair.after) {
             hasPair = true;
             const Kernel& kernel = news.kernels[*pair.after];
             for (const BuildCheck& check : checks) {
-                obstacles.add(check.key,
-                              check.obstacle(olds.kernels[*pair.before], before.fits[*pair.before], kernel,
-                                             after.fits[*pair.after]),
-                              kernel);
+                const FittedKernel older{olds.kernels[*pair.before], before.fits[*pair.before]};
+                const FittedKernel newer{kernel, after.fits[*pair.after]};
+                std::string_view obstacle = check.obstacle(older.kernel, older.fit, newer.kernel, newer.fit);
+                if (obstacle.empty() && check.regressed == &KernelChange::losesOccupancy && !pair.losesOccupancy &&
+                    mayLoseAtRealBlockSize(older, newer, choice, trials)) {
+                    obstacle = unknownBlockSizeObstacle;
+                }
+                obstacles.add(check.key, obstacle, kernel);
             }
         } else if (pair.before) {
             removedFrom.insert(olds.memberName(olds.kernels[*pair.before].file));

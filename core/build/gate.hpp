@@ -17,13 +17,16 @@ std::span<const BuildCheck> buildChecks();
 
 /// What the checks could not judge, as phrases: input that gave no kernels, and kernels that lack a figure.
 /// A gate passes only if this is empty.
-std::vector<std::string> uncheckedParts(const FittedBuild& before, const FittedBuild& after,
+std::vector<std::string> uncheckedParts(const FittedBuild& before, const FittedBuild& after, const LaunchChoice& choice,
                                         std::span<const BuildCheck> checks);
 
 // What all gates share.
 
 inline constexpr std::string_view unknownColumnsObstacle =
     "it depends on the columns of tensor memory, which a binary does not record; give --tensor-columns";
+
+inline constexpr std::string_view unknownBlockSizeObstacle =
+    "it depends on the block size, which the file does not give; add a profile of a run, or give --assume-threads";
 
 /// Counts the kernels that each check could not judge, by cause. What it is given must outlive it.
 class ObstacleTally {

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace warpfit {
 namespace {
@@ -18,6 +19,8 @@ namespace {
 constexpr CudaVersion firstToUnpackZstd{12, 4};
 // nvcc has -concat from then on. The driver of 13.0 finds no code in such a fatbin (measured).
 constexpr CudaVersion firstToUnpackConcatenated{13, 4};
+// Jetsons use the Toolkit and driver of Arm servers from then on, and so run a desktop GPU's machine code.
+constexpr CudaVersion firstWithOneArmToolkit{13, 2};
 
 void raiseDriverNeed(std::optional<DriverNeed>& need, CudaLevel cuda, std::string cause) {
     if (!need || cuda > need->cuda) {
@@ -48,10 +51,23 @@ public:
         : m_outcome(outcome), m_capability(capability), m_limits(limitsOf(outcome.gpu.device)), m_choice(choice) {}
 
     void judge(const CodeSurvey& survey) {
+        std::set<std::string_view> servingLibraries;
         for (const CodeGroup& group : survey.groups) {
-            m_outcome.groups.push_back(load(group));
-            checkLaunches(group, m_outcome.groups.back().image, survey.hasKernels);
+            if (imageFor(m_capability, group.images) != nullptr && isInLibraryFile(group.file)) {
+                servingLibraries.insert(libraryHolding(group.file));
+            }
         }
+        for (const CodeGroup& group : survey.groups) {
+            const auto isPlain = [](const CodeImage& image) { return image.target.variant == Target::Variant::Plain; };
+            if (std::ranges::none_of(group.images, isPlain) && imageFor(m_capability, group.images) == nullptr &&
+                servingLibraries.contains(libraryHolding(group.file))) {
+                m_outcome.groups.push_back({.isSpare = true});
+            } else {
+                m_outcome.groups.push_back(load(group));
+                checkLaunches(group, m_outcome.groups.back().image, survey.hasKernels);
+            }
+        }
+        checkDriverKnowsGpu();
         if (m_outcome.modulesWithoutCode == 0) {
             m_outcome.verdict = m_outcome.jitModules > 0 ? CodeVerdict::Jit : CodeVerdict::Native;
         } else {
@@ -61,6 +77,26 @@ public:
     }
 
 private:
+    void checkDriverKnowsGpu() {
+        const auto last = lastDriverFor(m_capability);
+        const auto& driver = m_outcome.gpu.driver;
+        const auto& need = m_outcome.driverNeed;
+        // A driver that reported the GPU evidently knows it.
+        if (last && (driver ? m_outcome.gpu.isDriverSupposed && driver->cuda.version > *last
+                            : need && need->cuda.version > *last)) {
+            m_outcome.droppedAfterBranch = driverBranchFor(*last);
+        }
+    }
+
+    [[nodiscard]] bool isInJetsonDoubt(const CodeImage& image) const {
+        const Architecture* row = findArchitecture(m_capability);
+        const auto& driver = m_outcome.gpu.driver;
+        const bool isPromised =
+            row != nullptr && row->isJetson &&
+            (driver ? std::optional(driver->cuda.version) : image.version) >= firstWithOneArmToolkit;
+        return crossesJetson(image.target, m_capability) && !isPromised;
+    }
+
     GroupLoading load(const CodeGroup& group) {
         const CodeImage* image = imageFor(m_capability, group.images);
         if (image == nullptr) {
@@ -69,7 +105,7 @@ private:
         }
         (image->isPtx ? m_outcome.jitModules : m_outcome.nativeModules) += group.moduleCount;
         const auto isSure = [this](const CodeImage& each) {
-            return !each.isPtx && each.target.runsOn(m_capability) && !crossesJetson(each.target, m_capability);
+            return !each.isPtx && each.target.runsOn(m_capability) && !isInJetsonDoubt(each);
         };
         const GroupLoading loading{image, isTooNew(*image),
                                    !image->isPtx && std::ranges::none_of(group.images, isSure)};
@@ -216,6 +252,10 @@ void checkOutcome(const GpuOutcome& outcome, const RunsOnChecks& checks, RunsOnG
     if (checks.noCode && outcome.modulesTooNew > 0) {
         add(gate.failures, "the driver is too old for " + formatCount(outcome.modulesTooNew, "module"));
     }
+    if (outcome.droppedAfterBranch) {
+        add(checks.noCode ? gate.failures : gate.unchecked,
+            fmt::format("no driver after {} supports it", *outcome.droppedAfterBranch));
+    }
     if (checks.jit && outcome.jitModules > 0) {
         add(gate.failures, "the driver must compile " + formatCount(outcome.jitModules, "module"));
     }
@@ -327,6 +367,9 @@ RunsOnGate applyChecks(const RunsOn& runs, const RunsOnChecks& checks) {
     }
     gate.unchecked = runs.survey->errors;
     gate.unchecked.insert(gate.unchecked.end(), runs.survey->gaps.begin(), runs.survey->gaps.end());
+    for (const std::string& file : runs.survey->filesWithoutCode) {
+        gate.unchecked.push_back(file + ": it holds no GPU code");
+    }
     for (const GpuOutcome& outcome : runs.outcomes) {
         checkOutcome(outcome, checks, gate);
     }

@@ -40,6 +40,7 @@ struct GroupLoading {
     const CodeImage* image = nullptr; ///< Null without code.
     bool isTooNew = false;            ///< For the driver.
     bool isInDoubt = false;           ///< It crosses between a Jetson and a desktop GPU.
+    bool isSpare = false;             ///< A library keeps it for other GPUs, and has other code for this one.
 };
 
 struct BlockedKernel {
@@ -63,13 +64,19 @@ struct GpuOutcome {
 
     std::optional<DriverNeed> driverNeed; ///< The greatest.
     bool isDriverInDoubt = false;         ///< One is given, but it or the code is too new to tell.
-    std::optional<std::string> caveat;    ///< For code that is in doubt.
+    /// The last branch that supports the GPU, if the driver, or the one that the code needs, is later.
+    std::optional<int> droppedAfterBranch;
+    std::optional<std::string> caveat; ///< For code that is in doubt.
 
     std::vector<BlockedKernel> blocked;
     std::int64_t modulesNotLaunchChecked = 0;
 
-    [[nodiscard]] std::int64_t modulesThatLoad() const { return nativeModules + jitModules - modulesTooNew; }
-    [[nodiscard]] bool hasFault() const { return modulesWithoutCode > 0 || modulesTooNew > 0 || !blocked.empty(); }
+    [[nodiscard]] std::int64_t modulesThatLoad() const {
+        return droppedAfterBranch ? 0 : nativeModules + jitModules - modulesTooNew;
+    }
+    [[nodiscard]] bool hasFault() const {
+        return modulesWithoutCode > 0 || modulesTooNew > 0 || droppedAfterBranch || !blocked.empty();
+    }
     [[nodiscard]] bool isInDoubt() const { return !verdict || caveat || isDriverInDoubt; }
     /// For some kernels at least.
     [[nodiscard]] bool isLaunchChecked() const {
@@ -92,7 +99,7 @@ RunsOn judgeRunsOn(std::shared_ptr<const CodeSurvey> survey, std::vector<AskedGp
                    const LaunchChoice& choice = {});
 
 struct RunsOnChecks {
-    bool noCode = false; ///< Code that the driver is too old for counts as none.
+    bool noCode = false; ///< So does a driver that is too old for the code, or too new for the GPU.
     bool jit = false;
     bool launch = false;
 };

@@ -1,5 +1,6 @@
 #include "warpfit/kernel/cuda_release.hpp"
 
+#include "warpfit/device/architecture.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -183,6 +184,18 @@ std::optional<Driver> Driver::of(const Device& device) {
 std::optional<int> driverBranchFor(CudaVersion cuda) {
     const auto* found = std::ranges::lower_bound(cudaReleases, cuda, {}, &CudaRelease::cuda);
     return found != cudaReleases.end() ? found->driverBranch : std::nullopt;
+}
+
+std::optional<CudaVersion> lastDriverFor(ComputeCapability gpu) {
+    // From NVIDIA's matrix of Toolkits, drivers and architectures: 390 for Fermi, 470 for Kepler, 580 up to Volta.
+    const Architecture* row = findArchitecture(gpu);
+    if (gpu >= ComputeCapability{7, 5} || (row != nullptr && row->isJetson)) {
+        return std::nullopt;
+    }
+    if (gpu.major <= 2) {
+        return CudaVersion{9, 1};
+    }
+    return gpu.major == 3 ? CudaVersion{11, 4} : CudaVersion{13, 0};
 }
 
 CudaLevel releaseOfPtx(CudaVersion isa) {

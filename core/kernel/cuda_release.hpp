@@ -40,6 +40,9 @@ struct Driver {
 
 /// The first branch that supports the release: 570 for 12.8.
 std::optional<int> driverBranchFor(CudaVersion cuda);
+/// The release of the last driver that supports a GPU. Absent while the newest does, and for a Jetson, which has its
+/// own.
+std::optional<CudaVersion> lastDriverFor(ComputeCapability gpu);
 /// The first release whose driver compiles PTX of this version.
 CudaLevel releaseOfPtx(CudaVersion isa);
 /// The first release whose driver loads machine code from this Toolkit, by minor version compatibility.

@@ -191,6 +191,26 @@ std::optional<int> dynamicSharedBytesOf(const Kernel& kernel, const KernelRun* r
     return kernel.tritonSharedBytes || run == nullptr ? kernel.tritonSharedBytes : run->shape.dynamicSharedBytes;
 }
 
+bool isBlockSizeAssumed(const KernelFit& fit, const LaunchChoice& choice) {
+    return fit.threadsSource == ThreadsSource::User && !choice.vouchesForThreads &&
+           std::ranges::count(choice.overrides, Input::Threads) == 0;
+}
+
+std::vector<double> BlockSizeTrials::occupanciesOf(const Kernel& kernel, const KernelFit& fit,
+                                                   const LaunchChoice& choice) {
+    if (m_device != fit.device) {
+        m_device = fit.device;
+        m_limits = m_device ? limitsOf(*m_device) : std::nullopt;
+    }
+    std::vector<double> occupancies;
+    Launch launch = launchOf(kernel, choice, fit.run.get());
+    for (int threads = threadsPerWarp; m_limits && threads <= m_limits->maxThreadsPerBlock; threads += threadsPerWarp) {
+        launch.threads = threads;
+        occupancies.push_back(evaluate(*m_limits, launch).highestFraction());
+    }
+    return occupancies;
+}
+
 std::vector<KernelFit> fitKernels(std::span<const Kernel> kernels, const Device* device, const LaunchChoice& choice,
                                   const ProfiledRuns& runs) {
     const auto byTarget = devicesByTarget(kernels, device, runs.gpus);

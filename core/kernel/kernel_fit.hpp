@@ -14,8 +14,9 @@ namespace warpfit {
 
 /// How the user's launch meets what a file says.
 struct LaunchChoice {
-    Launch launch;                ///< Fills in whatever the file does not say.
-    std::vector<Input> overrides; ///< These inputs of `launch` win over the file too.
+    Launch launch;                  ///< Fills in whatever the file does not say.
+    std::vector<Input> overrides;   ///< These inputs of `launch` win over the file too.
+    bool vouchesForThreads = false; ///< Its block size is that of kernels whose file gives none, and no guess.
 
     bool operator==(const LaunchChoice&) const = default;
 };
@@ -61,6 +62,20 @@ struct KernelFit {
     [[nodiscard]] std::optional<double> fraction() const {
         return occupancy ? std::optional(occupancy->fraction()) : std::nullopt;
     }
+};
+
+/// Whether neither its file nor the user says how large its blocks are.
+bool isBlockSizeAssumed(const KernelFit& fit, const LaunchChoice& choice);
+
+/// Tries kernels at every block size. It remembers the last device's limits, which take long to work out.
+class BlockSizeTrials {
+public:
+    /// The occupancy with blocks of 1, 2, 3 … warps; 0 where it cannot launch. Empty if the device is not modelled.
+    std::vector<double> occupanciesOf(const Kernel& kernel, const KernelFit& fit, const LaunchChoice& choice);
+
+private:
+    std::optional<Device> m_device;
+    std::optional<GpuLimits> m_limits;
 };
 
 /// What a profile knows of some kernels.

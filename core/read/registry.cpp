@@ -6,6 +6,7 @@
 #include "warpfit/read/binaries/ptx.hpp"
 #include "warpfit/read/devices/smi_fields.hpp"
 #include "warpfit/read/readers.hpp"
+#include "warpfit/read/unknown_file.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
@@ -121,13 +122,6 @@ std::vector<const Reader*> textReadersFor(const InputFile& input) {
     return found;
 }
 
-bool isNamedAsCode(std::string_view name) {
-    const auto extension = std::filesystem::path(name.substr(0, name.find_last_not_of(')') + 1)).extension();
-    return std::ranges::count(
-               std::array{".o", ".a", ".so", ".cubin", ".fatbin", ".whl", ".dll", ".exe", ".obj", ".lib", ".pyd"},
-               extension) > 0;
-}
-
 void guarded(const InputFile& input, Sink& sink, const std::function<void()>& read) {
     try {
         read();
@@ -185,13 +179,8 @@ void readInput(const InputFile& input, Sink& sink) {
     for (const Reader* reader : textReaders) {
         guarded(input, sink, [&] { reader->read(input, sink); });
     }
-    if (head.empty() && !input.isChosen && isNamedAsCode(input.name)) {
-        sink.addGap(input.name, "it is empty");
-    } else if (head.empty()) {
-        sink.passOver(input.name, "it is empty");
-    } else if (sink.additions() == additionsBefore) {
-        sink.passOver(input.name, isText(head) ? "it is no build log, profile, GPU report or error that Warpfit knows"
-                                               : "it is neither a known kind of binary nor UTF-8 text");
+    if (sink.additions() == additionsBefore) {
+        noteUnknownFile(input, head, isText(head), sink);
     }
 }
 

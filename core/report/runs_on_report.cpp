@@ -26,7 +26,8 @@ Table outcomeTable(const RunsOn& runs) {
                                                outcome.isLaunchChecked() ? count(std::ssize(outcome.blocked)) : "-",
                                                outcome.driverNeed ? driverNeedText(*outcome.driverNeed) : "-"});
         if (const auto& driver = outcome.gpu.driver) {
-            row.push_back(driver->name + (outcome.modulesTooNew > 0 ? ", too old" : ""));
+            row.push_back(driver->name + (outcome.modulesTooNew > 0 ? ", too old" : "") +
+                          (outcome.droppedAfterBranch ? ", too new" : ""));
         } else if (hasDrivers) {
             row.emplace_back("-");
         }
@@ -75,6 +76,7 @@ JsonValue gpuRecord(const RunsOn& runs, std::size_t index, bool isFlat) {
     record["driver_too_old"] =
         isTooOld || (gpu.driver && need && !outcome.isDriverInDoubt) ? JsonValue(isTooOld) : JsonValue();
     record["caveat"] = orNull(outcome.caveat);
+    record["dropped_after_driver"] = orNull(outcome.droppedAfterBranch);
     return record;
 }
 

@@ -97,7 +97,8 @@ List groupsWithoutCode(const CodeSurvey& survey, std::span<const GpuOutcome> out
         const CodeGroup& group = survey.groups[index];
         std::vector<std::string> labels;
         for (const GpuOutcome& outcome : outcomes) {
-            if (outcome.verdict == CodeVerdict::Partial && outcome.groups[index].image == nullptr) {
+            if (outcome.verdict == CodeVerdict::Partial && outcome.groups[index].image == nullptr &&
+                !outcome.groups[index].isSpare) {
                 labels.push_back(outcome.label());
             }
         }
@@ -180,6 +181,10 @@ List runsOnNotes(const CodeSurvey& survey, std::span<const GpuOutcome> outcomes)
     for (const GpuOutcome& outcome : outcomes) {
         if (outcome.caveat) {
             list.items.push_back(*outcome.caveat + '.');
+        }
+        if (outcome.droppedAfterBranch) {
+            list.items.push_back(
+                fmt::format("The last driver for {} is {}.", outcome.label(), *outcome.droppedAfterBranch));
         }
         if (outcome.isDriverInDoubt) {
             list.items.push_back(
@@ -271,6 +276,10 @@ Paragraph runsOnAnswer(const RunsOn& runs, std::span<const GpuOutcome> outcomes)
     say("{0} lacks some code for {1}; for those kernels, " + then,
         [](const auto& each) { return each.verdict == CodeVerdict::Partial; });
     say("{0} needs a newer driver on {1}.", [](const auto& each) { return each.modulesTooNew > 0; });
+    say("{0} cannot run on {1}, which that driver no longer supports.",
+        [](const auto& each) { return each.droppedAfterBranch && each.gpu.driver; });
+    say("{0} needs a driver that no longer supports {1}.",
+        [](const auto& each) { return each.droppedAfterBranch && !each.gpu.driver; });
     say("{0} has kernels that cannot launch on {1}.", [](const auto& each) { return !each.blocked.empty(); });
     say("{0} cannot be judged on {1}, whose compute capability is unknown.",
         [](const auto& each) { return !each.verdict; });

@@ -20,6 +20,7 @@ struct GatedKernel {
     const KernelFit& fit;
     const LaunchChoice& choice;
     const KernelGate& gate;
+    BlockSizeTrials& trials;
 
     [[nodiscard]] bool wasGiven(Input input) const { return std::ranges::count(choice.overrides, input) > 0; }
 };
@@ -31,7 +32,7 @@ struct KernelRuling {
 };
 
 std::string gatedBlockSize(const GatedKernel& gated) {
-    const bool isAssumed = gated.fit.threadsSource == ThreadsSource::User && !gated.wasGiven(Input::Threads);
+    const bool isAssumed = isBlockSizeAssumed(gated.fit, gated.choice);
     return fmt::format("with {}{}", formatCount(gated.fit.threads, "thread"), isAssumed ? " (assumed)" : "");
 }
 
@@ -91,6 +92,11 @@ KernelRuling ruleOnOccupancy(const GatedKernel& gated) {
     if (fit.isRange() && isTooLow(fit.fraction().value_or(0))) {
         return {.obstacle = unknownColumnsObstacle};
     }
+    if (whyFitProvesNothing(gated).empty() && isBlockSizeAssumed(fit, gated.choice) &&
+        std::ranges::any_of(gated.trials.occupanciesOf(gated.kernel, fit, gated.choice),
+                            [&isTooLow](double fraction) { return fraction > 0 && isTooLow(fraction); })) {
+        return {.obstacle = unknownBlockSizeObstacle};
+    }
     return {.obstacle = whyFitProvesNothing(gated)};
 }
 
@@ -144,10 +150,11 @@ GateVerdict judgeKernels(const KernelList& list, const KernelGate& gate) {
     const std::vector<Kernel>& kernels = list.build->kernels;
     GateVerdict verdict{.unchecked = codeLeftOut(*list.build)};
     ObstacleTally obstacles;
+    BlockSizeTrials trials;
     for (const KernelCheck check : gate.checks) {
         const KernelCheckRow& row = kernelCheckRows.at(static_cast<std::size_t>(check));
         for (std::size_t i = 0; i < kernels.size(); ++i) {
-            KernelRuling ruling = row.rule({kernels[i], list.fits[i], list.choice, gate});
+            KernelRuling ruling = row.rule({kernels[i], list.fits[i], list.choice, gate, trials});
             if (!ruling.failure.empty()) {
                 verdict.failures.push_back({i, check, std::move(ruling.failure)});
             }
@@ -155,9 +162,9 @@ GateVerdict judgeKernels(const KernelList& list, const KernelGate& gate) {
         }
     }
     obstacles.appendTo(verdict.unchecked);
-    const auto assumed = std::ranges::count(list.fits, ThreadsSource::User, &KernelFit::threadsSource);
-    if (assumed > 0 && std::ranges::count(list.choice.overrides, Input::Threads) == 0 &&
-        gate.checks != std::vector{KernelCheck::Spills}) {
+    const auto assumed = std::ranges::count_if(
+        list.fits, [&list](const KernelFit& fit) { return isBlockSizeAssumed(fit, list.choice); });
+    if (assumed > 0 && gate.checks != std::vector{KernelCheck::Spills}) {
         verdict.notes.push_back(
             fmt::format("The file gives no block size, so {} threads are assumed; --threads sets it ({})",
                         list.choice.launch.threads.count(), formatCount(assumed, "kernel")));

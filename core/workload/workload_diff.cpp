@@ -22,7 +22,8 @@ WorkloadDiff diffOfKernels(KernelListPointer before, KernelListPointer after) {
 void applyGate(WorkloadDiff& diff) {
     const DiffGate& gate = diff.gate;
     if (!gate.checks.empty()) {
-        std::ranges::move(uncheckedParts(*diff.before, *diff.after, gate.checks), std::back_inserter(diff.unchecked));
+        std::ranges::move(uncheckedParts(*diff.before, *diff.after, diff.after->choice, gate.checks),
+                          std::back_inserter(diff.unchecked));
         diff.hasWorseKernel = std::ranges::any_of(gate.checks, [&diff](const BuildCheck& check) {
             return std::ranges::any_of(diff.changes, check.regressed);
         });

@@ -71,7 +71,7 @@ private slots:
         openKernel(user, folder.write("build.log", logOf("other", 16) + logOf("_Z4tilei", 32)), "tile");
         rebuild(logOf("_Z4tileii", 48));
         QCOMPARE(user.text("openKernel"), "tile(int, int)");
-        QCOMPARE(selected(user, 0), "tile(int, int)");
+        VERIFY_CONTAINS(selected(user, ui::KernelModel::ChangeColumn), "registers 32 → 48, was tile(int)");
         VERIFY_CONTAINS(news(user), "It was tile(int).");
         rebuild("");
         VERIFY_CONTAINS(news(user), "no longer in build.log");

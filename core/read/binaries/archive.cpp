@@ -40,6 +40,7 @@ class ArchiveReader {
 public:
     ArchiveReader(const InputFile& input, Sink& sink) : m_input(input), m_bytes(input.bytes), m_sink(sink) {
         archive_read_support_format_ar(handle());
+        archive_read_support_format_tar(handle());
         archive_read_support_format_zip(handle());
         std::string unused;
         const int status = m_bytes.isInMemory()
@@ -61,7 +62,10 @@ public:
                 throwDamaged();
             }
             input_limits::check(count, input_limits::members, "members");
-            readMember(entry);
+            const auto type = archive_entry_filetype(entry);
+            if (type != AE_IFDIR && type != AE_IFLNK && archive_entry_hardlink(entry) == nullptr) {
+                readMember(entry);
+            }
             input_limits::check(m_unpackedBytes, input_limits::archiveBytes, "unpacked bytes");
         }
     }
@@ -127,7 +131,10 @@ private:
 } // namespace
 
 bool isArchive(std::string_view head) {
-    return head.starts_with("!<arch>\n") || head.starts_with("PK\x03\x04");
+    constexpr std::size_t tarMarkOffset = 257;
+    return head.starts_with("!<arch>\n") || head.starts_with("PK\x03\x04") ||
+           (head.size() > tarMarkOffset && head[tarMarkOffset - 1] == '\0' &&
+            head.substr(tarMarkOffset).starts_with("ustar"));
 }
 
 void readArchive(const InputFile& input, Sink& sink) {

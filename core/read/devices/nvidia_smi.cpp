@@ -15,6 +15,21 @@ namespace {
 // --query-gpu with every column makes lines of some kilobytes; XML can be on one line.
 constexpr std::size_t longestSmiLineBytes = 32 * kibibyte;
 
+// It stands where the GPU's row would.
+constexpr std::string_view noHandleMark = "unable to determine the device handle";
+// These can stand for any of its values.
+constexpr auto lostGpuMarks = std::to_array<std::string_view>({noHandleMark, "gpu is lost", "gpu requires reset"});
+
+bool tellsOfLostGpu(std::string_view lowerText) {
+    return std::ranges::any_of(lostGpuMarks, [lowerText](std::string_view mark) { return contains(lowerText, mark); });
+}
+
+std::string lowerWordsOf(const Line& line) {
+    std::string folded;
+    foldBlanks(line.text.substr(0, longestSmiLineBytes), folded);
+    return lowerCase(folded);
+}
+
 /// The lines of one job.
 class SmiJob {
 public:
@@ -67,14 +82,25 @@ bool hasNvidiaSmi(std::string_view head) {
     constexpr auto marks = std::to_array<std::string_view>(
         {"nvidia-smi", "mib /", "(uuid:", "gpu models and", "product name", "<product_name>", "compute_cap,",
          ", compute_cap", "driver_version,", ", driver_version", "memory.total"});
-    return std::ranges::any_of(marks, [head](std::string_view mark) { return contains(head, mark); });
+    return std::ranges::any_of(marks, [head](std::string_view mark) { return contains(head, mark); }) ||
+           tellsOfLostGpu(head);
 }
 
 void readNvidiaSmi(const InputFile& input, Sink& sink) {
     // By job, in the order of their numbers.
     std::map<std::pair<std::size_t, std::string>, SmiJob> jobs;
     Lines lines = input.lines();
+    bool hasLostGpu = false;
     while (const Line* line = lines.next()) {
+        const std::string words = lowerWordsOf(*line);
+        const bool lacksHandle = contains(words, noHandleMark);
+        if (lacksHandle || (!hasLostGpu && tellsOfLostGpu(words))) {
+            hasLostGpu = true;
+            sink.addGap(input.name, "a GPU is lost: " + inQuotes(trimmed(line->text)));
+        }
+        if (lacksHandle) {
+            continue;
+        }
         jobs[{line->job.size(), std::string(line->job)}].take(*line);
         input_limits::check(jobs.size(), input_limits::devices, "jobs");
     }
@@ -100,8 +126,8 @@ void readBareGpuRows(const InputFile& input, Sink& sink) {
         if (line->text.size() > longestSmiLineBytes) {
             return;
         }
-        if (!rows.take(*line, listings) && !smi::RowReader::takeUnheaded(*line, listings) &&
-            ++strayLines > smi::mostStrayLines) {
+        if (!contains(lowerWordsOf(*line), noHandleMark) && !rows.take(*line, listings) &&
+            !smi::RowReader::takeUnheaded(*line, listings) && ++strayLines > smi::mostStrayLines) {
             return;
         }
     }

@@ -41,6 +41,82 @@ private slots:
                         "| occupancy | sm_90 | occupancy 50 % → 37.5 %, registers 64 → 72 | k |");
     }
 
+    void aRenamedKernelIsStillJudged() {
+        const Folder folder;
+        const auto before = folder.write("old.log", logOf("_Z5solvePf", 32) + logOf("_Z4tileILi32EEvv", 32));
+        const auto statusOf = [&](const std::string& log) {
+            return gate(before, folder.write("new.log", log), "--threads 256 --fail-on occupancy,spills").status;
+        };
+        QCOMPARE(statusOf(logOf("_Z5solvePfi", 32, 256) + logOf("_Z4tileILi32EEvv", 32)), 1);
+        QCOMPARE(statusOf(logOf("_Z5solvePf", 32) + logOf("_Z4tileILi16EEvv", 24) + logOf("_Z4tileILi64EEvv", 168)), 1);
+        QCOMPARE(statusOf(logOf("_Z5solvePfi", 32) + logOf("_Z4tileILi32EEvv", 32) + logOf("_Z4tileILi64EEvv", 168)),
+                 0);
+    }
+
+    void anAssumedBlockSizePassesNoChange() {
+        const Folder folder;
+        const auto before = folder.write("old.log", logOf("k", 65));
+        const auto after = folder.write("new.log", logOf("k", 80));
+        QCOMPARE(gate(before, after).status, 2);
+        QCOMPARE(gate(before, after, "--fail-on occupancy --threads 128").status, 1);
+        QCOMPARE(gate(before, after, "--fail-on occupancy --assume-threads 256").status, 0);
+        QCOMPARE(gate(after, before).status, 0);
+        QCOMPARE(gate(before, before).status, 0);
+    }
+
+    void whatMayHideCodeStopsEveryGate_data() {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::addColumn<int>("status");
+        const QByteArray pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n";
+        QTest::newRow("pointer") << "libops.so" << pointer << 2;
+        QTest::newRow("a program's pointer") << "solver" << pointer << 2;
+        QTest::newRow("a picture's pointer") << "logo.png" << pointer << 0;
+        QTest::newRow("xz") << "ops.tar.xz" << QByteArray::fromHex("fd377a585a000004") << 2;
+        QTest::newRow("unknown library") << "libops.so.1" << QByteArray::fromHex("cffaedfe0c000001") << 2;
+        QTest::newRow("linker script") << "libops.so" << QByteArray("INPUT(libops.so.1)\n") << 0;
+    }
+
+    void whatMayHideCodeStopsEveryGate() {
+        QFETCH(QString, name);
+        QFETCH(QByteArray, bytes);
+        QFETCH(int, status);
+        const Folder folder;
+        std::ignore = folder.write("good.cubin", contentsOf(dataFile("zoo-sm90-cuda12.cubin")));
+        std::ignore = folder.write(name.toStdString(), bytes.toStdString());
+        for (const QString command :
+             {"kernels %1 --fail-on launch", "diff %1 %1 --fail-on spills", "runs-on %1 --fail-on no_code"}) {
+            QCOMPARE(cli(command.arg(quotedPath(folder.path(""))) + " --device H100").status, status);
+        }
+    }
+
+    void aTarFileIsReadAndJudgedOnItsOwn() {
+        const Folder source;
+        const Folder folder;
+        const std::string cubin = contentsOf(dataFile("zoo-sm90-cuda12.cubin"));
+        fs::create_symlink(source.write("ops/zoo.cubin", cubin), source.path("ops/libzoo.so"));
+        QCOMPARE(
+            runProgram("tar", {"-czf", folder.path("ops.tar.gz").c_str(), "-C", source.path("").c_str(), "ops"}).status,
+            0);
+        const QJsonObject list = cliJson("kernels " + quotedPath(folder.path("")));
+        QCOMPARE(list["kernels"].toArray().size(), 8);
+        QCOMPARE(list["complete"], true);
+        QCOMPARE(cli("runs-on --device A100 --fail-on no_code " + quotedPath(folder.path(""))).status, 1);
+    }
+
+    void aLostGpuMeetsNoRequirement() {
+        const QByteArray lost = "Unable to determine the device handle for GPU 0000:0F:00.0: Unknown Error\n";
+        for (const QByteArray& text :
+             {QByteArray("GPU 0: NVIDIA A100-SXM4-80GB (UUID: GPU-1)\n" + lost),
+              QByteArray(lost + "name, compute_cap\nNVIDIA A100, 8.0\n"),
+              QByteArray("name, compute_cap, memory.total\nNVIDIA A100, 8.0, [GPU is lost]\n")}) {
+            const Run run = cli("require - 8.0", {}, text);
+            QCOMPARE(run.status, 2);
+            VERIFY_CONTAINS(run.errors, "a GPU is lost");
+            QCOMPARE(asQString(run.output).count("meets"), 1);
+        }
+    }
+
     void aGrownStackCountsAsSpillsInBinaries() {
         const std::vector<Kernel> before{{.name = "k", .registers = 32, .stackBytes = 0}};
         const std::vector<Kernel> after{{.name = "k", .registers = 32, .stackBytes = 8}};

@@ -32,7 +32,11 @@ private slots:
         row("--fail-on launch", 0);
         row("--fail-on launch --threads 1024", 1);
         row("--fail-on spills", 1);
-        row("--min-occupancy 37.5", 0);
+        row("--min-occupancy 37.5", 2);
+        row("--min-occupancy 37.5 --threads 256", 0);
+        row("--min-occupancy 37.5 --assume-threads 256", 0);
+        row("--min-occupancy 37.5 --assume-threads 512", 1);
+        row("--min-occupancy 20", 0);
         row("--fail-on occupancy --min-occupancy 37.6%", 1);
         row("--min-occupancy 10 --threads 1024", 1);
         row("--fail-on occupancy", 2);
@@ -52,7 +56,7 @@ private slots:
     void thePrintedFigureMeetsItself() {
         const Folder folder;
         const QString log = quotedPath(folder.write("a.log", logOf("k", 64, 0, "sm_89")));
-        QCOMPARE(cli("kernels --min-occupancy 66.67 " + log).status, 0);
+        QCOMPARE(cli("kernels --threads 256 --min-occupancy 66.67 " + log).status, 0);
         QCOMPARE(cli("kernels --min-occupancy 66.68 " + log).status, 1);
     }
 
@@ -111,14 +115,15 @@ private slots:
         QCOMPARE(verdictOn(tensor, KernelCheck::Occupancy, 12.5), Counts(0, 0));
         QCOMPARE(verdictOn(tensor, KernelCheck::Occupancy, 50), Counts(0, 1));
         QCOMPARE(verdictOn(tensor, KernelCheck::Occupancy, 51), Counts(1, 0));
-        QCOMPARE(verdictOn(tensor, KernelCheck::Occupancy, 50, {{.tensorColumns = 128}, {Input::TensorColumns}}),
+        QCOMPARE(verdictOn(tensor, KernelCheck::Occupancy, 50,
+                           {{.tensorColumns = 128}, {Input::TensorColumns, Input::Threads}}),
                  Counts(0, 0));
         QCOMPARE(verdictOn(tensor, KernelCheck::Spills, 0), Counts(0, 1));
         QCOMPARE(verdictOn({.name = "triton_poi_fused_0", .registers = 32}, KernelCheck::Launch, 0), Counts(0, 1));
 
         const Build build{.kernels = {tensor}};
         const FittedBuild fitted(build, &catalogDevice("sm_100"), {});
-        VERIFY_CONTAINS(uncheckedParts(fitted, fitted, buildChecks().first(1)).at(0), "--tensor-columns");
+        VERIFY_CONTAINS(uncheckedParts(fitted, fitted, {}, buildChecks().first(1)).at(0), "--tensor-columns");
     }
 
     void sarifPlacesResultsInTheCheckout() {
@@ -155,6 +160,42 @@ private slots:
             QCOMPARE(jsonOf(run.output).value("runs")[0]["invocations"][0]["executionSuccessful"], false);
             QCOMPARE(resultsIn(run.output).at(0)["ruleId"], "not-checked");
         }
+    }
+
+    void aNameStaysTextInEveryFormat() {
+        const Folder folder;
+        const std::string name = "[a](1)@bot_https://x.y\\u202ez";
+        const fs::path trace =
+            folder.write("a.json", R"({"traceEvents": [{"ph": "X", "cat": "kernel", "ts": 0, "dur": 1, "name": ")" +
+                                       name + R"(", "args": {"block": [128, 1, 1], "registers per thread": 255}}]})");
+        const auto outputIn = [&trace](const QString& format) {
+            return check(trace, "--min-occupancy 50 --format " + format).output;
+        };
+        VERIFY_CONTAINS(resultsIn(outputIn("sarif")).at(0)["message"]["text"].toString(), R"(\[a\](1))");
+        VERIFY_CONTAINS(outputIn("markdown"), "@\u200Bbot_https:\u200B//");
+        VERIFY_CONTAINS(outputIn("json"), R"(x.y\u202ez)");
+        for (const char* format : {"text", "csv", "markdown", "json", "sarif"}) {
+            QVERIFY2(!asQString(outputIn(format)).contains(QChar(0x202E)), format);
+        }
+    }
+
+    void fingerprintsOutliveFiguresFoldersAndHashes() {
+        const auto fingerprintsOf = [](const std::string& hash, int spillBytes) {
+            const Folder folder;
+            const std::string log =
+                logOf("__nv_static_21__" + hash + "_4_a_cu_" + hash + "__ZL4fillPf", 32, spillBytes) +
+                logOf("_Z4scanIN18_INTERNAL_" + hash + "2OpEEvv", 32, spillBytes);
+            std::ignore = folder.write("a.log", log);
+            std::ignore = folder.write("libx.so", "");
+            QJsonArray fingerprints;
+            for (const QJsonValue result :
+                 resultsIn(check(folder.path(""), "--fail-on spills --format sarif").output)) {
+                fingerprints.append(result["partialFingerprints"]);
+            }
+            return fingerprints;
+        };
+        QCOMPARE(fingerprintsOf("1f0c2a3b", 16).size(), 3);
+        QCOMPARE(fingerprintsOf("1f0c2a3b", 16), fingerprintsOf("9e1d77c2", 32));
     }
 
     void sarifTakesSourceLinesAndKeepsToItsLimit() {

@@ -145,7 +145,7 @@ private slots:
     void theRemedyKeepsWhatThereIs() {
         const BuildFlags flags = flagsFor("sm_80 compute_86 sm_90a sm_100 sm_100f sm_120 compute_120", "8.9");
         COMPARE_TEXT(flags.cmakeArchitectures, "80-real;86-virtual;89-real;90a-real;100f-real;120");
-        COMPARE_TEXT(flags.torchArchList, "8.0;8.6+PTX;8.9;9.0a;10.0;12.0+PTX");
+        COMPARE_TEXT(flags.torchArchList, "8.0;8.6+PTX;8.9;9.0a;10.0a;10.3a;12.0+PTX");
         COMPARE_TEXT(flags.toolkits.first.toString(), "12.9");
         COMPARE_TEXT(flagsFor("sm_80 compute_80", "9.0").gencode,
                      "-gencode arch=compute_80,code=sm_80 -gencode arch=compute_80,code=compute_80 "
@@ -259,6 +259,8 @@ private slots:
         VERIFY_CONTAINS(openFile(loadedFatbin("sm_86"), {.device = {{8, 7}}}).warnings.at(0), "may not run on sm_87");
         QVERIFY(openFile(loadedFatbin("sm_86"), {.device = {{8, 9}}}).warnings.empty());
         VERIFY_CONTAINS(jetsonCaveat(Target::fromNumber(87), {8, 9}), "a desktop GPU runs a Jetson's");
+        QVERIFY(textOf(judged({loadedFatbin("sm_86")}, "sm_87", "13.1")).starts_with("Perhaps."));
+        QVERIFY(textOf(judged({loadedFatbin("sm_86")}, "sm_87", "13.2")).starts_with("Yes."));
         QVERIFY(crossesJetson(Target::fromNumber(87), {8, 9}));
         QVERIFY(!crossesJetson(Target::fromNumber(101), {11, 0}));
     }
@@ -412,20 +414,47 @@ private slots:
         }
     }
 
-    void aNamedBinaryWithoutGpuCodeIsNotedAndStopsNoGate() {
+    void aNamedBinaryWithoutGpuCodeStopsTheGate() {
         const QString options = "/bin/true --device H100 --fail-on no_code";
         const Run run = runsOn(loadedFatbin("sm_90"), options);
-        QCOMPARE(run.status, 0);
+        QCOMPARE(run.status, 2);
         VERIFY_CONTAINS(run.output, "There is no GPU code in /bin/true.");
         QCOMPARE(cli("runs-on " + options).status, 2);
         const Folder folder;
-        const auto withFolder = [&] {
-            return runsOn(loadedFatbin("sm_90"), quotedPath(folder.path("")) + ' ' + options);
+        QCOMPARE(runsOn(loadedFatbin("sm_90"), quotedPath(folder.path("")) + " --device H100 --fail-on no_code").status,
+                 2);
+    }
+
+    void aDriverCanBeTooNewForAGpu() {
+        const auto droppedAfter = [](const char* gpu, const char* driver, const char* version = "6.0") {
+            const std::string ptx =
+                std::string(".version ") + version + "\n.target sm_35\n.visible .entry k()\n{\nret;\n}\n";
+            RunsOn runs = judged(pasted(ptx), gpu, driver);
+            supposeDriver(runs.gpus, runs.gpus.at(0).driver);
+            runs = judgeRunsOn(runs.survey, runs.gpus);
+            const std::optional<int> branch = runs.outcomes.at(0).droppedAfterBranch;
+            return applyChecks(runs, {.noCode = true}).failures.empty() ? 0 : branch.value_or(-1);
         };
-        QCOMPARE(withFolder().status, 2);
-        std::ignore = folder.write("libk.so", "version 1 of a pointer to a large file\n");
-        QCOMPARE(withFolder().status, 2);
-        QCOMPARE(runsOn(loadedFatbin("sm_90"), quotedPath(dataFile("zoo.cu")) + ' ' + options).status, 2);
+        QCOMPARE(droppedAfter("K80", "580"), 470);
+        QCOMPARE(droppedAfter("K80", "470.256.02"), 0);
+        QCOMPARE(droppedAfter("K80", "", "7.8"), 470);
+        QCOMPARE(droppedAfter("V100", "580"), 0);
+        QCOMPARE(droppedAfter("V100", "590"), 580);
+        QCOMPARE(droppedAfter("T4", "590"), 0);
+    }
+
+    void aLibrarysCodeForOtherGpusIsNotMissed() {
+        const auto verdictIn = [](const std::string& file) {
+            const auto groupFor = [&file](const char* target) {
+                return CodeGroup{
+                    .file = file, .images = {{false, Target::parse(target).value_or(Target{})}}, .moduleCount = 1};
+            };
+            return verdictOf(judgeRunsOn(
+                std::make_shared<CodeSurvey>(CodeSurvey{.groups = {groupFor("sm_90"), groupFor("sm_100f")}}),
+                {{catalogDevice("H100")}}));
+        };
+        COMPARE_TEXT(verdictIn("libnccl.so.2"), "native");
+        COMPARE_TEXT(verdictIn("libmine.so"), "partial");
     }
 
     void aFleetHasEachHostsDriver() {

@@ -113,7 +113,8 @@ RunsOnModel::Cell RunsOnModel::cellAt(int row, int column) const {
 
 RunsOnModel::Cell RunsOnModel::summaryCell(int row, const GpuOutcome& outcome) const {
     if (row == VerdictRow) {
-        return {outcome.modulesTooNew > 0 ? tr("old driver") : qs(codeVerdictWord(outcome)), toneOfVerdict(outcome),
+        const QString word = outcome.droppedAfterBranch ? tr("no driver") : qs(codeVerdictWord(outcome));
+        return {outcome.modulesTooNew > 0 ? tr("old driver") : word, toneOfVerdict(outcome),
                 qs(runsOnAnswer(*m_runs, {&outcome, 1}).lines.front()).trimmed()};
     }
     if (row == LaunchRow) {
@@ -132,6 +133,9 @@ RunsOnModel::Cell RunsOnModel::summaryCell(int row, const GpuOutcome& outcome) c
 }
 
 RunsOnModel::Cell RunsOnModel::loadingCell(const GroupLoading& loading) {
+    if (loading.isSpare) {
+        return {tr("not needed"), {}, tr("The library keeps this code for other GPUs")};
+    }
     if (loading.image == nullptr) {
         return {tr("no code"), faultTone};
     }
