@@ -74,7 +74,8 @@ int requireCapability(const Arguments& arguments) {
     FoundDevices found = namedDevices(name);
     const std::vector<Device>& devices = found.devices;
     moveOnto(found.errors, found.gaps);
-    printReport(requirementsReport(devices, required), format);
+    const Report report = requirementsReport(devices, required);
+    printReport(found.errors.empty() ? report : withMissing(report, found.errors), format);
     return gateStatus(
         std::ranges::all_of(devices, [&](const Device& each) { return meetsRequirement(each, required); }),
         found.errors);

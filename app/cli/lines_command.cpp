@@ -67,6 +67,7 @@ int showLines(const Arguments& arguments) {
     const auto fit = device ? registerFit(*device, launchOnOneSm(lines.kernel, choice, lines.run.get())) : std::nullopt;
     printReport(linesReport(lines, fit, {arguments.has("--all"), typedLinesCommand(arguments)}), format);
     if (format == Format::Csv) {
+        printMessages(lines.notes);
         for (const LinesGap& gap : lines.gaps) {
             printMessage(gap.message + " Run: " + gap.command);
         }

@@ -124,15 +124,16 @@ bool saveAndPrint(const RecordPlan& plan, RecordingFile& file, const Recording& 
         printMessage(failure.value_or(fmt::format("saved {}; open it with: warpfit {}", displayName(plan.output),
                                                   shellWord(plan.output.string()))));
         if (const auto earlier = file.keptEarlier()) {
-            printMessage(
-                fmt::format("until a run succeeds, the earlier recording is kept as {}", displayName(*earlier)));
+            printMessage(fmt::format("until a run is recorded whole, the earlier recording is kept as {}",
+                                     displayName(*earlier)));
         }
     }
     return !failure;
 }
 
 /// In a session of its own, so that it outlives whatever ends the command's group.
-ExitStatus runCollector(const RecordPlan& plan, RecordingFile& file, int listener, int endOfProgram) {
+ExitStatus runCollector(const RecordPlan& plan, RecordingFile& file, const RecordingSocket& listener,
+                        int endOfProgram) {
     setsid();
     letGoOfInputAndOutput();
     const auto saveSoFar = [&](Recording recording) {
@@ -166,7 +167,7 @@ int record(const Arguments& arguments) {
     }
     if (collector == 0) {
         close(ends[0]);
-        const ExitStatus status = runCollector(plan, *file, listener.descriptor, ends[1]);
+        const ExitStatus status = runCollector(plan, *file, listener, ends[1]);
         file.reset();
         _exit(status);
     }

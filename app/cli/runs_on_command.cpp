@@ -87,6 +87,12 @@ int judgeWhereItRuns(const Arguments& arguments) {
     if (arguments.has("--fail-on")) {
         const RunsOnGate gate = applyChecks(*runs, checks);
         printMessages(gate.failures);
+        const auto assuming = std::ranges::find_if(
+            runs->outcomes, [](const GpuOutcome& each) { return each.assumedThreads.has_value(); });
+        if (checks.launch && assuming != runs->outcomes.end()) {
+            printMessage(fmt::format("where the file gives no block size, {} threads are assumed; --threads sets it",
+                                     assuming->assumedThreads.value_or(0)));
+        }
         return gateStatus(gate.failures.empty(), gate.unchecked);
     }
     printMessages(survey->errors);

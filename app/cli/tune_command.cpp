@@ -25,7 +25,11 @@ int tune(const Arguments& arguments) {
                               Target::parse(deviceName).value_or(Target{}).variant,
                               arguments.text("--compile-commands").value_or("")};
     try {
-        printReport(tuningReport(request.device, tuneKernel(request, interrupt.token())), format);
+        const Tuning tuning = tuneKernel(request, interrupt.token());
+        printReport(tuningReport(request.device, tuning), format);
+        if (format == Format::Csv) {
+            printMessages(tuning.notes);
+        }
     } catch (const CompilerError& error) {
         std::cerr << error.output();
         throw;

@@ -159,13 +159,27 @@ std::vector<Pair> pairsByName(const BuildView& before, const BuildView& after, b
     return pairs;
 }
 
-/// Those with equal template arguments pair up, then those with equal figures, and then the worst with the worst.
+/// Those whose template arguments agree pair up, also if some were added at the end. Then the worst pair with the
+/// worst.
 void alignRenamed(const BuildView& before, std::span<std::size_t> oldGroup, const BuildView& after,
                   std::span<std::size_t> newGroup) {
-    takePartners(before, oldGroup, after, newGroup, [](const BuildView& build, std::size_t index) {
-        return withoutParameters(build.kernels[index].name);
-    });
-    takePartners(before, oldGroup, after, newGroup, figuresOf);
+    const auto argumentsOf = [](const BuildView& build, std::size_t index) {
+        const std::string arguments = namePartsOf(build.kernels[index].name).arguments;
+        const auto parts = split(arguments, ",");
+        return std::vector<std::string>(parts.begin(), parts.end());
+    };
+    takePartners(before, oldGroup, after, newGroup, argumentsOf);
+    if (!oldGroup.empty() && !newGroup.empty()) {
+        const std::size_t count =
+            std::min(argumentsOf(before, oldGroup.front()).size(), argumentsOf(after, newGroup.front()).size());
+        if (count > 0) {
+            takePartners(before, oldGroup, after, newGroup, [&](const BuildView& build, std::size_t index) {
+                std::vector<std::string> arguments = argumentsOf(build, index);
+                arguments.resize(count);
+                return arguments;
+            });
+        }
+    }
     for (const auto& [build, group] : {std::pair(before, oldGroup), {after, newGroup}}) {
         std::ranges::stable_sort(group, {}, [&view = build](std::size_t index) {
             const Kernel& kernel = view.kernels[index];
@@ -175,7 +189,7 @@ void alignRenamed(const BuildView& before, std::span<std::size_t> oldGroup, cons
     }
 }
 
-/// A kernel that came where one with its stem went has only got a new signature or template argument.
+/// A kernel that came where one with its stem went has only got a new signature, template argument or namespace.
 void pairRenamed(const BuildView& before, const BuildView& after, bool forOneDevice, std::vector<Pair>& pairs) {
     std::map<Groups::Key, std::pair<Indexes, Indexes>> byStem;
     for (const Pair& pair : pairs) {
@@ -187,7 +201,8 @@ void pairRenamed(const BuildView& before, const BuildView& after, bool forOneDev
             continue;
         }
         const Kernel& kernel = build.kernels[index];
-        auto& [olds, news] = byStem[{kernelStem(kernel.name),
+        const std::string_view stem = kernelStem(kernel.name);
+        auto& [olds, news] = byStem[{stem.substr(stem.rfind(':') + 1),
                                      forOneDevice ? ComputeCapability{} : kernel.target.value_or(Target{}).capability}];
         (pair.before ? olds : news).push_back(index);
     }

@@ -23,6 +23,11 @@ void preferKernels(KernelChoices& choices, const Holds& holds) {
     }
 }
 
+std::string_view withoutParameters(std::string_view name) {
+    const std::size_t stemEnd = name.find(kernelStem(name)) + kernelStem(name).size();
+    return name.substr(0, name.substr(stemEnd).starts_with('<') ? name.rfind(">(") : stemEnd);
+}
+
 /// Sorted, and cheap to compare.
 std::vector<std::size_t> kernelIdentities(std::span<const Kernel> kernels) {
     std::vector<std::size_t> hashes(kernels.size());

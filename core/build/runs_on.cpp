@@ -184,6 +184,10 @@ private:
                                                          .tritonSharedBytes = kernel.tritonSharedBytes},
                                                         m_choice)
                                              : launchOf(kernel, m_choice);
+        if (!kernel.tritonThreads && !kernel.requiredThreads && !kernel.launchBoundThreads &&
+            std::ranges::count(m_choice.overrides, Input::Threads) == 0) {
+            m_outcome.assumedThreads = static_cast<int>(launch.threads.count());
+        }
         if (evaluate(limits, launch).blocksPerSm > 0) {
             return;
         }

@@ -70,6 +70,7 @@ struct GpuOutcome {
 
     std::vector<BlockedKernel> blocked;
     std::int64_t modulesNotLaunchChecked = 0;
+    std::optional<int> assumedThreads; ///< If some kernel's block size is not known.
 
     [[nodiscard]] std::int64_t modulesThatLoad() const {
         return droppedAfterBranch ? 0 : nativeModules + jitModules - modulesTooNew;

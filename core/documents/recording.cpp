@@ -193,6 +193,12 @@ Recording readRecordingHead(const JsonValue& json) {
 
 } // namespace
 
+bool Recording::isWhole() const {
+    return end && end->exitStatus == 0 && end->signal == 0 && droppedRecords == 0 &&
+           std::max({processes.cutShort, processes.stillRunning, processes.failed, processes.ownProfilerWasFirst,
+                     processes.ownProfilerTookOver, processes.unseen}) == 0;
+}
+
 std::string writeRecording(const Recording& recording) {
     JsonValue processes;
     for (const auto& [key, member] : processKeys) {

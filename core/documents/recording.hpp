@@ -60,9 +60,14 @@ struct Recording {
     std::vector<RecordedGpu> gpus;
     std::vector<RecordedKernel> kernels;
     std::vector<RecordedGroup> groups;
+
+    /// The command succeeded, and no launch was lost.
+    [[nodiscard]] bool isWhole() const;
 };
 
 inline constexpr std::string_view recordingFormat = "warpfit-recording";
+/// Of the copy that is kept when a run fails.
+inline constexpr std::string_view earlierRecordingSuffix = ".previous";
 
 std::string writeRecording(const Recording& recording);
 

@@ -78,11 +78,6 @@ std::string_view kernelStem(std::string_view name) {
     return name.substr(0, end);
 }
 
-std::string_view withoutParameters(std::string_view name) {
-    const std::size_t stemEnd = name.find(kernelStem(name)) + kernelStem(name).size();
-    return name.substr(0, name.substr(stemEnd).starts_with('<') ? name.rfind(">(") : stemEnd);
-}
-
 std::string_view originKey(KernelOrigin origin) {
     return std::array{"cuda"sv, "triton"sv, "library"sv}.at(static_cast<std::size_t>(origin));
 }

@@ -39,7 +39,5 @@ NameParts namePartsOf(std::string_view whole);
 
 /// "ns::scale" for "void ns::scale<4>(float*)": what stays when a signature changes.
 std::string_view kernelStem(std::string_view name);
-/// The name up to its parameters, with its template arguments.
-std::string_view withoutParameters(std::string_view name);
 
 } // namespace warpfit

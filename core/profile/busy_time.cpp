@@ -40,6 +40,10 @@ std::int64_t BusyTime::overheadBetween(std::int64_t fromNs, std::int64_t toNs) c
     return coveredNs;
 }
 
+std::int64_t BusyTime::countFrom(std::int64_t ns) const {
+    return std::ranges::count_if(m_fromToNs, [ns](const auto& interval) { return interval.first >= ns; });
+}
+
 void BusyTime::addOverhead(std::int64_t fromNs, std::int64_t toNs) {
     for (auto each = m_overheadStartsByEnd.lower_bound(fromNs);
          each != m_overheadStartsByEnd.end() && each->second <= toNs; each = m_overheadStartsByEnd.erase(each)) {

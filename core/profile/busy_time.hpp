@@ -24,6 +24,8 @@ public:
     void markFirstLaunch(std::int64_t fromNs) { m_firstLaunchesNs.insert(fromNs); }
 
     [[nodiscard]] std::int64_t count() const { return m_count; }
+    [[nodiscard]] std::int64_t countFrom(std::int64_t ns) const;
+    [[nodiscard]] std::int64_t overheadBetween(std::int64_t fromNs, std::int64_t toNs) const;
     Activity activity();
     /// From the start of the first to the end of the last, of the intervals that start before `ns`. Absent for none.
     [[nodiscard]] std::optional<std::pair<std::int64_t, std::int64_t>> reachBefore(std::int64_t ns) const;
@@ -38,7 +40,6 @@ private:
     };
 
     void addTo(Sum& sum, std::int64_t fromNs, std::int64_t toNs) const;
-    [[nodiscard]] std::int64_t overheadBetween(std::int64_t fromNs, std::int64_t toNs) const;
 
     std::size_t m_mostIntervals;
     std::deque<std::pair<std::int64_t, std::int64_t>> m_fromToNs;

@@ -41,6 +41,18 @@ std::optional<double> spanNsOf(const ProfiledGpu& gpu) {
     return gpu.activity ? std::optional(static_cast<double>(gpu.activity->spanNs)) : std::nullopt;
 }
 
+std::optional<double> withStartUpNsOf(const ProfiledGpu& gpu) {
+    return gpu.activity
+               ? std::optional(static_cast<double>(gpu.activity->spanNs) + static_cast<double>(gpu.activity->leftOutNs))
+               : std::nullopt;
+}
+
+std::optional<double> withCopiesNsOf(const ProfiledGpu& gpu) {
+    return gpu.activity
+               ? std::optional(static_cast<double>(gpu.activity->busyNs) + static_cast<double>(gpu.activity->copiesNs))
+               : std::nullopt;
+}
+
 std::optional<double> busyNsOf(const ProfiledGpu& gpu) {
     return gpu.activity ? std::optional(static_cast<double>(gpu.activity->busyNs)) : std::nullopt;
 }
@@ -69,7 +81,7 @@ public:
     [[nodiscard]] bool areEnough(const ProfileSummary& before, const ProfileSummary& after) const {
         constexpr double leastShare = 0.1;
         return !m_ratiosAndNs.empty() &&
-               (m_ratiosAndNs.size() * 4 >= std::min(before.kernels.size(), after.kernels.size()) ||
+               (m_ratiosAndNs.size() * 2 >= std::min(before.kernels.size(), after.kernels.size()) ||
                 m_beforeNs >= leastShare * static_cast<double>(before.tally.totalNs) ||
                 m_afterNs >= leastShare * static_cast<double>(after.tally.totalNs));
     }
@@ -128,8 +140,10 @@ void compareElapsed(const ProfileSummary& before, const ProfileSummary& after, P
     const SharedKernels shared(diff);
     diff.obstacles = howTheyAreUnlike(before, after, shared);
     diff.areAlike = diff.obstacles.empty();
+    // Start-up is the program's own time, unlike a profiler's pauses.
+    const auto runNsOf = before.profiler == ownRecording ? &withStartUpNsOf : &spanNsOf;
     for (const auto& [basis, nsOf] :
-         {std::pair(Basis::Step, &stepNsOf), {Basis::Run, &spanNsOf}, {Basis::Kernels, &kernelsNsOf}}) {
+         {std::pair(Basis::Step, &stepNsOf), {Basis::Run, runNsOf}, {Basis::Kernels, &kernelsNsOf}}) {
         const auto beforeNs = slowestOf(before, nsOf);
         const auto afterNs = slowestOf(after, nsOf);
         if (beforeNs && afterNs && !diff.elapsed) {
@@ -142,7 +156,12 @@ void compareElapsed(const ProfileSummary& before, const ProfileSummary& after, P
     }
     ElapsedChange& elapsed = *diff.elapsed;
     if (elapsed.basis == Basis::Run) {
-        elapsed.busyRatio = slowestOf(after, busyNsOf).value_or(1) / slowestOf(before, busyNsOf).value_or(1);
+        const auto ratioOf = [&](const auto& nsOf) {
+            return slowestOf(after, nsOf).value_or(1) / slowestOf(before, nsOf).value_or(1);
+        };
+        elapsed.busyRatio = ratioOf(busyNsOf);
+        elapsed.withCopiesRatio = ratioOf(withCopiesNsOf);
+        elapsed.steadyRatio = ratioOf(spanNsOf);
     }
     if (before.mayLackGraphs || after.mayLackGraphs) {
         diff.obstacles.emplace_back("the CSV of nsys may lack CUDA graphs; compare the .sqlite files");
@@ -155,6 +174,8 @@ void compareElapsed(const ProfileSummary& before, const ProfileSummary& after, P
     if (diff.areAlike && shared.agreeOn(elapsed.workRatio)) {
         elapsed.basis = Basis::Calls;
         elapsed.afterNs /= elapsed.workRatio;
+        elapsed.withCopiesRatio /= elapsed.workRatio;
+        elapsed.steadyRatio /= elapsed.workRatio;
         elapsed.busyRatio = elapsed.busyRatio.value_or(0) / elapsed.workRatio;
     } else {
         diff.elapsed.reset();

@@ -6,7 +6,6 @@
 #include "warpfit/support/input_limits.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <limits>
 #include <span>
 #include <unordered_map>
@@ -39,8 +38,8 @@ void addRunOf(ProfiledGpu& sum, const ProfiledGpu& more) {
     sum.tally += more.tally;
     if (sum.activity && more.activity) {
         *sum.activity += *more.activity;
-    } else {
-        sum.activity.reset();
+    } else if (more.activity) {
+        sum.activity = more.activity;
     }
     if (sum.steps && more.steps && more.steps->elapsedNs < longestTotalNs - sum.steps->elapsedNs) {
         sum.steps = {sum.steps->count + more.steps->count, sum.steps->elapsedNs + more.steps->elapsedNs};
@@ -56,8 +55,12 @@ public:
         const std::size_t earlierCount = m_all.gpus.size();
         for (const ProfiledGpu& gpu : part.gpus) {
             const auto earlier = std::span(m_all.gpus).first(earlierCount);
-            if (const auto same = std::ranges::find_if(earlier, std::bind_front(isSameGpu, std::cref(gpu)));
-                same != earlier.end()) {
+            // The ranks of a job have one profiler, so another one's file is of another run.
+            const auto isIt = [&](const ProfiledGpu& other) {
+                return isSameGpu(gpu, other) || (part.profiler != m_all.profiler && part.gpus.size() == 1 &&
+                                                 isSameModel(gpu.device, other.device));
+            };
+            if (const auto same = std::ranges::find_if(earlier, isIt); same != earlier.end()) {
                 addRunOf(*same, gpu);
             } else {
                 m_all.gpus.push_back(gpu);
@@ -141,9 +144,12 @@ Activity& Activity::operator+=(const Activity& other) {
 bool RepeatFilter::admits(const Profile& profile) {
     const auto isRepeat = [this](const ProfiledRun& run) {
         const auto [first, end] = m_runsByTime.equal_range(run.kernelsNs);
-        return run.kernelsNs > 0 && std::any_of(first, end, [&run](const auto& earlier) {
-                   return earlier.second.profiler != run.profiler || earlier.second.firstShift == run.firstShift;
-               });
+        return std::any_of(first, end, [&run](const auto& earlier) {
+            const ProfiledRun& other = earlier.second;
+            return other.profiler != run.profiler
+                       ? run.kernelsNs > 0
+                       : run.totalNs > 0 && other.totalNs == run.totalNs && other.firstShift == run.firstShift;
+        });
     };
     const auto repeat = std::ranges::find_if(profile.runs, isRepeat);
     if (repeat == profile.runs.end()) {

@@ -86,6 +86,7 @@ struct ProfiledRun {
     std::string file;
     std::string profiler;
     std::int64_t kernelsNs = 0; ///< Without whole graphs.
+    std::int64_t totalNs = 0;
     GpuShift firstShift;
 };
 

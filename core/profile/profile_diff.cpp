@@ -55,7 +55,8 @@ TimeVerdict judgeTime(const ProfileDiff* diff, bool oldIsWhole, bool newIsWhole,
         const auto exceeds = [=](double ratio) { return (ratio - 1) * 100 > tolerancePercent; };
         const double ratio = elapsed.afterNs / elapsed.beforeNs / work;
         // Without marks, a server's or a timer's pace can hide slower kernels. They pass only if the run got shorter.
-        return exceeds(ratio) || (elapsed.busyRatio && exceeds(*elapsed.busyRatio / work) && !exceeds(1 / ratio));
+        const double busyRatio = std::max(elapsed.busyRatio.value_or(0), elapsed.withCopiesRatio) / work;
+        return exceeds(ratio) || exceeds(elapsed.steadyRatio / work) || (exceeds(busyRatio) && !exceeds(1 / ratio));
     };
     const bool grewInAll = isSlowerFor(1);
     // More calls may be more steps, or the same work in smaller pieces. A verdict must hold either way.

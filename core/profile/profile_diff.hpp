@@ -27,8 +27,11 @@ struct ElapsedChange {
     Basis basis{};
     double beforeNs = 0;
     double afterNs = 0;
-    double workRatio = 1; ///< The later run's calls over the earlier one's, where they differ and are not steps.
-    std::optional<double> busyRatio; ///< The same for the time in which a kernel ran, where steps are not marked.
+    // The later run's over the earlier one's, where steps are not marked.
+    double workRatio = 1;            ///< Of calls.
+    std::optional<double> busyRatio; ///< Of the time in which a kernel ran.
+    double withCopiesRatio = 0; ///< The same with copies, which may come before the first kernel or after the last.
+    double steadyRatio = 0;     ///< Of the time without start-up.
 };
 
 struct ProfileDiff {

@@ -123,6 +123,11 @@ void ProfileRecorder::markStep(std::int64_t startNs, std::int64_t durationNs) {
     }
 }
 
+void ProfileRecorder::markLaunchCall(std::int64_t startNs) {
+    m_launchCallsNs.push_back(startNs);
+    input_limits::check(m_launchCallsNs.size(), input_limits::launches, "launches");
+}
+
 void ProfileRecorder::markWorkOfSteps(std::int64_t gpu, std::int64_t startNs) {
     std::optional<std::int64_t>& firstNs = gpuNumbered(gpu).workOfStepsNs;
     firstNs = std::min(firstNs.value_or(startNs), startNs);
@@ -134,19 +139,26 @@ std::optional<MarkedSteps> ProfileRecorder::stepsOf(const Gpu& gpu, const GpuShi
         return std::nullopt;
     }
     std::int64_t fromNs = m_stepDurationsByStart.begin()->first;
-    const auto [lastStartNs, lastDurationNs] = *m_stepDurationsByStart.rbegin();
-    // A loop that ends before the schedule does leaves a last mark with nothing in it.
-    constexpr int leastPartOfAStep = 20;
-    const auto shortest =
-        std::min_element(m_stepDurationsByStart.begin(), std::prev(m_stepDurationsByStart.end()),
-                         [](const auto& one, const auto& other) { return one.second < other.second; });
-    const bool isLastEmpty = lastDurationNs < shortest->second / leastPartOfAStep;
+    // A loop that ends before the schedule does leaves a last mark with little or nothing in it.
+    auto last = m_stepDurationsByStart.rbegin();
+    std::int64_t count = std::ssize(m_stepDurationsByStart);
+    const auto launchesFrom = [&](std::int64_t ns) {
+        return m_launchCallsNs.empty()
+                   ? gpu.busy.countFrom(ns)
+                   : std::ranges::count_if(m_launchCallsNs, [ns](std::int64_t each) { return each >= ns; });
+    };
+    if (const std::int64_t inLast = launchesFrom(last->first);
+        2 * inLast * (count - 1) < launchesFrom(fromNs) - inLast) {
+        ++last;
+        --count;
+    }
     // The GPU lags behind the marks, and may still be at work on the warm-up.
     if (const auto leftOver = gpu.workOfStepsNs ? gpu.busy.reachBefore(*gpu.workOfStepsNs) : std::nullopt) {
         fromNs = std::max(fromNs, std::min(leftOver->second, gpu.workOfStepsNs.value_or(0)));
     }
-    const std::int64_t elapsedNs = std::max(shift.toNs, lastStartNs + lastDurationNs) - fromNs - leftOutNs;
-    const std::int64_t count = std::ssize(m_stepDurationsByStart) - (isLastEmpty ? 1 : 0);
+    const std::int64_t toNs = std::max(shift.toNs, last->first + last->second);
+    const std::int64_t elapsedNs = toNs - fromNs - leftOutNs - gpu.busy.overheadBetween(fromNs, shift.fromNs) -
+                                   gpu.busy.overheadBetween(shift.toNs, toNs);
     return elapsedNs > 0 ? std::optional(MarkedSteps{count, elapsedNs}) : std::nullopt;
 }
 
@@ -217,6 +229,7 @@ Profile ProfileRecorder::finish(const std::string& file, std::string profiler) &
         }
     }
     m_profile.runs.front().kernelsNs = withoutGraphs.totalNs;
+    m_profile.runs.front().totalNs = m_profile.tally().totalNs;
     // Merging joins the groups of like GPUs, and the kernels whose symbols read the same.
     std::vector<Profile> parts;
     parts.push_back(std::move(m_profile));

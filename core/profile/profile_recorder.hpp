@@ -24,6 +24,8 @@ public:
     void addOverhead(std::int64_t startNs, std::int64_t durationNs);
     /// A ProfilerStep, by the CPU's time.
     void markStep(std::int64_t startNs, std::int64_t durationNs);
+    /// The CPU launches a kernel or graph then.
+    void markLaunchCall(std::int64_t startNs);
     /// A kernel that one of the steps launched starts then. Earlier ones are left over from the warm-up.
     void markWorkOfSteps(std::int64_t gpu, std::int64_t startNs);
 
@@ -69,6 +71,7 @@ private:
     std::optional<std::int64_t> m_rank;
     std::vector<std::pair<std::int64_t, std::int64_t>> m_overheadsNs;
     std::map<std::int64_t, std::int64_t> m_stepDurationsByStart;
+    std::deque<std::int64_t> m_launchCallsNs;
     std::int64_t m_calls = 0;
     std::int64_t m_nameBytes = 0;
     std::int64_t m_leftOut = 0;

@@ -1,6 +1,11 @@
 #include "warpfit/profile/recorded_launch.hpp"
 
+#include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/kernel_origin.hpp"
+#include "warpfit/occupancy/occupancy.hpp"
+#include "warpfit/support/error.hpp"
+
+#include <map>
 
 namespace warpfit {
 
@@ -27,6 +32,34 @@ std::optional<int> carveoutOfCacheConfiguration(std::int64_t value) {
     case preferEqual: return 50;
     default: return std::nullopt;
     }
+}
+
+std::optional<int> carveoutBehind(std::int64_t smBytes, const LaunchShape& shape, ComputeCapability capability) {
+    thread_local std::map<ComputeCapability, std::optional<GpuLimits>> limitsByCapability;
+    const auto [known, isNew] = limitsByCapability.try_emplace(capability);
+    if (const Device* architecture = isNew ? findInCatalog(capability.targetName()) : nullptr) {
+        known->second = limitsOf(*architecture);
+    }
+    const std::optional<GpuLimits>& limits = known->second;
+    if (!limits || !shape.threads || !shape.registers || smBytes <= 0 ||
+        (shape.staticSharedBytes == 0 && shape.dynamicSharedBytes.value_or(0) == 0)) {
+        return std::nullopt;
+    }
+    try {
+        validate(RecordedLaunch{.shape = shape});
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+    Launch launch{.threads = *shape.threads,
+                  .registers = *shape.registers,
+                  .dynamicSharedBytes = shape.sharedBytes(),
+                  .barriers = shape.barriers.value_or(1),
+                  .cluster = shape.cluster};
+    const int mostBlocks = evaluate(*limits, launch).blocksPerSm;
+    launch.carveoutPercent = carveoutSelecting(*limits, smBytes);
+    // Rounding alone must not make it seem so.
+    launch.dynamicSharedBytes = std::max(0, shape.sharedBytes() - shape.sharedToleranceBytes);
+    return evaluate(*limits, launch).blocksPerSm < mostBlocks ? launch.carveoutPercent : std::nullopt;
 }
 
 Kernel kernelOfShape(const std::string& symbol, std::optional<ComputeCapability> capability, const LaunchShape& shape) {

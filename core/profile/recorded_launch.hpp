@@ -24,6 +24,9 @@ void validate(const RecordedLaunch& launch);
 /// The carve-out that a CUfunc_cache value asks for, as cuda_occupancy.h takes it.
 std::optional<int> carveoutOfCacheConfiguration(std::int64_t value);
 
+/// A profiler gives the shared memory that the SM had. It was a preference if more would have held more blocks.
+std::optional<int> carveoutBehind(std::int64_t smBytes, const LaunchShape& shape, ComputeCapability capability);
+
 /// A launch that Nsight Compute lists on its own, with what it measured.
 struct SingleLaunch {
     std::string symbol;

@@ -156,6 +156,12 @@ void Sink::addGap(const std::string& name, std::string_view message) {
     addMessage(m_file.gaps, fmt::format("{}: {}", name, message));
 }
 
+void Sink::addDeviceGap(const std::string& name, std::string_view message) {
+    if (m_deviceGaps.size() < mostMessages) {
+        m_deviceGaps.push_back(fmt::format("{}: {}", name, message));
+    }
+}
+
 void Sink::fail(const std::string& name, std::string_view message) {
     addMessage(m_file.errors, fmt::format("{}: {}", name, message));
 }
@@ -175,6 +181,7 @@ void Sink::merge(Sink&& other) {
     moveOnto(m_file.hosts, theirs.hosts);
     moveOnto(m_ptxKernels, other.m_ptxKernels);
     moveOnto(m_profiles, other.m_profiles);
+    moveOnto(m_deviceGaps, other.m_deviceGaps);
     addSingleLaunches(std::move(theirs.singleLaunches));
     for (const auto list : {&OpenedFile::warnings, &OpenedFile::gaps, &OpenedFile::errors}) {
         for (std::string& message : theirs.*list) {
@@ -280,6 +287,11 @@ OpenedFile Sink::finish(const std::string& rootName) && {
     moveOnto(m_file.kernels, m_unchosen);
     if (const auto caveat = jetsonCaveatFor(m_file.kernels, options().device)) {
         warn(rootName, *caveat);
+    }
+    if (!m_file.holdsCode && !m_file.holdsLaunches()) {
+        for (std::string& message : m_deviceGaps) {
+            addMessage(m_file.gaps, std::move(message));
+        }
     }
     requireSomething(rootName);
     if (m_file.holdsCode && m_file.kernels.empty()) {

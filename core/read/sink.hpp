@@ -43,6 +43,8 @@ public:
     void warn(const std::string& name, std::string_view message);
     /// A warning that something is missing or in doubt, so that no gate passes.
     void addGap(const std::string& name, std::string_view message);
+    /// A gap unless there is code or a profile, beside which it is only some job's output.
+    void addDeviceGap(const std::string& name, std::string_view message);
     void fail(const std::string& name, std::string_view message);
     /// The first reason for a file stands.
     void passOver(const std::string& name, std::string reason, std::int64_t count = 1);
@@ -69,6 +71,7 @@ private:
     OpenedFile m_file;
     std::vector<Kernel> m_unchosen;
     std::vector<Profile> m_profiles;
+    std::vector<std::string> m_deviceGaps;
     OtherCode m_other;
     std::vector<std::pair<std::string, std::vector<std::string>>> m_ptxKernels;
     std::map<std::string, TritonLaunch> m_tritonLaunches;

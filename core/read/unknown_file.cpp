@@ -1,5 +1,6 @@
 #include "warpfit/read/unknown_file.hpp"
 
+#include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -30,19 +31,29 @@ constexpr auto unreadPackings = std::to_array<UnreadPacking>({
 });
 // clang-format on
 
-constexpr std::array codeExtensions{".o",   ".a",   ".so",  ".cubin", ".fatbin", ".whl",
-                                    ".dll", ".exe", ".obj", ".lib",   ".pyd"};
+constexpr std::array codeExtensions{".o",   ".a",   ".so",  ".cubin", ".fatbin", ".whl", ".dll",
+                                    ".exe", ".obj", ".lib", ".pyd",   ".zip",    ".tar", ".tgz"};
 // What else people keep in Git LFS.
-constexpr std::array dataExtensions{".png", ".jpg",  ".jpeg", ".gif",  ".pdf", ".mp4", ".wav", ".safetensors", ".pt",
-                                    ".pth", ".ckpt", ".gguf", ".onnx", ".npy", ".npz", ".h5",  ".parquet"};
+constexpr std::array dataExtensions{".png",         ".jpg", ".jpeg",    ".gif",  ".pdf",  ".mp4",  ".wav",
+                                    ".safetensors", ".pt",  ".pth",     ".ckpt", ".gguf", ".onnx", ".npy",
+                                    ".npz",         ".h5",  ".parquet", ".csv",  ".jsonl"};
 
-/// "libx.so.13" has ".so".
-bool hasExtensionAmong(std::span<const char* const> extensions, std::string_view name) {
-    const std::filesystem::path path = lowerCase(name.substr(0, name.find_last_not_of(')') + 1));
-    const std::string file = path.filename().string();
-    const bool hasVersion =
-        contains(file, ".so.") && file.find_first_not_of("0123456789.", file.rfind(".so.") + 3) == std::string::npos;
-    return std::ranges::count(extensions, hasVersion ? ".so" : path.extension()) > 0;
+/// "libx.so.13" and "libx.so.gz" have ".so".
+std::string kindOfName(std::string_view name) {
+    std::filesystem::path path = lowerCase(name.substr(0, name.find_last_not_of(')') + 1));
+    const auto saysNothing = [](const std::string& extension) {
+        return extension == ".gz" || extension == ".zst" || extension == ".lzma" ||
+               (!extension.empty() && toInteger(extension.substr(1)));
+    };
+    while (saysNothing(path.extension().string())) {
+        path.replace_extension();
+    }
+    return path.extension().string();
+}
+
+/// A linker script, or a 3D model.
+bool isUsualText(std::string_view kind, std::string_view head) {
+    return kind == ".obj" || contains(head, "INPUT") || contains(head, "GROUP");
 }
 
 } // namespace
@@ -50,14 +61,19 @@ bool hasExtensionAmong(std::span<const char* const> extensions, std::string_view
 void noteUnknownFile(const InputFile& input, std::string_view head, bool isText, Sink& sink) {
     std::string reason = isText ? "it is no build log, profile, GPU report or error that Warpfit knows"
                                 : "it is neither a known kind of binary nor UTF-8 text";
-    bool mayHideCode = (head.empty() || !isText) && hasExtensionAmong(codeExtensions, input.name);
+    const std::string kind = kindOfName(input.name);
+    bool mayHideCode =
+        std::ranges::count(codeExtensions, kind) > 0 && (head.empty() || !isText || !isUsualText(kind, head));
     const auto* packing = std::ranges::find_if(
         unreadPackings, [head](const UnreadPacking& each) { return head.starts_with(each.magic); });
     if (head.empty()) {
         reason = "it is empty";
     } else if (head.starts_with("version https://git-lfs.")) {
         reason = "it is a Git LFS pointer; fetch the file with: git lfs pull";
-        mayHideCode = !hasExtensionAmong(dataExtensions, input.name);
+        mayHideCode = std::ranges::count(dataExtensions, kind) == 0;
+    } else if (kind == ".sqlite-wal" && input.nesting > 0) {
+        reason = "it holds rows of the database beside it; unpack the two, and open that";
+        mayHideCode = true;
     } else if (packing != unreadPackings.end() && !(isText && isAscii(head))) {
         reason = fmt::format("it is packed with {}; unpack it first", packing->name);
         mayHideCode = true;

@@ -23,8 +23,10 @@ class CollectingLoop {
 public:
     using Clock = std::chrono::steady_clock;
 
-    CollectingLoop(Collector& collector, int listener, int endOfProgram, const std::function<void(Recording)>& save)
-        : m_collector(collector), m_save(save), m_watched{{listener, POLLIN, 0}, {endOfProgram, POLLIN, 0}} {
+    CollectingLoop(Collector& collector, const RecordingSocket& listener, int endOfProgram,
+                   const std::function<void(Recording)>& save)
+        : m_collector(collector), m_listener(listener), m_save(save),
+          m_watched{{listener.descriptor, POLLIN, 0}, {endOfProgram, POLLIN, 0}} {
         if (const Recording settings = collector.recording(); settings.durationNs) {
             m_span = std::chrono::nanoseconds(settings.skipNs + *settings.durationNs);
         }
@@ -32,7 +34,7 @@ public:
 
     Recording run() && {
         for (bool isDone = false; !isDone;) {
-            const bool isQuiet = m_endsAt && m_watched.size() == firstProcess;
+            const bool isQuiet = m_endsAt && m_watched.size() == firstProcess && !mayStillConnect(m_listener.name);
             const int readyCount = poll(m_watched.data(), m_watched.size(), isQuiet ? 0 : tick.count());
             isDone = m_endsAt && ((isQuiet && readyCount <= 0) || Clock::now() > *m_endsAt);
             readProcesses();
@@ -126,6 +128,7 @@ private:
         }
         if (m_spanEndsAt && Clock::now() > *m_spanEndsAt) {
             for (const pollfd& process : std::span(m_watched).subspan(firstProcess)) {
+                m_collector.markSpanOver();
                 shutdown(process.fd, SHUT_WR);
             }
         }
@@ -144,6 +147,7 @@ private:
     }
 
     Collector& m_collector;
+    const RecordingSocket& m_listener;
     const std::function<void(Recording)>& m_save;
     std::vector<pollfd> m_watched; ///< The listener, the end of the program, and then the processes.
     std::string m_buffer = std::string(256 * kibibyte, '\0');
@@ -173,7 +177,7 @@ RecordingSocket listenForRecorders() {
     return listener;
 }
 
-Recording collectUntilEnd(Collector& collector, int listener, int endOfProgram,
+Recording collectUntilEnd(Collector& collector, const RecordingSocket& listener, int endOfProgram,
                           const std::function<void(Recording)>& save) {
     return CollectingLoop(collector, listener, endOfProgram, save).run();
 }

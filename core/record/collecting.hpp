@@ -15,7 +15,7 @@ RecordingSocket listenForRecorders();
 
 /// Feeds the collector until a ProgramEnd, or nothing more, comes from the descriptor `endOfProgram`. Every few seconds
 /// it passes the recording so far to `save`, on another thread. The program is another child of this process's parent.
-Recording collectUntilEnd(Collector& collector, int listener, int endOfProgram,
+Recording collectUntilEnd(Collector& collector, const RecordingSocket& listener, int endOfProgram,
                           const std::function<void(Recording)>& save);
 
 } // namespace warpfit

@@ -221,6 +221,7 @@ void Collector::takeLaunch(Process& process, messages::Launch launch) {
     if (times) {
         m_firstStartNs = m_firstStartNs.value_or(times->first);
         process.isInSpan = isInSpan(times->first);
+        m_isSpanOver |= !process.isInSpan && times->first - *m_firstStartNs > m_recording.skipNs;
     }
     if (!process.isInSpan && (m_recording.skipNs > 0 || m_recording.durationNs)) {
         ++m_recording.launchesOutside;
@@ -346,7 +347,12 @@ std::optional<std::size_t> Collector::kernelOf(const Process& process, const mes
 Recording Collector::recording() {
     Recording recording = m_recording;
     for (std::size_t gpu = 0; gpu < m_busyTimes.size(); ++gpu) {
-        recording.gpus[gpu].activity = m_busyTimes[gpu].activity();
+        Activity& activity = recording.gpus[gpu].activity = m_busyTimes[gpu].activity();
+        if (const std::int64_t restNs = recording.durationNs.value_or(0) - activity.spanNs - activity.leftOutNs;
+            m_isSpanOver && restNs >= longPauseNs) {
+            activity.spanNs += restNs;
+            activity.longPausesNs += restNs;
+        }
     }
     recording.processes.stillRunning =
         std::ranges::count_if(m_processes, [](const auto& each) { return !each.second.hasEnded; });

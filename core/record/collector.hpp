@@ -23,6 +23,9 @@ public:
     /// Its connection has closed, and its number may be used again.
     void close(int process);
 
+    /// The program has outlasted the span, so a GPU was idle for whatever is left of that.
+    void markSpanOver() { m_isSpanOver = true; }
+
     [[nodiscard]] bool hasSeenLaunch() const { return m_firstStartNs.has_value(); }
     /// As it stands.
     Recording recording();
@@ -72,6 +75,7 @@ private:
     std::map<int, Process> m_processes;
     std::vector<BusyTime> m_busyTimes; ///< One for each of the recording's GPUs.
     std::optional<std::int64_t> m_firstStartNs;
+    bool m_isSpanOver = false;
     std::deque<std::string> m_symbols;
     std::unordered_map<std::string_view, std::uint32_t> m_numbersBySymbol;
     std::int64_t m_symbolBytes = 0;

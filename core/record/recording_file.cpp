@@ -33,7 +33,7 @@ RecordingFile::RecordingFile(std::filesystem::path path) : m_path(std::move(path
         throwUnwritable(m_path, errno);
     }
     if (m_target) {
-        m_previous = m_target->string() + ".previous";
+        m_previous = m_target->string().append(earlierRecordingSuffix);
         checkReplacesOnly(recordingFormat, m_path);
         checkReplacesOnly(recordingFormat, m_previous);
         lock(*m_target);
@@ -70,15 +70,15 @@ void RecordingFile::lock(const std::filesystem::path& target) {
 }
 
 RecordingFile::Worth RecordingFile::worthOf(const Recording& recording) {
-    if (recording.groups.empty()) {
-        return Worth::Nothing;
+    Worth worth{recording.isWhole() && !recording.groups.empty()};
+    for (const RecordedGroup& group : recording.groups) {
+        worth.calls += static_cast<double>(group.tally.calls);
     }
-    const bool hasSucceeded = recording.end && recording.end->exitStatus == 0 && recording.end->signal == 0;
-    return hasSucceeded ? Worth::SuccessfulRun : Worth::Launches;
+    return worth;
 }
 
 RecordingFile::Worth RecordingFile::worthOfFile(const std::filesystem::path& path) {
-    Worth worth = Worth::Nothing;
+    Worth worth;
     try {
         if (std::error_code ignored; is_regular_file(path, ignored)) {
             forEachRecording(Lines(fileStream(path, input_limits::recordingBytes)),
@@ -86,7 +86,7 @@ RecordingFile::Worth RecordingFile::worthOfFile(const std::filesystem::path& pat
         }
     } catch (const InputError&) {
         // It may be of a newer version.
-        return Worth::SuccessfulRun;
+        return {true, 1};
     }
     return worth;
 }
@@ -95,19 +95,19 @@ void RecordingFile::save(const Recording& recording) {
     const Worth worth = worthOf(recording);
     // The command itself may have written there.
     checkReplacesOnly(recordingFormat, m_path);
-    if (m_earlier != Worth::Nothing) {
-        if (worth == Worth::Nothing) {
+    if (m_earlier.calls > 0) {
+        if (worth.calls == 0) {
             throw InputError(fmt::format("it has no launch, so {} stays as it was", displayName(m_path)));
         }
         if (std::error_code ignored;
-            worth != Worth::SuccessfulRun && exists(m_path, ignored) && m_earlier >= worthOfFile(m_previous)) {
+            !worth.isWhole && exists(m_path, ignored) && m_earlier >= worthOfFile(m_previous)) {
             writeFile(m_previous, readFile(m_path, input_limits::recordingBytes));
             permissions(m_previous, status(m_path, ignored).permissions(), ignored);
         }
     }
     writeFile(m_path, writeRecording(recording));
-    m_earlier = Worth::Nothing;
-    if (worth == Worth::SuccessfulRun && m_target) {
+    m_earlier = {};
+    if (worth.isWhole && m_target) {
         unlink(m_previous.c_str());
     }
 }

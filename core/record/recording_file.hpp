@@ -6,8 +6,8 @@
 
 namespace warpfit {
 
-/// Where one run's recording goes. A run without launches leaves an earlier recording in place, and one that fails or
-/// is killed leaves it beside its own.
+/// Where one run's recording goes. A run without launches leaves an earlier recording in place, and one that is not
+/// whole leaves it beside its own.
 class RecordingFile {
 public:
     /// Takes the place for this run. Throws UnavailableError if it cannot be written or another run has it, and
@@ -25,7 +25,12 @@ public:
     [[nodiscard]] std::optional<std::filesystem::path> keptEarlier() const;
 
 private:
-    enum class Worth : std::uint8_t { Nothing, Launches, SuccessfulRun };
+    struct Worth {
+        bool isWhole = false;
+        double calls = 0;
+
+        auto operator<=>(const Worth&) const = default;
+    };
 
     static Worth worthOf(const Recording& recording);
     static Worth worthOfFile(const std::filesystem::path& path);
@@ -36,7 +41,7 @@ private:
     std::filesystem::path m_previous;
     std::filesystem::path m_lock;
     int m_lockDescriptor = -1;
-    Worth m_earlier = Worth::Nothing; ///< Until the first save.
+    Worth m_earlier; ///< Until the first save.
 };
 
 } // namespace warpfit

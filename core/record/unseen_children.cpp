@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace warpfit {
 namespace {
 
@@ -20,6 +22,17 @@ std::string processFile(pid_t process, std::string_view name) {
     }
 }
 
+std::set<pid_t> runningProcesses() {
+    std::set<pid_t> running;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
+        if (const auto process = toInteger(entry.path().filename().string())) {
+            running.insert(static_cast<pid_t>(*process));
+        }
+    }
+    return running;
+}
+
 /// 0 if it is not known.
 pid_t parentOf(pid_t process) {
     // As in "12 (its name) S 11 …".
@@ -30,8 +43,8 @@ pid_t parentOf(pid_t process) {
 
 bool usesGpuUnseen(pid_t process) {
     const std::string environment = processFile(process, "environ");
-    const bool isRecorded =
-        contains(environment, messages::injectionVariable) && contains(environment, messages::socketVariable);
+    const bool isRecorded = contains(environment, fmt::format("{}=/proc/", messages::injectionVariable)) &&
+                            contains(environment, messages::socketVariable);
     // nvidia-smi loads the driver only to ask for its version.
     return !isRecorded && processFile(process, "comm") != "nvidia-smi\n" &&
            contains(processFile(process, "maps"), "/libcuda.so") &&
@@ -40,6 +53,12 @@ bool usesGpuUnseen(pid_t process) {
 }
 
 } // namespace
+
+bool mayStillConnect(std::string_view socketName) {
+    return std::ranges::any_of(runningProcesses(), [socketName](pid_t process) {
+        return contains(processFile(process, "environ"), socketName);
+    });
+}
 
 bool UnseenChildren::isDescendant(pid_t process) {
     if (const auto [known, isNew] = m_descendsByProcess.try_emplace(process, false); !isNew) {
@@ -51,13 +70,7 @@ bool UnseenChildren::isDescendant(pid_t process) {
 }
 
 void UnseenChildren::look() {
-    std::set<pid_t> running;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
-        if (const auto process = toInteger(entry.path().filename().string())) {
-            running.insert(static_cast<pid_t>(*process));
-        }
-    }
+    const std::set<pid_t> running = runningProcesses();
     std::erase_if(m_descendsByProcess, [&running](const auto& known) { return !running.contains(known.first); });
     for (const pid_t process : running) {
         if (isDescendant(process) && !m_unseen.contains(process) && usesGpuUnseen(process)) {

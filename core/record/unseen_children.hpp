@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <string_view>
 
 namespace warpfit {
 
@@ -25,5 +26,8 @@ private:
     std::map<pid_t, bool> m_descendsByProcess;
     std::set<pid_t> m_unseen;
 };
+
+/// Whether a process that knows the socket still runs, and so may yet start CUDA.
+bool mayStillConnect(std::string_view socketName);
 
 } // namespace warpfit

@@ -16,10 +16,21 @@ bool isLetterOrDigit(char c) {
 /// A mention, an issue's number or an address. Forges link those whatever is escaped, so a character must come between.
 bool startsAutomaticLink(const std::string& line, std::size_t at) {
     const char next = line[at + 1];
-    const std::string_view rest = std::string_view(line).substr(at);
-    const bool startsWord = at == 0 || !isLetterOrDigit(line[at - 1]);
-    return (rest[0] == '@' && isLetterOrDigit(next)) || rest.starts_with("://") ||
-           (startsWord && ((rest[0] == '#' && next >= '0' && next <= '9') || rest.starts_with("www.")));
+    const bool isNumberNext = next >= '0' && next <= '9';
+    const auto wordBefore = [&] {
+        constexpr std::size_t longestWordBytes = 256;
+        const std::string_view before =
+            std::string_view(line).substr(0, at).substr(at - std::min(at, longestWordBytes));
+        return lowerCase(before.substr(before.find_last_of(" (") + 1));
+    };
+    switch (line[at]) {
+    case '@': return isLetterOrDigit(next);
+    case ':': return next == '/';
+    case '#': return isNumberNext && (wordBefore().empty() || contains(wordBefore(), "/"));
+    case '-': return isNumberNext && wordBefore() == "gh";
+    case '.': return isLetterOrDigit(next) && wordBefore() == "www";
+    default: return false;
+    }
 }
 
 std::string lineOf(const Row& row) {

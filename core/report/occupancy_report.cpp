@@ -148,7 +148,8 @@ Report occupancyReport(const Device& device, const Launch& launch, const Occupan
 Report occupancyReport(const ChosenKernel& chosen, OccupancyReportOptions options) {
     options.kernel = chosen.kernel;
     options.run = chosen.run;
-    return occupancyReport(chosen.device, chosen.launch, options);
+    const Report report = occupancyReport(chosen.device, chosen.launch, options);
+    return chosen.missing.empty() ? report : withMissing(report, chosen.missing);
 }
 
 std::string occupancyCommand(const Device& device, const Launch& launch) {

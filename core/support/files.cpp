@@ -135,10 +135,11 @@ void checkReplacesOnly(std::string_view format, const fs::path& path) {
         return;
     }
     const Stream stream = fileStream(path, gibibyte);
-    const std::string opening = replaced(stream().substr(0, kibibyte), " ", "");
+    const std::string_view head = stream().substr(0, kibibyte);
+    const std::string opening = replaced(head, " ", "");
     const std::size_t mark = opening.find(fmt::format(R"("format":"{}")", format));
     // It is the first member of the file's one object.
-    if (!opening.empty() && (mark == std::string::npos || trimmed(opening.substr(0, mark)) != "{")) {
+    if (!head.empty() && (mark == std::string::npos || trimmed(opening.substr(0, mark)) != "{")) {
         throw InputError(fmt::format("{} is no {}, and would be lost. Name another file, or remove it.",
                                      displayName(path), format.substr(format.find('-') + 1)));
     }

@@ -126,7 +126,7 @@ ChosenKernel chooseRow(const KernelList& list, std::size_t row, const std::optio
     if (std::string note = otherCodeNote(kernel, chosen); !note.empty()) {
         notes.push_back(std::move(note));
     }
-    return {kernel, fit.run, chosen, launch, notes};
+    return {kernel, fit.run, chosen, launch, notes, list.workload->missing()};
 }
 
 ChosenKernel chooseKernel(WorkloadPointer workload, const std::string& name, const std::optional<Device>& device,

@@ -11,7 +11,8 @@ struct ChosenKernel {
     KernelRunPointer run;
     Device device;
     Launch launch;
-    std::vector<std::string> notes; ///< What was chosen for the user, and why.
+    std::vector<std::string> notes;   ///< What was chosen for the user, and why.
+    std::vector<std::string> missing; ///< What could not be read of its files.
 };
 
 /// The symbol of the kernel that the profile lists under that short name, or else the name as it is.

@@ -181,7 +181,7 @@ class OneAnswerTest : public QObject {
         const ui::OpenKernel open = bench.kernel().value_or(ui::OpenKernel());
         QCOMPARE(
             jsonOfReport(occupancyReport(bench.device(), bench.launch(), {.kernel = open.kernel, .run = open.run})),
-            result);
+            withoutMissing(result));
     }
 
     void compareProfiles(const QStringList& files, const QString& device) {

@@ -4,7 +4,7 @@
 //   load FILE             a cubin
 //   launch NAME REGISTERS COUNT   of 10 µs each, 30 µs apart, in 264 blocks of 128 threads
 //   threads COUNT         as many threads launch 1,000 kernels each
-//   gpu ORDINAL, green SMS, cache CONFIGURATION, shared BYTES   for later launches
+//   gpu ORDINAL, green SMS, cache CONFIGURATION, shared BYTES, pause MICROSECONDS   for later launches
 //   synchronize, hold     wait for the GPU; keep all buffers from now on
 //   worker                the later steps are done by a forked child
 //   drop COUNT            records
@@ -48,6 +48,7 @@ void testCuptiDrop(std::size_t count);
 namespace {
 
 char** nextArgument;
+std::uint64_t pauseNs = 30'000;
 KernelRecord usual{.kind = kernelKind, .grid = {264, 1, 1}, .threads = {128, 1, 1}};
 
 const char* word() {
@@ -79,7 +80,7 @@ bool launch(const char* name, int registers, int count) {
     record.name = name;
     bool isRecorded = false;
     while (count-- > 0) {
-        isRecorded = testCuptiLaunch(record, 10'000, 30'000);
+        isRecorded = testCuptiLaunch(record, 10'000, pauseNs);
     }
     return isRecorded;
 }
@@ -167,6 +168,7 @@ int main(int /*count*/, char** arguments) {
         {"cache", [] { usual.cacheConfigurations = static_cast<std::uint8_t>(number()); }},
         {"shared", [] { usual.staticSharedBytes = number(); }},
         {"synchronize", testCuptiSynchronize},
+        {"pause", [] { pauseNs = number() * 1000ULL; }},
         {"hold", testCuptiHoldBuffers},
         {"worker", goOnInAChild},
         {"drop", [] { testCuptiDrop(number()); }},

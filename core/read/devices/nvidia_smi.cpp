@@ -17,8 +17,10 @@ constexpr std::size_t longestSmiLineBytes = 32 * kibibyte;
 
 // It stands where the GPU's row would.
 constexpr std::string_view noHandleMark = "unable to determine the device handle";
-// These can stand for any of its values.
-constexpr auto lostGpuMarks = std::to_array<std::string_view>({noHandleMark, "gpu is lost", "gpu requires reset"});
+// These stand for one of its values, or for all of a host's GPUs.
+constexpr auto lostGpuMarks =
+    std::to_array<std::string_view>({noHandleMark, "gpu is lost", "gpu requires reset", "[unknown error]", "err! ",
+                                     "nvidia-smi has failed", "failed to initialize nvml", "no devices were found"});
 
 bool tellsOfLostGpu(std::string_view lowerText) {
     return std::ranges::any_of(lostGpuMarks, [lowerText](std::string_view mark) { return contains(lowerText, mark); });
@@ -96,7 +98,7 @@ void readNvidiaSmi(const InputFile& input, Sink& sink) {
         const bool lacksHandle = contains(words, noHandleMark);
         if (lacksHandle || (!hasLostGpu && tellsOfLostGpu(words))) {
             hasLostGpu = true;
-            sink.addGap(input.name, "a GPU is lost: " + inQuotes(trimmed(line->text)));
+            sink.addDeviceGap(input.name, "a GPU is lost or does not answer: " + inQuotes(trimmed(line->text)));
         }
         if (lacksHandle) {
             continue;

@@ -136,7 +136,7 @@ Device deviceOf(const TraceDeviceProperties& properties, int ordinal) {
     return device;
 }
 
-enum class EventKind : std::uint8_t { Other, Operator, Kernel, Copy, AmdCall, Step, GpuRange, Overhead };
+enum class EventKind : std::uint8_t { Other, Operator, Kernel, Copy, AmdCall, LaunchCall, Step, GpuRange, Overhead };
 
 EventKind kindOf(const TraceEvent& event) {
     const std::string_view category = event[Category];
@@ -158,7 +158,13 @@ EventKind kindOf(const TraceEvent& event) {
     if (category == "gpu_memcpy"sv || category == "Memcpy"sv || !event[CopyDetails].empty()) {
         return EventKind::Copy;
     }
-    return category == "cuda_runtime"sv && event[Name].starts_with("hip") ? EventKind::AmdCall : EventKind::Other;
+    if (category != "cuda_runtime"sv && category != "cuda_driver"sv) {
+        return EventKind::Other;
+    }
+    if (event[Name].starts_with("hip")) {
+        return EventKind::AmdCall;
+    }
+    return contains(event[Name], "Launch") ? EventKind::LaunchCall : EventKind::Other;
 }
 
 class TraceReader {
@@ -222,6 +228,7 @@ private:
         const auto ns = [&event](TraceEvent::Field field) { return microsecondsToNs(event[field]).value_or(0); };
         switch (kindOf(event)) {
         case EventKind::Step: m_trace.recorder.markStep(ns(StartMicroseconds), ns(DurationMicroseconds)); break;
+        case EventKind::LaunchCall: m_trace.recorder.markLaunchCall(ns(StartMicroseconds)); break;
         case EventKind::GpuRange: m_trace.recorder.markWorkOfSteps(gpuOf(event), ns(StartMicroseconds)); break;
         case EventKind::Overhead: m_trace.recorder.addOverhead(ns(StartMicroseconds), ns(DurationMicroseconds)); break;
         case EventKind::Operator: takeOperator(event); break;

@@ -1,8 +1,6 @@
 #include "warpfit/read/profiles/nsight_metrics.hpp"
 
 #include "warpfit/device/api_names.hpp"
-#include "warpfit/device/catalog.hpp"
-#include "warpfit/occupancy/occupancy.hpp"
 #include "warpfit/read/profiles/gpu_by_name.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
@@ -60,8 +58,11 @@ public:
             const Extent dims(side(ClusterX), side(ClusterY), side(ClusterZ));
             shape.cluster = dims.count() == blocks ? dims : Extent(blocks);
         }
-        if (launch.capability) {
-            inferCarveout(*launch.capability, shape);
+        const auto size = m_numbers.read(m_metrics[SharedPerSm].value);
+        const auto scale = bytesPer(m_metrics[SharedPerSm].unit);
+        if (launch.capability && size && scale && size->value >= 0 && size->value * *scale < gibibyte) {
+            shape.carveoutPercent =
+                carveoutBehind(std::llround(size->value * *scale / kibibyte) * kibibyte, shape, *launch.capability);
         }
         launch.profilerOccupancy = share(Theoretical);
         launch.achievedOccupancy = share(Achieved);
@@ -127,34 +128,6 @@ private:
         if (row != nullptr && row->barriersPerSm && limit > 0 && limit < row->maxBlocksPerSm) {
             shape.barriers = std::min(maxBarriersPerBlock, (*row->barriersPerSm / (limit + 1)) + 1);
             shape.barriersAreInferred = true;
-        }
-    }
-
-    /// The profiler gives the size that the SM had. It was a preference if a larger one would hold more blocks.
-    void inferCarveout(ComputeCapability capability, LaunchShape& shape) const {
-        thread_local std::map<ComputeCapability, std::optional<GpuLimits>> limitsByCapability;
-        const auto [known, isNew] = limitsByCapability.try_emplace(capability);
-        if (const Device* architecture = isNew ? findInCatalog(capability.targetName()) : nullptr) {
-            known->second = limitsOf(*architecture);
-        }
-        const std::optional<GpuLimits>& limits = known->second;
-        const auto size = m_numbers.read(m_metrics[SharedPerSm].value);
-        const auto scale = bytesPer(m_metrics[SharedPerSm].unit);
-        if (!limits || !size || !scale || size->value * *scale > gibibyte || size->value < 0 || !shape.threads ||
-            !shape.registers || shape.sharedBytes() == 0) {
-            return;
-        }
-        Launch launch{.threads = *shape.threads,
-                      .registers = *shape.registers,
-                      .dynamicSharedBytes = shape.sharedBytes(),
-                      .barriers = shape.barriers.value_or(1),
-                      .cluster = shape.cluster};
-        const int mostBlocks = evaluate(*limits, launch).blocksPerSm;
-        launch.carveoutPercent = carveoutSelecting(*limits, std::llround(size->value * *scale / kibibyte) * kibibyte);
-        // Rounding alone must not make it seem so.
-        launch.dynamicSharedBytes = std::max(0, shape.sharedBytes() - shape.sharedToleranceBytes);
-        if (evaluate(*limits, launch).blocksPerSm < mostBlocks) {
-            shape.carveoutPercent = launch.carveoutPercent;
         }
     }
 

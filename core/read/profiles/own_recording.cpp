@@ -62,7 +62,7 @@ std::string noteLosses(const Recording& recording, ProfileRecorder& recorder) {
         }
     }
     if (const std::int64_t count = recording.processes.unseen; count > 0) {
-        note(fmt::format("Warpfit saw nothing of {} that loaded the driver with a cleared environment. Pass on the "
+        note(fmt::format("Warpfit saw nothing of {} that loaded the driver with a changed environment. Pass on the "
                          "variables CUDA_INJECTION64_PATH and WARPFIT_RECORD_*.",
                          count == 1 ? "a process" : formatCount(count) + " processes"),
              true);
@@ -161,6 +161,10 @@ bool isOwnRecording(std::string_view opening) {
 }
 
 void readOwnRecording(const InputFile& input, Sink& sink) {
+    if (!input.isChosen && input.name.ends_with(earlierRecordingSuffix)) {
+        sink.warn(input.name, "it is left out, as it is the recording of an earlier run");
+        return;
+    }
     forEachRecording(input.lines(), [&](const Recording& recording) {
         ProfileRecorder recorder = launchesOf(recording);
         if (const std::string reason = noteLosses(recording, recorder); !reason.empty()) {

@@ -1,3 +1,4 @@
+#include "warpfit/profile/shape_hash.hpp"
 #include "warpfit/read/profiles/printed_figures.hpp"
 #include "warpfit/read/profiles/refusal.hpp"
 #include "warpfit/read/profiles/systems_gpus.hpp"
@@ -32,6 +33,7 @@ enum Column : std::uint8_t {
     LocalMemory,
     CacheConfiguration,
     CarveoutPercent,
+    SharedPerSm,
     GridX,
     BlockX = GridX + 3,
     ClusterX = BlockX + 3,
@@ -50,6 +52,7 @@ std::vector<std::string_view> kernelColumns() {
             "localMemoryPerThread",
             "cacheConfig",
             "sharedMemoryRequestedPercentage",
+            "sharedMemoryExecuted",
             "gridX",
             "gridY",
             "gridZ",
@@ -201,9 +204,24 @@ private:
                 continue;
             }
             launch.shape = shapeIn(rows);
+            if (!launch.shape.carveoutPercent) {
+                launch.shape.carveoutPercent = executedCarveout(rows, launch.shape);
+            }
             launch.startNs = rows.integer(Start);
             m_recorder.add(gpuOf(rows), launch);
         }
+    }
+
+    std::optional<int> executedCarveout(const Rows& row, LaunchShape shape) {
+        const int smBytes = clampedCount(row.integer(SharedPerSm)).value_or(0);
+        shape.grid.reset();
+        const auto [known, isNew] = m_carveouts.try_emplace({static_cast<std::size_t>(smBytes), gpuOf(row), shape});
+        input_limits::check(m_carveouts.size(), input_limits::shapes, "different launch shapes");
+        const auto device = isNew ? m_recorder.deviceOf(gpuOf(row)) : std::nullopt;
+        if (const auto capability = device ? device->capability() : std::nullopt) {
+            known->second = carveoutBehind(smBytes, shape, *capability);
+        }
+        return known->second;
     }
 
     void readCopies() {
@@ -222,6 +240,8 @@ private:
     const SqliteReader& m_database;
     ProfileRecorder m_recorder;
     SystemsGpus m_gpus;
+    /// With the SM's shared bytes in the kernel's place.
+    std::unordered_map<ShapeKey, std::optional<int>, ShapeHash> m_carveouts;
 };
 
 /// An export has only the tables that it needs.
@@ -235,8 +255,8 @@ bool isOfSystems(const SqliteReader& database) {
 /// Part of a database is in such a file while it is being written, and after its writer was killed.
 void refuseUnmergedLogs(const InputFile& input, Sink& sink) {
     for (const char* suffix : {"-wal", "-journal"}) {
-        const std::filesystem::path log = input.path.string() + suffix;
         std::error_code missing;
+        const std::filesystem::path log = canonical(input.path, missing).string() + suffix;
         if (!input.path.empty() && file_size(log, missing) > 0 && !missing) {
             sink.fail(input.name,
                       fmt::format(

@@ -160,7 +160,7 @@ private:
 /// control character. This makes spaces of those, so that offsets hold. False if there are none.
 bool mendUnescapedNames(std::string& text) {
     bool isMended = false;
-    for (const std::string_view mark : {R"(python_function",)"sv, R"(user_annotation",)"sv}) {
+    for (const std::string_view mark : {R"(python_function",)"sv, R"(user_annotation",)"sv, R"(cpu_op",)"sv}) {
         for (auto at = findIn(text, mark); at != std::string::npos; at = findIn(text, mark, at + 1)) {
             constexpr std::size_t longestNameBytes = 4096;
             const std::string_view rest = std::string_view(text).substr(at + mark.size(), longestNameBytes);

@@ -53,6 +53,20 @@ private slots:
                  0);
     }
 
+    void instancesPairByTheirLeadingArgumentsAndAcrossNamespaces() {
+        const Folder folder;
+        const auto statusOf = [&folder](const std::string& before, const std::string& after) {
+            return gate(folder.write("old.log", before), folder.write("new.log", after), "--fail-on spills").status;
+        };
+        QCOMPARE(statusOf(logOf("_Z4tileILi32EEvv", 32) + logOf("_Z4tileILi16EEvv", 32, 512),
+                          logOf("_Z4tileILi32ELb1EEvv", 32, 300) + logOf("_Z4tileILi16ELb1EEvv", 32)),
+                 1);
+        QCOMPARE(statusOf(logOf("_Z4tileILi32EEvv", 32),
+                          logOf("_Z4tileILi64EEvv", 32) + logOf("_Z4tileILi128EEvv", 32, 256)),
+                 1);
+        QCOMPARE(statusOf(logOf("_Z5solvePfi", 32), logOf("_ZN2ns5solveEPfi", 32, 256)), 1);
+    }
+
     void anAssumedBlockSizePassesNoChange() {
         const Folder folder;
         const auto before = folder.write("old.log", logOf("k", 65));
@@ -74,6 +88,8 @@ private slots:
         QTest::newRow("a picture's pointer") << "logo.png" << pointer << 0;
         QTest::newRow("xz") << "ops.tar.xz" << QByteArray::fromHex("fd377a585a000004") << 2;
         QTest::newRow("unknown library") << "libops.so.1" << QByteArray::fromHex("cffaedfe0c000001") << 2;
+        QTest::newRow("a failed download") << "ops.whl" << QByteArray("<html>404 Not Found</html>") << 2;
+        QTest::newRow("a job's output") << "job.out" << QByteArray("NVIDIA-SMI has failed\n") << 0;
         QTest::newRow("linker script") << "libops.so" << QByteArray("INPUT(libops.so.1)\n") << 0;
     }
 

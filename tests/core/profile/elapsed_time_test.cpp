@@ -79,6 +79,24 @@ private slots:
         QTest::newRow("fewer, slower steps") << base << traceOf({.count = 2, .kernelUs = 180}) << 1;
         QTest::newRow("slower kernels in an equal step")
             << traceOf({.pauseUs = 300}) << traceOf({.kernelUs = 200}) << 0;
+        const auto withEvent = [](const char* category, const char* name, int startUs, int durationUs,
+                                  Steps steps = {}) {
+            steps.moreEvents =
+                QString(R"({"ph": "X", "cat": "%1", "name": "%2", "ts": %3, "dur": %4, "args": {"device": 0}},)")
+                    .arg(category, name)
+                    .arg(startUs)
+                    .arg(durationUs);
+            return traceOf(steps);
+        };
+        QTest::newRow("an empty last mark")
+            << base << withEvent("user_annotation", "ProfilerStep#9", 1440, 100, {.kernelUs = 120}) << 1;
+        QTest::newRow("a long empty last mark")
+            << base << withEvent("user_annotation", "ProfilerStep#9", 1200, 9000) << 0;
+        QTest::newRow("the profiler's pause at the end")
+            << withEvent("overhead", "Buffer", 300, 3000, {.count = 1, .pauseUs = 3000})
+            << traceOf({.count = 1, .kernelUs = 500}) << 1;
+        QTest::newRow("unmarked, a copy at the end")
+            << unmarked << withEvent("gpu_memcpy", "Memcpy", 1200, 5000, {.areMarked = false}) << 1;
         QTest::newRow("unmarked, idle") << unmarked << traceOf({.pauseUs = 1200, .areMarked = false}) << 1;
         QTest::newRow("unmarked, more calls") << unmarked << traceOf({.count = 8, .areMarked = false}) << 2;
         QTest::newRow("unmarked, paced") << traceOf({.count = 40, .pauseUs = 900, .areMarked = false})
@@ -159,6 +177,7 @@ private slots:
         VERIFY_CONTAINS(cli("profile - --format markdown", {}, cut).output, "cut short");
         COMPARE_TEXT(records(cli("profile - --format csv", {}, cut).output).at(0).at("complete"), "false");
         QCOMPARE(cliJson("kernels -", {}, cut)["complete"], false);
+        QCOMPARE(cliJson("occupancy - --kernel layer0", {}, cut)["complete"], false);
     }
 };
 

@@ -346,6 +346,7 @@ private slots:
             const std::string table = "CUPTI_ACTIVITY_KIND_KERNEL";
             return groupOf(profileOf(databaseAfter("CREATE TABLE other AS SELECT start, end, deviceId, globalPid, "
                                                    "demangledName, registersPerThread, "
+                                                   "16384 AS staticSharedMemory, 0 AS dynamicSharedMemory, "
                                                    "gridX, gridY, gridZ, blockX, blockY, blockZ, " +
                                                    std::to_string(value) + " AS " + column + " FROM " + table +
                                                    "; DROP TABLE " + table + "; ALTER TABLE other RENAME TO " + table)),
@@ -353,6 +354,8 @@ private slots:
                 .shape.carveoutPercent;
         };
         QCOMPARE(carveoutWith("sharedMemoryRequestedPercentage", 10), 10);
+        QVERIFY(carveoutWith("sharedMemoryExecuted", 32768) < 33);
+        QVERIFY(carveoutWith("sharedMemoryExecuted", 32768).has_value());
         QCOMPARE(carveoutWith("cacheConfig", 1), std::nullopt);
         QCOMPARE(carveoutWith("cacheConfig", 3), 0);
     }

@@ -319,6 +319,25 @@ private slots:
         QCOMPARE(gateStatus(), 0);
     }
 
+    void aChildThatStartsCudaAfterTheCommandHasEndedIsWaitedFor() {
+        QCOMPARE(
+            recordCommand(QString("sh -c \"(sleep 0.2; %1 init launch late 16 5) & sleep 0.05\"").arg(standIn)).status,
+            0);
+        QCOMPARE(profile()["calls"].toInt(), 5);
+    }
+
+    void aStallCountsInStartUpAndAtTheEndOfTheDuration() {
+        const auto statusAfter = [this](const QString& before, const QString& after, const QString& options) {
+            const auto first = std::exchange(m_file, m_folder->path("before.json"));
+            std::ignore = record("init " + before, options);
+            const auto earlier = std::exchange(m_file, first);
+            std::ignore = record("init " + after, options);
+            return cli("diff --fail-on time " + quotedPath(earlier) + ' ' + quotedPath(m_file)).status;
+        };
+        QCOMPARE(statusAfter("launch a 16 1 launch b 16 1", "pause 500000 launch a 16 1 launch b 16 1", ""), 1);
+        QCOMPARE(statusAfter("launch a 16 3000", "launch a 16 100 pause 900000 launch a 16 2", "--duration 0.05"), 1);
+    }
+
     void anOldCuptiAlwaysGetsABuffer() {
         QCOMPARE(record("init hold launch a 16 1400000 until-off", "", {"TEST_CUPTI_VERSION=24"}).status, 0);
         VERIFY_CONTAINS(notes(), "held back");
@@ -385,6 +404,9 @@ private slots:
             QCOMPARE(saved()["exit_status"].toInt(), 1);
             QVERIFY(contentsOf(previous) == good);
         }
+        QCOMPARE(record("init launch cut 16 100 _exit 0").status, 0);
+        QVERIFY(contentsOf(previous) == good);
+        QCOMPARE(cliJson("profile " + quotedPath(m_folder->path("")))["kernels"].toArray().size(), 1);
         QCOMPARE(record("init launch mended 16 3").status, 0);
         QCOMPARE(std::distance(std::filesystem::directory_iterator(m_folder->path("")), {}), 1);
     }
@@ -436,6 +458,22 @@ private slots:
         const QJsonObject result = jsonOf(run.output);
         QCOMPARE(result["kernels"][0]["origin"], "triton");
         QVERIFY(!contains(run.output, "No kernel of the build"));
+    }
+
+    void theFrozenRecordingOfVersion2Opens() {
+        m_file = dataFile("recording-v2.json");
+        const QJsonValue all = profile();
+        QCOMPARE(all["complete"], true);
+        QCOMPARE(all["calls"].toInt(), 28);
+        // As the H100's driver gave them, by default and when preferring L1, an equal split and 25 %.
+        for (const auto& [name, blocks] : {std::pair("stencil(float*)", 13),
+                                           {"void pref<2>(float*)", 1},
+                                           {"void pref<3>(float*)", 7},
+                                           {"void pref<4>(float*)", 3}}) {
+            QCOMPARE(launchOfKernel(all, name)["blocks_per_sm"].toInt(), blocks);
+        }
+        QCOMPARE(launchOfKernel(all, "green(float*)")["waves"].toDouble(), 32.0 / (16 * 16));
+        VERIFY_CONTAINS(notes(), "for start-up");
     }
 
     void theFrozenRecordingOpens() {
