@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace warpfit {
 
 std::string_view Build::memberName(std::string_view file) const {

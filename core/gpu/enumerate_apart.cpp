@@ -62,7 +62,12 @@ LiveGpus gpusInAnswer(const JsonValue& answer) {
 [[noreturn]] void answerAndExit(int descriptor) noexcept {
     // A profiler of the program has nothing to see here.
     unsetenv("CUDA_INJECTION64_PATH");
-    _exit(writeAll(descriptor, answerText(enumerateGpus())) ? 0 : 1);
+    try {
+        _exit(writeAll(descriptor, answerText(enumerateGpus())) ? 0 : 1);
+    } catch (...) {
+        // Neither the program's code nor its crash handlers may run in this copy of it.
+        _exit(1);
+    }
 }
 
 } // namespace

@@ -282,7 +282,7 @@ std::optional<int> Collector::multiprocessorsOf(Process& process, const messages
         green != process.multiprocessorsByGreenContext.end()) {
         own = green->second;
     }
-    return own > 0 && own < all ? std::optional(static_cast<int>(*own)) : std::nullopt;
+    return own && *own > 0 && own < all ? std::optional(static_cast<int>(*own)) : std::nullopt;
 }
 
 std::optional<std::size_t> Collector::groupOf(Process& process, messages::Launch launch) {
