@@ -166,8 +166,9 @@ LiveGpus askCuda(const DriverLocation& location) {
 } // namespace
 
 LiveGpus enumerateGpus(const DriverLocation& location) {
-    auto nvmlAnswer = startAskingNvml(location.nvmlLibrary);
     LiveGpus gpus = askCuda(location);
+    // Not sooner: NVML calls the driver too, and beside the first cuInit it can keep the lock that the next one needs.
+    auto nvmlAnswer = startAskingNvml(location.nvmlLibrary);
     try {
         if (nvmlAnswer.wait_for(location.nvmlPatience) != std::future_status::ready) {
             throw UnavailableError("NVML did not answer in time. See what nvidia-smi says.");

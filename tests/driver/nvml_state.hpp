@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 
 namespace warpfit::test {
 
@@ -11,6 +12,7 @@ struct NvmlState {
     std::atomic<int> readings = 0;
     std::atomic<int> sessions = 0; ///< Initialisations that have not been shut down.
     std::atomic<int> mainThreadShutdowns = 0;
+    std::atomic<std::chrono::steady_clock::time_point> lastStart;
 };
 
 } // namespace warpfit::test

@@ -1,5 +1,6 @@
 // A libcuda.so.1 for tests. It replays the GPUs of test_host.hpp as these variables say:
 //   TEST_DRIVER_INIT_ERROR      what cuInit returns
+//   TEST_DRIVER_INIT_MS         how long it takes
 //   TEST_DRIVER_LAST_ATTRIBUTE  later attributes fail, as on an older driver; those past the recording give their id
 //   TEST_DRIVER_MAJOR           replaces the capability's major number
 //   TEST_DRIVER_NAME            replaces the name
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 using namespace warpfit::test_host;
 
@@ -35,6 +37,7 @@ bool isSlice(CUdevice device) {
 
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 CUresult cuInit(unsigned /*flags*/) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(setting("TEST_DRIVER_INIT_MS", 0)));
     return static_cast<CUresult>(setting("TEST_DRIVER_INIT_ERROR", 0));
 }
 

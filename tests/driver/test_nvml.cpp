@@ -74,6 +74,7 @@ warpfit::test::NvmlState* testNvmlState() {
 }
 
 Status nvmlInit_v2() {
+    state.lastStart = std::chrono::steady_clock::now();
     const Status status = setting("TEST_NVML_INIT_ERROR", success);
     state.sessions += status == success ? 1 : 0;
     return status;

@@ -116,7 +116,9 @@ private slots:
         user.type("recordFolder", asQString(folder.path("").string()));
         user.typeAndEnter("recordCommand",
                           asQString(request().cliProgram.string()) + " verify --threads 256 --registers 64");
-        QTRY_VERIFY_WITH_TIMEOUT(user.find("recordDialog")->isHidden(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(user.find("recordStart")->isEnabled(), 30'000);
+        QVERIFY2(user.find("recordDialog")->isHidden(),
+                 qPrintable(user.text("recordBanner") + user.find("recordOutput")->property("plainText").toString()));
         user.waitUntilSettled();
         VERIFY_CONTAINS(user.text("profileHeadline"), "on " + asQString(gpu().name()));
         photograph(user, "recorded");

@@ -27,8 +27,8 @@ inline void resetTestDriver() {
     // No call may still be reading the variables.
     std::ignore = QTest::qWaitFor([] { return testNvml().sessions == 0; });
     for (const char* name :
-         {"TEST_DRIVER_GPUS", "TEST_DRIVER_INIT_ERROR", "TEST_DRIVER_LAST_ATTRIBUTE", "TEST_DRIVER_MAJOR",
-          "TEST_DRIVER_BROKEN_GPU", "TEST_NVML_INIT_ERROR", "CUDA_VISIBLE_DEVICES"}) {
+         {"TEST_DRIVER_GPUS", "TEST_DRIVER_INIT_ERROR", "TEST_DRIVER_INIT_MS", "TEST_DRIVER_LAST_ATTRIBUTE",
+          "TEST_DRIVER_MAJOR", "TEST_DRIVER_BROKEN_GPU", "TEST_NVML_INIT_ERROR", "CUDA_VISIBLE_DEVICES"}) {
         qunsetenv(name);
     }
 }

@@ -75,6 +75,13 @@ private slots:
         VERIFY_CONTAINS(testGpus("0").nvmlProblem.value(), "error 18");
     }
 
+    void nvmlStartsOnlyOnceTheDriverHas() {
+        qputenv("TEST_DRIVER_INIT_MS", "100");
+        const auto driverStartsAt = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+        QVERIFY(!enumerateGpus(testDriver()).nvmlProblem);
+        QVERIFY(testNvml().lastStart.load() >= driverStartsAt);
+    }
+
     void aHangingNvmlIsLeftBehind() {
         DriverLocation location = testDriver();
         location.nvmlPatience = std::chrono::milliseconds(50);
