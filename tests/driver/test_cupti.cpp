@@ -37,6 +37,7 @@ struct State {
     std::set<int> kinds;
     Buffer open;
     bool holdsBuffers = false;
+    std::vector<Buffer> held;
     std::atomic<bool> hasContext = false;
     std::size_t dropped = 0;
     std::uint64_t nowNs = 1'000'000'000;
@@ -61,7 +62,9 @@ bool isCupti12() {
 
 /// To whoever has the callbacks now, which need not be who lent the buffer.
 void deliver() {
-    if (const Buffer full = std::exchange(state.open, {}); full.start != nullptr && !state.holdsBuffers) {
+    if (const Buffer full = std::exchange(state.open, {}); state.holdsBuffers) {
+        state.held.push_back(full);
+    } else if (full.start != nullptr) {
         state.giveBack(nullptr, 0, full.start, full.bytes, full.usedBytes);
     }
 }

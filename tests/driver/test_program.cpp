@@ -111,8 +111,9 @@ void loadCubin() {
 }
 
 void takeOver() {
-    cuptiActivityRegisterCallbacks([](std::uint8_t** buffer, std::size_t*, std::size_t*) { *buffer = nullptr; },
-                                   [](void*, std::uint32_t, std::uint8_t*, std::size_t, std::size_t) {});
+    cuptiActivityRegisterCallbacks(
+        [](std::uint8_t** buffer, std::size_t*, std::size_t*) { *buffer = nullptr; },
+        [](void*, std::uint32_t, std::uint8_t* buffer, std::size_t, std::size_t) { std::free(buffer); });
 }
 
 void forkIdleChild() {
