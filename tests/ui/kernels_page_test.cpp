@@ -63,6 +63,24 @@ class KernelsPageTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aBlockSizeThatTritonLacksIsRefusedOnOpening() {
+        WindowDriver user;
+        user.dropFiles({dataFile("triton")});
+        user.typeAndEnter("kernels_threads", "224");
+        user.clickButton("for all kernels");
+        user.waitUntilSettled();
+        user.typeAndEnter("kernelSearch", "row_sum");
+        user.press("Return");
+        VERIFY_CONTAINS(user.text("kernelsBanner"), "num_warps is a power of two up to 32, and 7 is not");
+        QVERIFY(!user.workbench().kernel());
+
+        user.typeAndEnter("kernels_threads", "128");
+        user.waitUntilSettled();
+        user.typeAndEnter("kernelSearch", "row_sum");
+        user.press("Return");
+        QCOMPARE(user.launch().threads.count(), 128);
+    }
+
     void theTableFollowsTheDevice() {
         WindowDriver user;
         user.dropFiles({dataFile("zoo-lz4.fatbin")});

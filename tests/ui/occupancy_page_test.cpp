@@ -264,6 +264,16 @@ private slots:
         QCOMPARE(m_user->rows("acrossTable"), QStringList{"RTX 4090 (catalog)|50 %|3|24 of 48|registers"});
     }
 
+    void theRowsAcrossGpusAreTheChosenOnesEvenWhileHidden() {
+        m_user->clickButton("Across GPUs");
+        m_user->find("acrossTable")->setFocus();
+        m_user->press("End");
+        m_user->clickButton("Across GPUs");
+        QVERIFY(!m_user->find("acrossTable")->isVisible());
+        m_user->workbench().setChosenDevices({m_user->workbench().device()});
+        QCOMPARE(m_user->rows("acrossTable").size(), 1);
+    }
+
     void pinsRenamesRecallsAndUnpins() {
         m_user->clickButton("Pin Scenario");
         VERIFY_CONTAINS(m_user->find("chartLegend")->accessibleName(),

@@ -75,6 +75,7 @@ public:
     [[nodiscard]] std::string kernelName() const;
     /// `files` are those that it was chosen from.
     void openKernel(const ChosenKernel& chosen, const Workload& files);
+    /// Throws InputError if the kernel cannot have the chosen block size.
     void openRow(const KernelRows& rows, int rowNumber);
     /// The numbers stay, and the kernel's launch bounds go.
     void closeKernel();

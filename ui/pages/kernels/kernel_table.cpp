@@ -77,11 +77,8 @@ KernelTable::KernelTable(QWidget* parent)
     });
     connect(m_histogram, &KernelHistogram::choiceChanged, this, &KernelTable::applyFilter);
     connect(m_model, &KernelModel::modelReset, this, &KernelTable::showRows);
-    connect(m_open, &QAction::triggered, this, &KernelTable::openCurrent);
-    connect(m_showSource, &QAction::triggered, this, [this] {
-        openCurrent();
-        emit sourceRequested();
-    });
+    connect(m_open, &QAction::triggered, this, [this] { openCurrent(/*showsSource=*/false); });
+    connect(m_showSource, &QAction::triggered, this, [this] { openCurrent(/*showsSource=*/true); });
 }
 
 QLayout* KernelTable::createFilterRow() {
@@ -123,7 +120,7 @@ void KernelTable::setUpView() {
     copyName->setShortcut(QKeySequence::Copy);
     copyName->setShortcutContext(Qt::WidgetShortcut);
     addCopyAction(tr("Copy &Symbol"), &Kernel::symbol);
-    connect(m_view, &QTableView::activated, this, &KernelTable::openCurrent);
+    connect(m_view, &QTableView::activated, m_open, &QAction::trigger);
     connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &KernelTable::showDetails);
 }
 
@@ -289,9 +286,9 @@ void KernelTable::showDetails() {
     m_pane->showKernel(*m_rowsOfCurrent, number);
 }
 
-void KernelTable::openCurrent() {
+void KernelTable::openCurrent(bool showsSource) {
     if (const auto* row = currentRow()) {
-        emit rowOpened(*m_model->allRows(), static_cast<int>(row - m_model->allRows()->rows().data()));
+        emit rowOpened(*m_model->allRows(), static_cast<int>(row - m_model->allRows()->rows().data()), showsSource);
     }
 }
 

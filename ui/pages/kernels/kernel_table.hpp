@@ -29,9 +29,7 @@ public:
     [[nodiscard]] const KernelModel& model() const { return *m_model; }
 
 signals:
-    void rowOpened(const warpfit::ui::KernelRows& rows, int rowNumber);
-    /// Of the row that was just opened.
-    void sourceRequested();
+    void rowOpened(const warpfit::ui::KernelRows& rows, int rowNumber, bool showsSource);
 
 private:
     QLayout* createFilterRow();
@@ -42,7 +40,7 @@ private:
     void fitChangeAndVariant();
     void selectAgain();
     void showDetails();
-    void openCurrent();
+    void openCurrent(bool showsSource);
     [[nodiscard]] const KernelRows::Row* currentRow() const;
 
     KernelModel* m_model;

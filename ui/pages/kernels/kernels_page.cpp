@@ -13,6 +13,7 @@
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/report/kernel_report.hpp"
+#include "warpfit/support/error.hpp"
 
 #include <QLabel>
 #include <QStackedLayout>
@@ -65,8 +66,7 @@ KernelsPage::KernelsPage(const PageContext& context)
     connect(m_runsOn->showAction(), &QAction::toggled, this, &KernelsPage::showContents);
     connect(m_showProfile, &QAction::triggered, this,
             [this] { emit workbench().pageRequested(QStringLiteral("profile")); });
-    connect(m_table, &KernelTable::rowOpened, &workbench(), &Workbench::openRow);
-    connect(m_table, &KernelTable::sourceRequested, &workbench(), &Workbench::sourceRequested);
+    connect(m_table, &KernelTable::rowOpened, this, &KernelsPage::openRow);
     connect(&m_table->model(), &KernelModel::modelReset, this, [this] {
         const KernelRowsPointer& rows = m_table->model().allRows();
         m_exportKernels->setEnabled(rows != nullptr);
@@ -149,6 +149,18 @@ void KernelsPage::compose(Figure& figure) {
 // Only while the page shows, so that browsing through devices elsewhere reads nothing.
 void KernelsPage::refresh() {
     workbench().viewKernels(m_launchRow->choice(), m_launchRow->showsAllCode());
+}
+
+void KernelsPage::openRow(const KernelRows& rows, int rowNumber, bool showsSource) {
+    try {
+        workbench().openRow(rows, rowNumber);
+    } catch (const InputError& error) {
+        m_banner->showError(tr("This kernel cannot be opened with this launch: %1.").arg(qs(error.what())));
+        return;
+    }
+    if (showsSource) {
+        emit workbench().sourceRequested();
+    }
 }
 
 void KernelsPage::showRows(RowsCause cause) {

@@ -33,6 +33,7 @@ private:
 
     void createActions(Exporter& exporter);
     QWidget* createContents();
+    void openRow(const KernelRows& rows, int rowNumber, bool showsSource);
     void showRows(RowsCause cause);
     [[nodiscard]] QString titleOf(const KernelRows& rows) const;
     void showContents();

@@ -76,12 +76,13 @@ AcrossPanel::AcrossPanel(Workbench& workbench, const DeviceTreeModel& devices, Q
 
     setLayout(inColumn({inRow({m_scope, {new DevicePicker(workbench, devices), 1}}), m_hint, {m_table, 1}}));
 
-    connect(m_scope, &QComboBox::currentIndexChanged, this, &AcrossPanel::refreshIfVisible);
+    // Even while hidden, since a row's number stands for one of shownDevices().
+    connect(m_scope, &QComboBox::currentIndexChanged, this, &AcrossPanel::refresh);
     connect(m_table, &QTreeView::activated, this,
             [this](const QModelIndex& index) { this->workbench().selectDevice(shownDevices().at(index.row())); });
     connect(&workbench, &Workbench::chosenDevicesChanged, this, [this] {
         m_scope->setCurrentIndex(this->workbench().chosenDevices().empty() ? 0 : 1);
-        refreshIfVisible();
+        refresh();
     });
 }
 
