@@ -1,5 +1,6 @@
 #include "app/cli/recorder_library.hpp"
 
+#include "warpfit/record/messages.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 
@@ -19,7 +20,7 @@ extern "C" [[gnu::visibility("hidden")]] const char warpfitRecorderEnd[];
 namespace warpfit::app {
 
 std::string offerRecorderLibrary() {
-    const int descriptor = memfd_create("warpfit-recorder", MFD_CLOEXEC);
+    const int descriptor = memfd_create(messages::libraryName, MFD_CLOEXEC);
     if (!writeAll(descriptor, {warpfitRecorderStart, warpfitRecorderEnd})) {
         throw UnavailableError("cannot set up the recorder: " + std::generic_category().message(errno));
     }

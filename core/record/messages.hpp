@@ -12,6 +12,8 @@ inline constexpr const char* injectionVariable = "CUDA_INJECTION64_PATH";
 inline constexpr const char* socketVariable = "WARPFIT_RECORD_SOCKET";
 /// Copies of CUPTI to try in turn if the program brings none, with a colon after each.
 inline constexpr const char* cuptiVariable = "WARPFIT_RECORD_CUPTI";
+/// As the recorder shows in a process's memory map.
+inline constexpr const char* libraryName = "warpfit-recorder";
 
 inline constexpr std::uint32_t nameSlots = 4096;
 

@@ -43,13 +43,22 @@ pid_t parentOf(pid_t process) {
 
 bool usesGpuUnseen(pid_t process) {
     const std::string environment = processFile(process, "environ");
-    const bool isRecorded = contains(environment, fmt::format("{}=/proc/", messages::injectionVariable)) &&
-                            contains(environment, messages::socketVariable);
+    const bool hasVariables = contains(environment, fmt::format("{}=/proc/", messages::injectionVariable)) &&
+                              contains(environment, messages::socketVariable);
     // nvidia-smi loads the driver only to ask for its version.
-    return !isRecorded && processFile(process, "comm") != "nvidia-smi\n" &&
-           contains(processFile(process, "maps"), "/libcuda.so") &&
-           // It is empty for a moment during an exec.
-           (!environment.empty() || processFile(process, "environ").empty());
+    if (hasVariables || processFile(process, "comm") == "nvidia-smi\n") {
+        return false;
+    }
+    const std::string maps = processFile(process, "maps");
+    if (!contains(maps, "/libcuda.so") || contains(maps, messages::libraryName)) {
+        return false;
+    }
+    // setproctitle moves the variables and blanks their place. Then only a GPU in use without the recorder tells.
+    if (contains(environment, std::string(2, '\0'))) {
+        return contains(maps, "/dev/nvidia");
+    }
+    // It is empty for a moment during an exec.
+    return !environment.empty() || processFile(process, "environ").empty();
 }
 
 } // namespace

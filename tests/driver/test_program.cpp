@@ -11,6 +11,7 @@
 //   subscribe, take-over  as another profiler would
 //   until-off             launch until recording is switched off
 //   fork                  a child that launches nothing and exits normally
+//   retitle               move the environment and blank its place, as setproctitle does
 //   reuse FILE            close all descriptors, and open the file under each number
 //   say TEXT, sleep MS, wait-for FILE, count-interrupts, signal NUMBER, _exit STATUS
 #include "app/recorder/cupti.hpp"
@@ -21,12 +22,14 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <map>
 #include <sstream>
 #include <thread>
+#include <utility>
 #include <vector>
 
 using namespace warpfit::cupti;
@@ -116,6 +119,13 @@ void takeOver() {
         [](void*, std::uint32_t, std::uint8_t* buffer, std::size_t, std::size_t) { std::free(buffer); });
 }
 
+void retitle() {
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        char* first = std::exchange(*entry, strdup(*entry));
+        std::memset(first, 0, std::strlen(first));
+    }
+}
+
 void forkIdleChild() {
     if (fork() == 0) {
         std::exit(0);
@@ -177,6 +187,7 @@ int main(int /*count*/, char** arguments) {
         {"take-over", takeOver},
         {"until-off", launchUntilOff},
         {"fork", forkIdleChild},
+        {"retitle", retitle},
         {"reuse", reuseDescriptors},
         {"say", [] { std::cout << word() << '\n'
                                << std::flush; }},

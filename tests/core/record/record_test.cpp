@@ -313,9 +313,16 @@ private slots:
         QCOMPARE(recordCommand(script.arg(standIn, "LD_LIBRARY_PATH=" TEST_DRIVER_DIR " " + standIn + " init", "1500"))
                      .status,
                  0);
-        VERIFY_CONTAINS(notes(), "saw nothing of a process");
+        // Not how many, since LeakSanitizer starts one of its own.
+        VERIFY_CONTAINS(notes(), "loaded the driver with a changed environment");
         QCOMPARE(gateStatus(), 2);
         QCOMPARE(recordCommand(script.arg(standIn, "", "0.3")).status, 0);
+        QCOMPARE(gateStatus(), 0);
+    }
+
+    void aProcessThatChangesItsTitleIsNotMissed() {
+        QCOMPARE(record("retitle sleep 300 init launch a 16 3 sleep 300").status, 0);
+        QCOMPARE(profile()["calls"].toInt(), 3);
         QCOMPARE(gateStatus(), 0);
     }
 
