@@ -310,11 +310,10 @@ private slots:
 
     void aChildWithAClearedEnvironmentIsMissed() {
         const QString script = "sh -c \"%1 init launch a 16 1; env -i %2 sleep %3\"";
-        QCOMPARE(recordCommand(script.arg(standIn, "LD_LIBRARY_PATH=" TEST_DRIVER_DIR " " + standIn + " init", "1500"))
-                     .status,
-                 0);
-        // Not how many, since LeakSanitizer starts one of its own.
-        VERIFY_CONTAINS(notes(), "loaded the driver with a changed environment");
+        // LeakSanitizer would start a second process.
+        const QString child = "ASAN_OPTIONS=detect_leaks=0 LD_LIBRARY_PATH=" TEST_DRIVER_DIR " " + standIn + " init";
+        QCOMPARE(recordCommand(script.arg(standIn, child, "1500")).status, 0);
+        VERIFY_CONTAINS(notes(), "saw nothing of a process");
         QCOMPARE(gateStatus(), 2);
         QCOMPARE(recordCommand(script.arg(standIn, "", "0.3")).status, 0);
         QCOMPARE(gateStatus(), 0);
