@@ -53,7 +53,7 @@ if(WARPFIT_BUILD_PYTHON)
 endif()
 
 if(WARPFIT_BUILD_WINDOW)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg Concurrent)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Concurrent)
     # With the compiler's macros, moc 6.4 wanders into C++20 library headers that it cannot parse.
     set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)
 endif()

@@ -5,7 +5,7 @@ declare -r conda_prefix=${root:?}/build/conda venv=$root/build/venv
 declare -ra build_packages=(
     g++ mold cmake ninja-build pkgconf libfmt-dev nlohmann-json3-dev libcli11-dev
     libelf-dev libarchive-dev libzstd-dev liblz4-dev zlib1g-dev libsqlite3-dev rapidjson-dev
-    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
+    qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libqt6opengl6-dev libgl-dev fonts-dejavu-core
 )
 # shellcheck disable=SC2034
 declare -ra test_packages=(desktop-file-utils locales zstd)

@@ -1,19 +1,25 @@
 add_library(warpfit_ui STATIC
+    charts/chart_axis.cpp
+    charts/chart_canvas.cpp
     charts/chart_grid.cpp
-    charts/chart_legend.cpp
     charts/curve_chart.cpp
+    charts/legend.cpp
     charts/line_chart.cpp
     charts/map_chart.cpp
     charts/occupancy_chart.cpp
+    charts/page_cover.cpp
     charts/plot_view.cpp
+    charts/plot_view_input.cpp
+    charts/zoom.cpp
     devices/device_header.cpp
     devices/device_panel.cpp
     devices/device_picker.cpp
     devices/device_tree_model.cpp
     devices/host_page.cpp
-    export/chart_picture.cpp
+    export/export_dialog.cpp
     export/exporter.cpp
     export/figure.cpp
+    export/figure_table.cpp
     export/picture.cpp
     pages/compare/compare_page.cpp
     pages/compare/comparison_charts.cpp
@@ -45,8 +51,8 @@ add_library(warpfit_ui STATIC
     pages/occupancy/hardware/verify_panel.cpp
     pages/occupancy/kernel_bar.cpp
     pages/occupancy/launch_editor.cpp
-    pages/occupancy/occupancy_exports.cpp
     pages/occupancy/occupancy_page.cpp
+    pages/occupancy/occupancy_page_exports.cpp
     pages/occupancy/result_view.cpp
     pages/occupancy/scenarios_panel.cpp
     pages/occupancy/side_panel.cpp
@@ -124,7 +130,7 @@ set_target_properties(warpfit_ui PROPERTIES AUTOMOC ON)
 target_include_directories(warpfit_ui PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(warpfit_ui PRIVATE
     QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII WARPFIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warpfit_ui PUBLIC warpfit::core Qt6::Widgets PRIVATE Qt6::Concurrent Qt6::Svg ${fmt_library}
+target_link_libraries(warpfit_ui PUBLIC warpfit::core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Concurrent Qt6::Svg ${fmt_library}
     nlohmann_json::nlohmann_json)
 qt_add_resources(warpfit_ui icons BASE ../resources/icons PREFIX / FILES ../resources/icons/warpfit.svg)
 qt_add_resources(warpfit_ui examples BASE ../resources/examples PREFIX / FILES ../resources/examples/gpt-step.json.gz)

@@ -1,17 +1,13 @@
 #include "ui/charts/chart_grid.hpp"
 
-#include "ui/charts/chart_legend.hpp"
-#include "ui/charts/occupancy_chart.hpp"
 #include "ui/widgets/layouts.hpp"
-#include "ui/widgets/widgets.hpp"
 
-#include <QMenu>
-#include <QToolButton>
+#include <QAction>
 
 namespace warpfit::ui {
 
 ChartGrid::ChartGrid(Workbench& workbench, QWidget* parent)
-    : WorkbenchView(workbench, parent), m_legend(new ChartLegend),
+    : WorkbenchView(workbench, parent), m_legend(new LegendView(QStringLiteral("chartLegend"))),
       m_warpsAction(new QAction(tr("Curves in &Warps"), this)),
       m_limitersAction(new QAction(tr("Map by &Limiter"), this)) {
     m_warpsAction->setObjectName("curvesInWarps");
@@ -39,31 +35,16 @@ ChartGrid::ChartGrid(Workbench& workbench, QWidget* parent)
 OccupancyChart* ChartGrid::addChart(ChartKind kind) {
     OccupancyChart* chart = OccupancyChart::create(kind, workbench());
     m_charts.at(static_cast<std::size_t>(kind)) = chart;
-    QAction* copy =
-        chart->addAction(tr("&Copy Chart"), QKeySequence::Copy, this, [this, kind] { emit copyRequested(kind); });
-    copy->setShortcutContext(Qt::WidgetShortcut);
-    chart->addAction(tr("Export &Picture…"), this, [this, kind] { emit pictureExportRequested(kind); });
-    chart->addAction(tr("Export &Data as CSV…"), this, [this, kind] { emit dataExportRequested(kind); });
+    chart->addAction(tr("Export &Data as CSV…"), this, [this, chart] { emit dataExportRequested(*chart); });
     chart->addAction(QString())->setSeparator(true);
     chart->addAction(kind == ChartKind::Map ? m_limitersAction : m_warpsAction);
-    chart->setContextMenuPolicy(Qt::ActionsContextMenu);
-
-    auto* more = new QAction(QStringLiteral("⋯"), chart);
-    more->setToolTip(tr("Copy, export and options"));
-    QToolButton* button = flatButton(more);
-    button->setAccessibleName(more->toolTip());
-    button->setFocusPolicy(Qt::NoFocus);
-    button->setFixedSize(inLines(this, 1.7), inLines(this, 1.5));
-    auto* menu = new QMenu(chart);
-    menu->addActions(chart->actions());
-    connect(more, &QAction::triggered, menu,
-            [menu, button] { menu->popup(button->mapToGlobal(button->rect().bottomLeft())); });
-    chart->setLayout(inRow({{button, 0, Qt::AlignTop | Qt::AlignRight}}, {2, 2, 2, 2}));
     return chart;
 }
 
-ChartOptions ChartGrid::options() const {
-    return {m_warpsAction->isChecked(), m_limitersAction->isChecked()};
+std::vector<const OccupancyChart*> ChartGrid::shownCharts() const {
+    std::vector<const OccupancyChart*> shown;
+    std::ranges::copy_if(m_charts, std::back_inserter(shown), std::not_fn(&QWidget::isHidden));
+    return shown;
 }
 
 void ChartGrid::refresh() {
@@ -76,11 +57,9 @@ void ChartGrid::refresh() {
             ->setVisible(limits && limits->tensorColumnsPerSm > 0 && workbench().launch().tensorColumns);
     }
     for (OccupancyChart* chart : m_charts) {
-        if (!chart->isHidden()) {
-            chart->refresh(options());
-        }
+        chart->refresh({m_warpsAction->isChecked(), m_limitersAction->isChecked()});
     }
-    m_legend->describe(m_charts, workbench());
+    m_legend->setEntries(OccupancyChart::legendOf(shownCharts(), palette()));
 }
 
 } // namespace warpfit::ui

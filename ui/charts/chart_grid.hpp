@@ -1,14 +1,13 @@
 #pragma once
 
-#include "ui/charts/chart_options.hpp"
+#include "ui/charts/occupancy_chart.hpp"
 #include "ui/widgets/workbench_view.hpp"
 
 #include <vector>
 
 namespace warpfit::ui {
 
-class ChartLegend;
-class OccupancyChart;
+class LegendView;
 
 /// The curves and the map, with their legend and menus.
 class ChartGrid : public WorkbenchView {
@@ -17,15 +16,13 @@ class ChartGrid : public WorkbenchView {
 public:
     explicit ChartGrid(Workbench& workbench, QWidget* parent = nullptr);
 
-    [[nodiscard]] const std::vector<OccupancyChart*>& charts() const { return m_charts; }
-    [[nodiscard]] ChartOptions options() const;
+    /// Those that matter for this launch.
+    [[nodiscard]] std::vector<const OccupancyChart*> shownCharts() const;
     [[nodiscard]] QAction* warpsAction() const { return m_warpsAction; }
     [[nodiscard]] QAction* limitersAction() const { return m_limitersAction; }
 
 signals:
-    void copyRequested(warpfit::ui::ChartKind kind);
-    void pictureExportRequested(warpfit::ui::ChartKind kind);
-    void dataExportRequested(warpfit::ui::ChartKind kind);
+    void dataExportRequested(const warpfit::ui::OccupancyChart& chart);
 
 protected:
     void refresh() override;
@@ -34,7 +31,7 @@ private:
     OccupancyChart* addChart(ChartKind kind);
 
     std::vector<OccupancyChart*> m_charts; ///< By ChartKind.
-    ChartLegend* m_legend;
+    LegendView* m_legend;
     QAction* m_warpsAction;
     QAction* m_limitersAction;
 };

@@ -1,5 +1,6 @@
 #include "ui/charts/curve_chart.hpp"
 
+#include "ui/charts/chart_axis.hpp"
 #include "ui/state/open_kernel.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
@@ -25,19 +26,34 @@ const Step* stepAt(const std::vector<Step>& steps, int value) {
     return found == steps.end() ? nullptr : &*found;
 }
 
+Axis axisOfChart(ChartKind kind) {
+    return kind == ChartKind::TensorColumns ? Axis::TensorColumns : static_cast<Axis>(kind);
+}
+
+/// A power of two, so that its quarters fall on the lines of the grid. 0 if nothing spills.
+int topOfSpillAxis(const Tuning& tuning) {
+    int most = 0;
+    for (const TuningStep& step : tuning.steps) {
+        most = std::max(most, step.spillBytes());
+    }
+    return most > 0 ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(most))) : 0;
+}
+
 } // namespace
 
-CurveChart::CurveChart(ChartKind kind, Workbench& workbench, QWidget* parent)
-    : OccupancyChart(kind, workbench, parent),
-      m_axis(kind == ChartKind::TensorColumns ? Axis::TensorColumns : static_cast<Axis>(kind)) {
-    setObjectName(qs(axisKey(m_axis)) + QStringLiteral("Chart"));
+CurveChart::CurveChart(ChartKind kind, Workbench& workbench)
+    : OccupancyChart(kind, workbench, qs(axisKey(axisOfChart(kind))) + QStringLiteral("Chart")),
+      m_axis(axisOfChart(kind)) {}
+
+bool CurveChart::isInBytes() const {
+    return isZoomed() && !ChartAxis::isInKibibytes(shownX());
 }
 
 QString CurveChart::title() const {
-    const QStringList inputs{tr("block size"), tr("registers"), tr("shared memory (KiB)"), tr("barriers"),
+    const QStringList inputs{tr("block size"), tr("registers"), isInBytes() ? tr("shared memory (bytes)") : tr("shared memory (KiB)"), tr("barriers"),
                              tr("tensor columns")};
     const QString input = showsWarpCounts() ? QStringLiteral("num_warps") : inputs.at(static_cast<int>(m_axis));
-    if (width() < inLines(this, 20)) {
+    if (width() < inLines(this, 26)) {
         return showsWarpCounts() ? input : input.front().toUpper() + input.mid(1);
     }
     return (options().curvesShowWarps ? tr("Warps by %1") : tr("Occupancy % by %1")).arg(input);
@@ -87,10 +103,7 @@ QString CurveChart::inputsText(const Launch& launch) const {
 }
 
 double CurveChart::xOf(double value) const {
-    if (showsWarpCounts()) {
-        return std::log2(value) + 0.5;
-    }
-    return m_axis == Axis::SharedMemory ? value / kibibyte : value;
+    return showsWarpCounts() ? std::log2(value) + 0.5 : value;
 }
 
 double CurveChart::yOf(const Step& step) const {
@@ -141,90 +154,99 @@ std::vector<QPolygonF> CurveChart::outlines() const {
     return all;
 }
 
-CurveChart::Scale CurveChart::inputScale() const {
+Scale CurveChart::inputScale() const {
     if (showsWarpCounts()) {
         return warpCountScale();
     }
-    const QString title =
-        QStringList{tr("Threads per block"), tr("Registers per thread"), tr("Shared memory per block (KiB)"),
-                    tr("Barriers per block"), tr("Tensor columns per block")}
-            .at(static_cast<int>(m_axis));
-    if (m_axis == Axis::Barriers) {
-        return {-0.5, m_range.last + 0.5, 1, title};
+    const Span whole{0, 1.0 * roundUp(m_range.last, m_range.unit)};
+    switch (m_axis) {
+    case Axis::Threads: return {whole, 1.0 * m_range.unit, tr("Threads per block"), 16};
+    case Axis::Registers: return {whole, 8, tr("Registers per thread"), 8};
+    case Axis::Barriers: return {{-0.5, m_range.last + 0.5}, 1, tr("Barriers per block"), 4};
+    case Axis::TensorColumns: return {whole, 1.0 * m_range.unit, tr("Tensor columns per block"), 64};
+    case Axis::SharedMemory: break;
     }
-    const bool ticksOnUnits = m_axis == Axis::Threads || m_axis == Axis::TensorColumns;
-    return {0, xOf(roundUp(m_range.last, m_range.unit)), ticksOnUnits ? m_range.unit : 8.0, title};
+    return {whole, 8.0 * kibibyte,
+            isInBytes() ? tr("Shared memory per block (bytes)") : tr("Shared memory per block (KiB)"), 16,
+            Scale::Kind::Bytes};
+}
+
+std::shared_ptr<const Tuning> CurveChart::tuning() const {
+    return m_axis == Axis::Registers ? workbench().tuning() : nullptr;
+}
+
+std::vector<std::pair<int, int>> CurveChart::stages() const {
+    constexpr int mostMarkedStages = 8;
+    const Kernel* kernel = m_axis == Axis::SharedMemory ? kernelOnBench(workbench()) : nullptr;
+    std::vector<std::pair<int, int>> all;
+    for (int count = 1; kernel != nullptr && count <= mostMarkedStages; ++count) {
+        if (const auto bytes = sharedBytesOfStages(count, *kernel); bytes && *bytes <= m_range.last) {
+            all.emplace_back(count, *bytes);
+        }
+    }
+    return all;
+}
+
+Plot CurveChart::plot() const {
+    Plot plot{.x = inputScale(),
+              .y = options().curvesShowWarps ? Scale{{0, m_mostWarps * headroomFactor}, 8, tr("Warps per SM"), 4}
+                                             : Scale{{0, 100 * headroomFactor}, 25, tr("Occupancy (%)"), 5}};
+    plot.lines = {{outlineOf(m_upperSteps), QPen(limiterColor(Limiter::TensorMemory), 2, Qt::DashLine)},
+                  {outlineOf(m_curves.front().steps), QPen(palette().color(QPalette::Text), 2)}};
+    for (std::size_t i = 1; i < m_curves.size(); ++i) {
+        plot.lines.push_back({outlineOf(m_curves[i].steps), scenarioPen(static_cast<int>(i - 1), palette())});
+    }
+    if (standsAlone()) {
+        plot.legend = legendOf({this}, palette());
+    }
+    if (const auto tuned = tuning()) {
+        if (const int top = topOfSpillAxis(*tuned); top > 0) {
+            plot.right = Scale{{0, top * headroomFactor}, std::max(1.0, top / 4.0), tr("Spills (bytes)")};
+        }
+        plot.legend.push_back(plot.right ? LegendEntry{tr("spills"), errorColor(palette())}
+                                         : LegendEntry{tr("No cap spills.")});
+        if (tuned->best() != nullptr) {
+            plot.legend.push_back({.text = tr("best without spills"), .area = accentColor(palette()), .isDot = true});
+        }
+    }
+    if (!stages().empty()) {
+        plot.marginLines.setTop(plot.marginLines.top() + 0.8);
+        plot.legend.push_back({tr("≈ num_stages"), {}, QPen(mutedText(palette()), 1, Qt::DashLine)});
+    }
+    return plot;
 }
 
 bool CurveChart::rebuild(const GpuLimits& limits) {
     const Launch& launch = workbench().launch();
     m_range = axisRange(limits, m_axis);
-    int mostWarps = limits.maxWarpsPerSm;
+    m_mostWarps = limits.maxWarpsPerSm;
     std::vector<Curve> curves{{stepsOf(limits, launch)}};
     for (const Scenario& pinned : workbench().pinned()) {
         Curve& curve = curves.emplace_back(Curve{.value = valueOf(pinned.launch)});
         if (const auto own = limitsOf(pinned.device)) {
             curve.steps = stepsOf(*own, pinned.launch);
             m_range.last = std::max(m_range.last, axisRange(*own, m_axis).last);
-            mostWarps = std::max(mostWarps, own->maxWarpsPerSm);
+            m_mostWarps = std::max(m_mostWarps, own->maxWarpsPerSm);
         }
     }
     const bool hasUpperEnd = launch.tensorColumns == Launch::unknownColumns && m_axis != Axis::TensorColumns;
     m_upperSteps = hasUpperEnd ? stepsOf(limits, atItsBest(launch)) : std::vector<Step>();
-    setScales(inputScale(), options().curvesShowWarps ? Scale{0, mostWarps * headroomFactor, 8, tr("Warps per SM")}
-                                                      : Scale{0, 100 * headroomFactor, 25, tr("Occupancy (%)")});
     const bool hasExtras = hasUpperEnd || workbench().tuning() || isTritonOnBench(workbench());
     const bool hadExtras = std::exchange(m_hadExtras, hasExtras);
     return std::exchange(m_curves, curves) != curves || hasExtras || hadExtras;
 }
 
-void CurveChart::paintSteps(QPainter& painter, const std::vector<Step>& steps, const QPen& pen) const {
-    // Rectangles fill many times faster than a wide line is stroked.
-    const QPolygonF corners = outlineOf(steps);
-    const QList<qreal> dashes = pen.style() == Qt::SolidLine ? QList<qreal>{1e4, 0} : pen.dashPattern();
-    qsizetype dash = 0;
-    int dashLeft = qRound(2 * dashes.front());
-    for (qsizetype i = 1; i < corners.size(); ++i) {
-        QPoint from = positionOf(corners[i - 1].x(), corners[i - 1].y()).toPoint();
-        const QPoint to = positionOf(corners[i].x(), corners[i].y()).toPoint();
-        while (from != to) {
-            const QPoint step(std::clamp(to.x() - from.x(), -dashLeft, dashLeft),
-                              std::clamp(to.y() - from.y(), -dashLeft, dashLeft));
-            if (dash % 2 == 0) {
-                painter.fillRect(QRect::span(from, from + step).adjusted(-1, -1, 0, 0), pen.color());
-            }
-            from += step;
-            if (dashLeft -= step.manhattanLength(); dashLeft <= 0) {
-                dash = (dash + 1) % dashes.size();
-                dashLeft = std::max(1, qRound(2 * dashes[dash]) + (dash % 2 == 0 ? -2 : 2));
-            }
-        }
-    }
-}
-
 void CurveChart::paintStages(QPainter& painter) const {
-    const Kernel* kernel = kernelOnBench(workbench());
-    if (kernel == nullptr) {
-        return;
-    }
-    constexpr int mostMarkedStages = 8;
     const QRectF plot = plotArea();
     painter.setFont(scaledFont(font(), 0.85));
-    double freeFrom = plot.left();
-    for (int stages = 1; stages <= mostMarkedStages; ++stages) {
-        const auto bytes = sharedBytesOfStages(stages, *kernel);
-        if (!bytes || *bytes > m_range.last) {
-            continue;
-        }
-        const double x = positionOf(xOf(*bytes), 0).x();
-        const bool isFirst = freeFrom == plot.left();
-        const QString label = isFirst ? tr("≈ num_stages %1").arg(stages) : QString::number(stages);
-        const double labelWidth = painter.fontMetrics().horizontalAdvance(label) + 4;
-        if (x - labelWidth > freeFrom) {
+    double freeFrom = 0;
+    for (const auto& [count, bytes] : stages()) {
+        const double x = positionOf(bytes, 0).x();
+        if (x > freeFrom && shows({1.0 * bytes, shownY().least})) {
             painter.setPen(QPen(mutedText(palette()), 1, Qt::DashLine));
             painter.drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()));
-            painter.drawText(QRectF(x - labelWidth, plot.top() + 4, labelWidth, inLines(this, 1)), label);
-            freeFrom = x;
+            paintLabel(painter, {x, plot.top() - inLines(this, 0.5)}, Qt::AlignHCenter, QString::number(count));
+            freeFrom = x + inLines(this, 0.8);
         }
     }
 }
@@ -246,71 +268,60 @@ void CurveChart::paintAreas(QPainter& painter) const {
     }
 }
 
+QRect CurveChart::spillBar(const Tuning& tuning, const TuningStep& step) const {
+    const QPointF foot(step.kernel.registers, shownY().least);
+    if (step.spillBytes() == 0 || !shows(foot)) {
+        return {};
+    }
+    const double top = (options().curvesShowWarps ? m_mostWarps : 100.0) * step.spillBytes() / topOfSpillAxis(tuning);
+    const QRect line = areaBetween(foot, {foot.x(), top});
+    return line.adjusted(-2, line.height() < 2 && top > foot.y() ? -2 : 0, 2, 0);
+}
+
 void CurveChart::paintSpills(QPainter& painter, const Tuning& tuning) const {
-    int mostBytes = 1;
     for (const TuningStep& step : tuning.steps) {
-        mostBytes = std::max(mostBytes, step.spillBytes());
+        painter.fillRect(spillBar(tuning, step), errorColor(palette()));
     }
-    const QColor color = errorColor(palette());
-    painter.setFont(scaledFont(font(), 0.85));
-    for (const TuningStep& step : tuning.steps) {
-        // The bars have a scale of their own, which the caption gives.
-        const QPointF foot = positionOf(step.kernel.registers, 0);
-        const double barHeight = 0.8 * plotArea().height() * step.spillBytes() / mostBytes;
-        painter.fillRect(QRectF(foot.x() - 2, foot.y(), 4, -std::max(barHeight, step.spillBytes() > 0 ? 3.0 : 0)),
-                         color);
-    }
-    const QRectF captions = plotArea().adjusted(0, 2, -4, 0);
-    painter.setPen(color);
-    painter.drawText(captions, Qt::AlignRight | Qt::AlignTop,
-                     mostBytes > 1 ? tr("▮ spills, up to %1 B").arg(qs(formatCount(mostBytes))) : tr("no cap spills"));
     if (const TuningStep* best = tuning.best()) {
-        const QPointF at = pointOn(m_curves.front(), best->kernel.registers);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(palette().color(QPalette::Active, QPalette::Link), 2));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawEllipse(positionOf(at.x(), at.y()), 9, 9);
-        painter.drawText(captions.translated(0, inLines(this, 1)), Qt::AlignRight | Qt::AlignTop,
-                         tr("◯ best without spills"));
+        // Larger than the launch's dot, which may lie on it.
+        paintDot(painter, pointOn(m_curves.front(), best->kernel.registers), accentColor(palette()), 8.5);
     }
 }
 
-void CurveChart::paintPinnedPoint(QPainter& painter, std::size_t index) const {
-    const Curve& curve = m_curves.at(index + 1);
-    const Step* step = stepAt(curve.steps, curve.value);
-    const QPointF point = pointOn(curve, curve.value);
-    const QColor color = scenarioPen(static_cast<int>(index), palette()).color();
-    if (!curve.steps.empty()) {
-        paintDot(painter, point, color, 5);
+std::vector<QRectF> CurveChart::placesOfMarks() const {
+    std::vector<QRectF> places{QRectF(plotArea().bottomLeft(), QSizeF(plotArea().width(), -inLines(this, 0.7))).normalized()};
+    const auto addDot = [&](QPointF value) {
+        places.push_back(QRectF(-5, -5, 10, 10).translated(positionOf(value.x(), value.y())));
+    };
+    for (const Curve& curve : std::span(m_curves).subspan(1)) {
+        addDot(pointOn(curve, curve.value));
     }
-    if (step != nullptr && hasAxisTitles() && curve.value != valueOf(workbench().launch())) {
-        painter.setFont(scaledFont(font(), 0.88, true));
-        painter.setPen(color);
-        paintLabel(painter, positionOf(point.x(), point.y()) + QPointF(6, -inLines(this, 0.7)), Qt::AlignLeft,
-                   tr("%1: %2 (%3)")
-                       .arg(inputsText(workbench().pinned().at(index).launch), qs(formatPercent(step->occupancy)),
-                            qs(formatCount(step->blocksPerSm, "block"))));
+    if (const auto tuned = tuning()) {
+        for (const TuningStep& step : tuned->steps) {
+            places.emplace_back(spillBar(*tuned, step));
+        }
     }
+    return places;
 }
 
 void CurveChart::paintMarks(QPainter& painter) const {
-    paintSteps(painter, m_upperSteps, QPen(limiterColor(Limiter::TensorMemory), 2, Qt::DashLine));
-    paintSteps(painter, m_curves.front().steps, QPen(palette().color(QPalette::Text)));
+    if (const auto tuned = tuning()) {
+        paintSpills(painter, *tuned);
+    }
+    paintStages(painter);
     for (std::size_t i = 1; i < m_curves.size(); ++i) {
-        paintSteps(painter, m_curves[i].steps, scenarioPen(static_cast<int>(i - 1), palette()));
-    }
-    if (const auto tuning = workbench().tuning(); tuning && m_axis == Axis::Registers) {
-        paintSpills(painter, *tuning);
-    }
-    if (m_axis == Axis::SharedMemory) {
-        paintStages(painter);
-    }
-    for (std::size_t i = 1; i < m_curves.size(); ++i) {
-        paintPinnedPoint(painter, i - 1);
+        if (const Curve& curve = m_curves[i]; !curve.steps.empty()) {
+            paintDot(painter, pointOn(curve, curve.value), scenarioPen(static_cast<int>(i - 1), palette()).color(), 5);
+        }
     }
     if (m_axis != Axis::TensorColumns || workbench().launch().tensorColumns != Launch::unknownColumns) {
         paintCurrentPoint(painter);
     }
+}
+
+int CurveChart::pickedUnit(int usual) const {
+    const auto perTwoPixels = static_cast<unsigned>(2 * shownX().length() / plotArea().width());
+    return isZoomed() ? std::min(usual, static_cast<int>(std::bit_ceil(perTwoPixels))) : usual;
 }
 
 Launch CurveChart::launchAt(Launch base, QPointF value) const {
@@ -319,9 +330,11 @@ Launch CurveChart::launchAt(Launch base, QPointF value) const {
     }
     int picked = qRound(value.x());
     if (m_axis == Axis::Threads) {
-        picked = std::max(1, qRound(value.x() / threadsPerWarp)) * threadsPerWarp;
+        const int unit = shownX().length() > 4 * threadsPerWarp ? threadsPerWarp : 1;
+        picked = std::max(1, qRound(value.x() / unit)) * unit;
     } else if (m_axis == Axis::SharedMemory) {
-        picked *= static_cast<int>(kibibyte);
+        const int unit = pickedUnit(static_cast<int>(kibibyte));
+        picked = qRound(value.x() / unit) * unit;
     } else if (m_axis == Axis::TensorColumns) {
         picked = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(picked, fewestTensorColumns))));
     }
@@ -332,12 +345,15 @@ QString CurveChart::readoutFor(const Launch& launch) const {
     const int value = valueOf(launch);
     QStringList lines{showsWarpCounts() ? tr("%1, at the same registers").arg(inputsText(launch)) : inputsText(launch),
                       resultText(launch)};
-    if (const auto tuning = workbench().tuning(); tuning && m_axis == Axis::Registers) {
+    if (const Step* step = stepAt(m_curves.front().steps, value); step != nullptr && m_axis == Axis::SharedMemory) {
+        lines << tr("The same from %1 to %2 bytes").arg(qs(formatCount(step->first)), qs(formatCount(step->last)));
+    }
+    if (const auto tuned = tuning()) {
         // The steps run downwards, so this is the lowest cap that allows the value.
-        const auto step = std::find_if(tuning->steps.rbegin(), tuning->steps.rend(),
+        const auto step = std::find_if(tuned->steps.rbegin(), tuned->steps.rend(),
                                        [value](const TuningStep& each) { return each.registerCap >= value; });
-        if (step != tuning->steps.rend()) {
-            lines << tr("Capped at %1: %2 spill bytes").arg(step->registerCap.value_or(0)).arg(step->spillBytes());
+        if (step != tuned->steps.rend()) {
+            lines << tr("Capped at %1 registers, it spills %2 bytes").arg(step->registerCap.value_or(0)).arg(step->spillBytes());
         }
     }
     const auto& pinned = workbench().pinned();

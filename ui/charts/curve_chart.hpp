@@ -12,7 +12,7 @@ class CurveChart : public OccupancyChart {
     Q_OBJECT
 
 public:
-    CurveChart(ChartKind kind, Workbench& workbench, QWidget* parent);
+    CurveChart(ChartKind kind, Workbench& workbench);
 
     [[nodiscard]] LimiterSet shownLimiters() const override;
     [[nodiscard]] bool showsTie() const override;
@@ -23,6 +23,8 @@ public:
 
 protected:
     bool rebuild(const GpuLimits& limits) override;
+    [[nodiscard]] Plot plot() const override;
+    [[nodiscard]] std::vector<QRectF> placesOfMarks() const override;
     void paintAreas(QPainter& painter) const override;
     void paintMarks(QPainter& painter) const override;
     [[nodiscard]] Launch launchAt(Launch base, QPointF value) const override;
@@ -44,8 +46,14 @@ private:
     [[nodiscard]] Launch withValue(const Launch& launch, int value) const;
     [[nodiscard]] Scale inputScale() const;
     [[nodiscard]] QPolygonF outlineOf(const std::vector<Step>& steps) const;
-    void paintSteps(QPainter& painter, const std::vector<Step>& steps, const QPen& pen) const;
-    void paintPinnedPoint(QPainter& painter, std::size_t index) const;
+    [[nodiscard]] bool isInBytes() const;
+    /// How far apart the values are that the pointer picks: `usual`, or less while it is zoomed in.
+    [[nodiscard]] int pickedUnit(int usual) const;
+    /// Null unless its spills belong on this chart.
+    [[nodiscard]] std::shared_ptr<const Tuning> tuning() const;
+    /// The shared memory of the open Triton kernel, by num_stages.
+    [[nodiscard]] std::vector<std::pair<int, int>> stages() const;
+    [[nodiscard]] QRect spillBar(const Tuning& tuning, const TuningStep& step) const;
     void paintStages(QPainter& painter) const;
     void paintSpills(QPainter& painter, const Tuning& tuning) const;
     [[nodiscard]] double xOf(double value) const;
@@ -56,6 +64,7 @@ private:
 
     Axis m_axis;
     AxisRange m_range;
+    int m_mostWarps = 1;
     std::vector<Curve> m_curves{1}; ///< The current launch, then each pinned scenario.
     std::vector<Step> m_upperSteps; ///< The current launch at its best, if its tensor columns are unknown.
     bool m_hadExtras = false;       ///< Marks of a kernel or its tuning, which m_curves does not tell of.

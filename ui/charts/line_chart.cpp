@@ -2,10 +2,7 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
-#include "ui/widgets/widgets.hpp"
 #include "warpfit/support/numbers.hpp"
-
-#include <QPainter>
 
 #include <algorithm>
 
@@ -19,21 +16,16 @@ std::optional<QPointF> nearest(const QList<QPointF>& points, double x) {
 
 } // namespace
 
-LineChart::LineChart(const QString& objectName, QWidget* parent) : PlotView(parent) {
-    setObjectName(objectName);
-}
-
 void LineChart::setContents(Contents contents) {
     m_contents = std::move(contents);
-    setAccessibleName(title());
-    double top = m_contents.leastTopY;
-    for (const Line& line : m_contents.lines) {
-        for (const QPointF point : line.points) {
-            top = std::max(top, point.y());
-        }
-    }
-    setScales({m_contents.leastX, m_contents.mostX, m_contents.xTick}, {0, 1.05 * top, m_contents.yTick});
-    update();
+    replot();
+    redraw();
+}
+
+PlotView* LineChart::twin() const {
+    auto* chart = new LineChart({});
+    chart->setContents(m_contents);
+    return chart;
 }
 
 QPen LineChart::penOf(std::size_t line) const {
@@ -41,51 +33,41 @@ QPen LineChart::penOf(std::size_t line) const {
                                              : QPen(seriesColor(static_cast<int>(line)), 2);
 }
 
-void LineChart::paintLines(QPainter& painter) const {
-    painter.setRenderHint(QPainter::Antialiasing);
+Plot LineChart::plot() const {
+    constexpr double narrowestX = 4;
+    Plot plot{.x = {{m_contents.leastX, m_contents.mostX}, m_contents.xTick, m_contents.xTitle, narrowestX}};
+    double top = m_contents.leastTopY;
     for (std::size_t line = 0; line < m_contents.lines.size(); ++line) {
-        const QList<QPointF>& points = m_contents.lines[line].points;
-        for (qsizetype first = 0, end = 1; end <= points.size(); ++end) {
-            if (end == points.size() ||
-                (m_contents.longestStepX && points[end].x() - points[end - 1].x() > *m_contents.longestStepX)) {
-                paintLine(painter, points.mid(first, end - first), penOf(line));
-                first = end;
+        const Line& shown = m_contents.lines[line];
+        plot.legend.push_back({(shown.name + u' ' + shown.legendValue).trimmed(), {}, penOf(line)});
+        std::optional<double> lastX;
+        for (const QPointF point : shown.points) {
+            if (!lastX || (m_contents.longestStepX && point.x() - *lastX > *m_contents.longestStepX)) {
+                plot.lines.push_back({{}, penOf(line)});
             }
+            plot.lines.back().points << point;
+            lastX = point.x();
+            top = std::max(top, point.y());
         }
     }
+    plot.y = {{0, 1.05 * top}, m_contents.yTick, m_contents.yUnit, top / 50};
+    if (const auto x = m_contents.markedX) {
+        const QPen pen(palette().color(QPalette::Text), 1.5, Qt::DotLine);
+        plot.lines.push_back({QList<QPointF>{{*x, 0}, {*x, plot.y.whole.most}}, pen});
+        plot.legend.push_back({tr("this launch"), {}, pen});
+    }
+    return plot;
 }
 
 void LineChart::paintMarks(QPainter& painter) const {
-    paintLines(painter);
-    const QRectF room = titleRowRest();
-    const int swatch = inLines(this, 0.8);
-    painter.setFont(scaledFont(font(), 0.9));
-    double left = room.left();
     for (std::size_t line = 0; line < m_contents.lines.size(); ++line) {
-        const Line& shown = m_contents.lines[line];
-        const QString text = (shown.name + u' ' + shown.legendValue).trimmed();
-        painter.setPen(penOf(line));
-        painter.drawLine(QPointF(left, room.center().y()), QPointF(left + swatch, room.center().y()));
-        painter.setPen(palette().color(QPalette::Text));
-        left += swatch + 4;
-        painter.drawText(QRectF(left, room.top(), width() - left, room.height()), Qt::AlignVCenter, text);
-        left += painter.fontMetrics().horizontalAdvance(text) + swatch;
-        if (!shown.isLimit && !shown.points.isEmpty()) {
+        if (const Line& shown = m_contents.lines[line]; !shown.isLimit && !shown.points.isEmpty()) {
             paintDot(painter, shown.points.back(), penOf(line).color(), 4);
         }
     }
-    if (const auto x = m_contents.markedX) {
-        const QPointF bottom = positionOf(*x, 0);
-        painter.setPen(QPen(palette().color(QPalette::Text), 1.5, Qt::DotLine));
-        painter.drawLine(bottom, QPointF(bottom.x(), plotArea().top()));
-        const bool fitsRight = bottom.x() < plotArea().right() - inLines(this, 6);
-        const QString label = tr("this launch");
-        painter.drawText(bottom + QPointF(fitsRight ? 4 : -4 - painter.fontMetrics().horizontalAdvance(label), -4),
-                         label);
-    }
 }
 
-QPointF LineChart::pointNear(QPointF value) const {
+std::optional<QPointF> LineChart::pointNear(QPointF value) const {
     std::optional<QPointF> best;
     for (const Line& line : m_contents.lines) {
         const auto point = nearest(line.points, value.x());
@@ -93,11 +75,11 @@ QPointF LineChart::pointNear(QPointF value) const {
             best = point;
         }
     }
-    return best.value_or(value);
+    return best;
 }
 
 QString LineChart::readoutAt(QPointF value) const {
-    QStringList lines{qs(formatDecimal(pointNear(value).x(), 0)) + u' ' + m_contents.xUnit};
+    QStringList lines{qs(formatDecimal(pointNear(value).value_or(value).x(), 0)) + u' ' + m_contents.xUnit};
     for (const Line& line : m_contents.lines) {
         if (const auto point = nearest(line.points, value.x())) {
             lines << tr("%1: %2 %3").arg(line.name, qs(formatDecimal(point->y(), 1)), m_contents.yUnit);

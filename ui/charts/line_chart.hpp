@@ -2,11 +2,9 @@
 
 #include "ui/charts/plot_view.hpp"
 
-#include <QPen>
-
 namespace warpfit::ui {
 
-/// A few named lines over one x axis, with their legend in the title row.
+/// A few named lines over one x axis.
 class LineChart : public PlotView {
     Q_OBJECT
 
@@ -21,6 +19,7 @@ public:
         QString title;
         QString placeholder;
         std::vector<Line> lines;
+        QString xTitle;
         QString xUnit;
         QString yUnit;
         double leastX = 0;
@@ -32,20 +31,21 @@ public:
         std::optional<double> markedX;
     };
 
-    explicit LineChart(const QString& objectName, QWidget* parent = nullptr);
+    explicit LineChart(const QString& objectName) : PlotView(objectName) {}
 
     void setContents(Contents contents);
     [[nodiscard]] const Contents& contents() const { return m_contents; }
     [[nodiscard]] QString title() const override { return m_contents.title; }
 
 protected:
+    [[nodiscard]] PlotView* twin() const override;
+    [[nodiscard]] Plot plot() const override;
     [[nodiscard]] QString placeholder() const override { return m_contents.placeholder; }
     void paintMarks(QPainter& painter) const override;
     [[nodiscard]] QString readoutAt(QPointF value) const override;
-    [[nodiscard]] QPointF pointNear(QPointF value) const override;
+    [[nodiscard]] std::optional<QPointF> pointNear(QPointF value) const override;
 
 private:
-    void paintLines(QPainter& painter) const;
     [[nodiscard]] QPen penOf(std::size_t line) const;
 
     Contents m_contents;

@@ -2,12 +2,12 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
-#include "ui/widgets/painting.hpp"
-#include "ui/widgets/widgets.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
 #include "warpfit/report/chart_data.hpp"
 #include "warpfit/support/numbers.hpp"
+
+#include <QPainter>
 
 #include <algorithm>
 
@@ -25,9 +25,7 @@ double cellCenter(int value, const AxisRange& range) {
 
 } // namespace
 
-MapChart::MapChart(Workbench& workbench, QWidget* parent) : OccupancyChart(ChartKind::Map, workbench, parent) {
-    setObjectName("mapChart");
-}
+MapChart::MapChart(Workbench& workbench) : OccupancyChart(ChartKind::Map, workbench, QStringLiteral("mapChart")) {}
 
 QString MapChart::title() const {
     const QString inputs = showsWarpCounts() ? tr("num_warps × registers") : tr("Block size × registers");
@@ -55,9 +53,6 @@ bool MapChart::rebuild(const GpuLimits& limits) {
                                                : occupancyMap(limits, workbench().launch()));
     m_threads = axisRange(limits, Axis::Threads);
     m_registers = axisRange(limits, Axis::Registers);
-    setScales(showsWarpCounts() ? warpCountScale()
-                                : Scale{0, 1.0 * m_threads.last, 1.0 * m_threads.unit, tr("Threads per block")},
-              {0, 1.0 * roundUp(m_registers.last, m_registers.unit), 8, tr("Registers per thread")});
     const auto formerPoints = std::exchange(m_pinnedPoints, {});
     for (const Scenario& scenario : workbench().pinned()) {
         m_pinnedPoints.push_back(pointOf(scenario.launch));
@@ -66,13 +61,36 @@ bool MapChart::rebuild(const GpuLimits& limits) {
            m_map != former || m_pinnedPoints != formerPoints;
 }
 
+bool MapChart::hasGaps() const {
+    return std::ranges::count(m_map.cells, 0, &OccupancyMap::Cell::blocksPerSm) > 0;
+}
+
+QColor MapChart::gapColor() const {
+    return blend(palette().color(QPalette::Base), hairline(palette()), 0.6);
+}
+
+Plot MapChart::plot() const {
+    const Scale threads{{0, 1.0 * m_threads.last}, 1.0 * m_threads.unit, tr("Threads per block"), 4.0 * m_threads.unit};
+    Plot plot{.x = showsWarpCounts() ? warpCountScale() : threads,
+              .y = {{0, 1.0 * roundUp(m_registers.last, m_registers.unit)}, 8, tr("Registers per thread"), 32},
+              .direction = Qt::Horizontal | Qt::Vertical,
+              .hasGrid = false};
+    if (!options().mapShowsLimiters) {
+        plot.legend.push_back({.text = isInFigure() ? tr("100 % occupancy") : tr("100 %"), .isOccupancyScale = true});
+    }
+    if (hasGaps()) {
+        plot.legend.push_back({tr("cannot run"), gapColor()});
+    }
+    if (standsAlone()) {
+        plot.legend.push_back({.text = wholePointLabel(), .area = palette().color(QPalette::Text), .isDot = true});
+        std::ranges::copy(legendOf({this}, palette()), std::back_inserter(plot.legend));
+    }
+    return plot;
+}
+
 void MapChart::paintAreas(QPainter& painter) const {
-    const QRectF plot = plotArea();
-    if (std::ranges::count(m_map.cells, 0, &OccupancyMap::Cell::blocksPerSm) > 0) {
-        painter.fillRect(plot, blend(palette().color(QPalette::Base), hairline(palette()), 0.45));
-        painter.setPen(mutedText(palette()));
-        painter.setFont(scaledFont(font(), 0.9));
-        paintLabel(painter, plot.topRight() + QPointF(-8, inLines(this, 0.7)), Qt::AlignRight, tr("cannot run"));
+    if (hasGaps()) {
+        painter.fillRect(plotArea(), gapColor());
     }
     // Up each column, cells that look alike are one rectangle.
     const auto columns = static_cast<std::size_t>(m_map.columns);
@@ -102,41 +120,11 @@ void MapChart::paintCells(QPainter& painter, const OccupancyMap::Cell& lowest,
 }
 
 void MapChart::paintMarks(QPainter& painter) const {
-    if (!options().mapShowsLimiters) {
-        paintScale(painter);
-    }
     int index = 0;
     for (const QPointF point : m_pinnedPoints) {
         paintDot(painter, point, scenarioPen(index++, palette()).color(), 4.5);
     }
     paintCurrentPoint(painter);
-}
-
-void MapChart::paintScale(QPainter& painter) const {
-    painter.setFont(scaledFont(font(), 0.9));
-    const QString low = QStringLiteral("0");
-    const QString high = QStringLiteral("100 %");
-    const double lowWidth = laidOut(low, painter.font()).size().width() + 4;
-    const double highWidth = laidOut(high, painter.font()).size().width() + 4;
-    QRectF row = titleRowRest();
-    if (row.width() < lowWidth + highWidth + inLines(this, 2)) {
-        // Beside a narrow chart's title there is no room. Its corner that cannot run is empty, except by num_warps.
-        if (plotArea().width() < inLines(this, 12) || showsWarpCounts()) {
-            return;
-        }
-        row = plotArea().adjusted(0, inLines(this, 1.2), -8, 0);
-        row.setHeight(inLines(this, 1.4));
-    }
-    row.setLeft(std::max(row.left(), row.right() - inLines(this, row.top() > 0 ? 6.5 : 11)));
-    painter.setPen(mutedText(palette()));
-    paintLabel(painter, {row.left(), row.center().y()}, Qt::AlignLeft, low);
-    paintLabel(painter, {row.right(), row.center().y()}, Qt::AlignRight, high);
-    const QRectF bar(row.left() + lowWidth, row.center().y() - 4, row.width() - lowWidth - highWidth, 8);
-    QLinearGradient gradient(bar.topLeft(), bar.topRight());
-    for (const double stop : {0.0, 0.25, 0.5, 0.75, 1.0}) {
-        gradient.setColorAt(stop, occupancyColor(stop));
-    }
-    painter.fillRect(bar, gradient);
 }
 
 Launch MapChart::launchAt(Launch base, QPointF value) const {

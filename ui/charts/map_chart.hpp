@@ -10,7 +10,7 @@ class MapChart : public OccupancyChart {
     Q_OBJECT
 
 public:
-    MapChart(Workbench& workbench, QWidget* parent);
+    explicit MapChart(Workbench& workbench);
 
     [[nodiscard]] LimiterSet shownLimiters() const override;
     [[nodiscard]] std::string dataCsv() const override;
@@ -18,6 +18,7 @@ public:
 
 protected:
     bool rebuild(const GpuLimits& limits) override;
+    [[nodiscard]] Plot plot() const override;
     void paintAreas(QPainter& painter) const override;
     void paintMarks(QPainter& painter) const override;
     [[nodiscard]] Launch launchAt(Launch base, QPointF value) const override;
@@ -25,12 +26,12 @@ protected:
     [[nodiscard]] QPointF pointOf(const Launch& launch) const override;
     [[nodiscard]] Launch nudged(QPoint direction) const override;
     [[nodiscard]] QString inputsText(const Launch& launch) const override;
-    [[nodiscard]] bool hasGrid() const override { return false; }
 
 private:
     [[nodiscard]] int columnWidth() const { return showsWarpCounts() ? 1 : m_threads.unit; }
     void paintCells(QPainter& painter, const OccupancyMap::Cell& lowest, const OccupancyMap::Cell& highest) const;
-    void paintScale(QPainter& painter) const;
+    [[nodiscard]] bool hasGaps() const;
+    [[nodiscard]] QColor gapColor() const;
 
     OccupancyMap m_map;
     bool m_showsLimiters = false;

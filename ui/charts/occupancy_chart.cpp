@@ -9,24 +9,76 @@
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
 
-#include <QKeyEvent>
+#include <QEvent>
 
 #include <algorithm>
 #include <bit>
 
 namespace warpfit::ui {
 
-OccupancyChart* OccupancyChart::create(ChartKind kind, Workbench& workbench, QWidget* parent) {
+OccupancyChart* OccupancyChart::create(ChartKind kind, Workbench& workbench) {
     if (kind == ChartKind::Map) {
-        return new MapChart(workbench, parent);
+        return new MapChart(workbench);
     }
-    return new CurveChart(kind, workbench, parent);
+    return new CurveChart(kind, workbench);
 }
 
-OccupancyChart::OccupancyChart(ChartKind kind, Workbench& workbench, QWidget* parent)
-    : PlotView(parent), m_kind(kind), m_workbench(workbench) {
-    setFocusPolicy(Qt::StrongFocus);
+OccupancyChart::OccupancyChart(ChartKind kind, Workbench& workbench, const QString& objectName)
+    : PlotView(objectName), m_kind(kind), m_workbench(workbench) {}
+
+PlotView* OccupancyChart::twin() const {
+    OccupancyChart* chart = create(m_kind, m_workbench);
+    chart->m_options = m_options;
+    chart->takeState();
+    return chart;
+}
+
+std::vector<LegendEntry> OccupancyChart::legendOf(const std::vector<const OccupancyChart*>& charts, const QPalette& palette) {
+    constexpr std::size_t longestNameBytes = 160;
+    const Workbench& workbench = charts.front()->m_workbench;
+    LimiterSet limiters;
+    bool hasTie = false;
+    bool hasCurve = false;
+    for (const OccupancyChart* chart : charts) {
+        if (chart->isModelled()) {
+            limiters.add(chart->shownLimiters());
+            hasTie |= chart->showsTie();
+            hasCurve |= chart->m_kind != ChartKind::Map;
+        }
+    }
+    std::vector<LegendEntry> entries;
+    if (limiters != LimiterSet()) {
+        entries.push_back({tr("Limited by")});
+    }
+    for (const Limiter limiter : limiters.list()) {
+        entries.push_back({qs(limiterName(limiter)), limiterColor(limiter)});
+    }
+    if (hasTie) {
+        entries.push_back({tr("several at once"), tieColor(palette)});
+    }
+    const std::size_t firstLine = entries.size();
+    if (hasCurve && workbench.launch().tensorColumns == Launch::unknownColumns) {
+        entries.push_back(
+            {tr("with the fewest tensor columns"), {}, QPen(limiterColor(Limiter::TensorMemory), 2, Qt::DashLine)});
+    }
+    if (hasCurve && !workbench.pinned().empty()) {
+        entries.push_back({tr("this launch"), {}, QPen(palette.color(QPalette::Text), 2)});
+    }
+    int index = 0;
+    for (const Scenario& scenario : workbench.pinned()) {
+        const QString name = tr("%1 → %2").arg(qs(singleLine(shortened(scenario.name, longestNameBytes))),
+                                               qs(headline(analyze(scenario.device, scenario.launch))));
+        const QPen pen = scenarioPen(index++, palette);
+        entries.push_back(hasCurve ? LegendEntry{name, {}, pen}
+                                   : LegendEntry{.text = name, .area = pen.color(), .isDot = true});
+    }
+    if (firstLine < entries.size()) {
+        // Then the legend's height does not follow the limiters.
+        entries[firstLine].startsRow = true;
+    }
+    return entries;
 }
 
 QString OccupancyChart::placeholder() const {
@@ -43,76 +95,96 @@ QString OccupancyChart::readoutAt(QPointF value) const {
     return readoutFor(launchAt(m_workbench.launch(), value));
 }
 
-QPointF OccupancyChart::pointNear(QPointF value) const {
+std::optional<QPointF> OccupancyChart::pointNear(QPointF value) const {
     return pointOf(launchAt(m_workbench.launch(), value));
+}
+
+bool OccupancyChart::event(QEvent* event) {
+    if (event->type() == QEvent::Show) {
+        takeState();
+    }
+    return PlotView::event(event);
+}
+
+bool OccupancyChart::takeState() {
+    const auto& limits = m_workbench.analysis().limits;
+    m_showsWarpCounts = (m_kind == ChartKind::Threads || m_kind == ChartKind::Map) && isTritonOnBench(m_workbench);
+    return limits && isModelled() && rebuild(*limits);
 }
 
 void OccupancyChart::refresh(const ChartOptions& options) {
     m_options = options;
-    const auto& limits = m_workbench.analysis().limits;
-    m_showsWarpCounts = (m_kind == ChartKind::Threads || m_kind == ChartKind::Map) && isTritonOnBench(m_workbench);
-    const bool hasNewData = limits && isModelled() && rebuild(*limits);
-    const QRegion former = std::exchange(m_pointRegion, isModelled() ? pointRegion() : QRegion());
-    const QString heading = title() + placeholder();
-    if (std::exchange(m_heading, heading) != heading || hasNewData || underMouse()) {
-        setAccessibleName(title());
-        update();
-    } else {
-        update(former + m_pointRegion);
+    if (!isVisible()) {
+        return;
     }
+    const bool hasNewData = takeState();
+    replot();
+    if (!isModelled()) {
+        return;
+    }
+    const QRegion points = m_pointRegion + pointRegion(pointLabelBox());
+    // A dot on the plot's edge reaches over it.
+    redraw(hasNewData ? points + plotArea().toRect().adjusted(-6, -inLines(this, 1), 6, 3) : points);
 }
 
-QString OccupancyChart::pointLabel() const {
+QString OccupancyChart::outcomeText() const {
     const Occupancy result = m_workbench.analysis().occupancy.value_or(Occupancy());
     const QString outcome = m_options.curvesShowWarps && m_kind != ChartKind::Map
                                 ? qs(formatCount(result.warpsPerSm(), "warp"))
                                 : qs(percentText(result));
-    if (hasAxisTitles()) {
-        return tr("%1: %2 (%3)")
-            .arg(inputsText(m_workbench.launch()), outcome, qs(formatCount(result.blocksPerSm, "block")));
-    }
     const auto& reach = m_workbench.analysis().reach;
     return reach && reach->isLimitedByGrid ? tr("room for %1").arg(outcome) : outcome;
 }
 
-QRectF OccupancyChart::pointLabelBox() const {
-    const QPointF value = pointOf(m_workbench.launch());
-    const QPoint at = positionOf(value.x(), value.y()).toPoint();
-    QRectF box(QPointF(), (laidOut(pointLabel(), scaledFont(font(), 0.88, true)).size() + QSizeF(8, 2)).toSize());
-    const QRectF plot = plotArea();
-    constexpr int gap = 6;
-    box.moveLeft(at.x() + gap + box.width() < plot.right() ? at.x() + gap : at.x() - gap - box.width());
-    // A pinned scenario is most often one step up, and must not seem to own the label.
-    const bool prefersBelow = !m_workbench.pinned().empty() && at.y() + gap + box.height() < plot.bottom();
-    box.moveTop(!prefersBelow && at.y() - gap - box.height() > plot.top() ? at.y() - gap - box.height() : at.y() + gap);
-    return box;
+QString OccupancyChart::wholePointLabel() const {
+    return tr("%1: %2 (%3)")
+        .arg(inputsText(m_workbench.launch()), outcomeText(),
+             qs(formatCount(m_workbench.analysis().occupancy.value_or(Occupancy()).blocksPerSm, "block")));
 }
 
-QRegion OccupancyChart::pointRegion() const {
+QString OccupancyChart::pointLabel() const {
+    return standsAlone() && plotArea().width() > inLines(this, 36) ? wholePointLabel() : outcomeText();
+}
+
+QRectF OccupancyChart::pointLabelBox() const {
+    const QSizeF size = laidOut(pointLabel(), scaledFont(font(), 0.88, true)).size() + QSizeF(8, 2);
+    return placeForLabel(pointOf(m_workbench.launch()), size.toSize(), placesOfMarks());
+}
+
+QRegion OccupancyChart::pointRegion(const QRectF& label) const {
     constexpr int reach = 8;
     const QPointF value = pointOf(m_workbench.launch());
+    if (!shows(value)) {
+        return m_pointRegion;
+    }
     const QPoint at = positionOf(value.x(), value.y()).toPoint();
     const QPoint foot(at.x() + reach, std::max(at.y() + reach, qRound(plotArea().bottom()) - 1));
-    return QRegion(QRect(at - QPoint(reach, reach), foot)) + pointLabelBox().toAlignedRect().adjusted(-1, -1, 1, 1);
+    const QRect box = label.toAlignedRect().adjusted(-1, -1, 1, 1);
+    return QRegion(QRect(QPoint(at.x() - reach, std::min(at.y() - reach, box.top())), foot)) + box;
 }
 
 void OccupancyChart::paintCurrentPoint(QPainter& painter) const {
     const QPointF value = pointOf(m_workbench.launch());
     const QColor color = palette().color(QPalette::Text);
-    if (!plotArea().adjusted(-1, -1, 1, 1).contains(positionOf(value.x(), value.y()))) {
+    if (!shows(value)) {
         return;
     }
+    const QRectF box = pointLabelBox();
+    m_pointRegion = pointRegion(box);
     if (m_kind != ChartKind::Map) {
-        const QPoint top = positionOf(value.x(), value.y()).toPoint();
+        // It leads to the label too, which a line may have pushed away.
+        const QPoint at = positionOf(value.x(), value.y()).toPoint();
         painter.setPen(QPen(color, 1, Qt::DotLine));
-        painter.drawLine(top, QPoint(top.x(), qRound(plotArea().bottom()) - 2));
+        painter.drawLine(at.x(), std::min(at.y(), qRound(box.center().y())), at.x(), qRound(plotArea().bottom()) - 2);
     }
     paintDot(painter, value, color, 5.5);
-    const QRectF box = pointLabelBox();
-    paintRounded(painter, box, color, 3);
-    painter.setFont(scaledFont(font(), 0.88, true));
-    painter.setPen(palette().color(QPalette::Base));
-    paintLabel(painter, box.center(), Qt::AlignHCenter, pointLabel());
+    // Anywhere on the map it would cover cells, so a picture has it in the legend.
+    if (m_kind != ChartKind::Map || !isInFigure()) {
+        paintRounded(painter, box, color, 3);
+        painter.setFont(scaledFont(font(), 0.88, true));
+        painter.setPen(palette().color(QPalette::Base));
+        paintLabel(painter, box.center(), Qt::AlignHCenter, pointLabel());
+    }
 }
 
 QString OccupancyChart::resultText(const Launch& launch) const {
@@ -125,11 +197,15 @@ QString OccupancyChart::resultText(const Launch& launch) const {
         .arg(qs(percentText(result)), qs(describeResidency(result)), qs(limiterNames(result.limiters())));
 }
 
-OccupancyChart::Scale OccupancyChart::warpCountScale() {
-    return {.most = largestWarpsExponent + 1,
-            .title = QStringLiteral("num_warps"),
-            .label = [](double column) { return QString::number(1 << qRound(column)); },
-            .labelsBetweenTicks = true};
+Scale OccupancyChart::warpCountScale() {
+    Scale scale{.whole = {0, largestWarpsExponent + 1},
+                .title = QStringLiteral("num_warps"),
+                .narrowest = 2,
+                .kind = Scale::Kind::Names};
+    for (int exponent = 0; exponent <= largestWarpsExponent; ++exponent) {
+        scale.names << QString::number(1 << exponent);
+    }
+    return scale;
 }
 
 int OccupancyChart::warpCountColumn(const Launch& launch) {
@@ -149,36 +225,13 @@ void OccupancyChart::fillByLimiters(QPainter& painter, const QRectF& area, Limit
     }
 }
 
-void OccupancyChart::mousePressEvent(QMouseEvent* event) {
-    m_dragging = event->button() == Qt::LeftButton && isModelled() && plotArea().contains(event->position());
-    m_workbench.endGesture();
-    mouseMoveEvent(event);
+void OccupancyChart::dragTo(QPointF value) {
+    m_workbench.continueGesture(launchAt(m_workbench.gestureStart(), value));
 }
 
-void OccupancyChart::mouseDoubleClickEvent(QMouseEvent* event) {
-    mousePressEvent(event);
-}
-
-void OccupancyChart::mouseMoveEvent(QMouseEvent* event) {
-    PlotView::mouseMoveEvent(event);
-    if (m_dragging && isModelled()) {
-        m_workbench.continueGesture(launchAt(m_workbench.gestureStart(), valueAt(event->position())));
-    }
-}
-
-void OccupancyChart::mouseReleaseEvent(QMouseEvent* /*event*/) {
-    m_dragging = false;
-    m_workbench.endGesture();
-}
-
-void OccupancyChart::keyPressEvent(QKeyEvent* event) {
-    const auto is = [event](Qt::Key key) { return event->key() == key ? 1 : 0; };
-    const QPoint direction(is(Qt::Key_Right) - is(Qt::Key_Left), is(Qt::Key_Up) - is(Qt::Key_Down));
-    if (direction.isNull() || !isModelled()) {
-        event->ignore();
-        return;
-    }
+bool OccupancyChart::step(QPoint direction) {
     m_workbench.setLaunch(nudged(direction));
+    return true;
 }
 
 } // namespace warpfit::ui

@@ -13,7 +13,9 @@ class OccupancyChart : public PlotView {
     Q_OBJECT
 
 public:
-    static OccupancyChart* create(ChartKind kind, Workbench& workbench, QWidget* parent = nullptr);
+    static OccupancyChart* create(ChartKind kind, Workbench& workbench);
+    /// Names the limiters' colours and the lines of some charts of one workbench.
+    static std::vector<LegendEntry> legendOf(const std::vector<const OccupancyChart*>& charts, const QPalette& palette);
 
     [[nodiscard]] ChartKind kind() const { return m_kind; }
     /// Takes the workbench's present state.
@@ -25,7 +27,7 @@ public:
     [[nodiscard]] virtual std::string dataCsv() const = 0;
 
 protected:
-    OccupancyChart(ChartKind kind, Workbench& workbench, QWidget* parent);
+    OccupancyChart(ChartKind kind, Workbench& workbench, const QString& objectName);
 
     // These are called only for a device whose occupancy is modelled.
     /// Returns whether anything but the current point has changed.
@@ -36,9 +38,14 @@ protected:
     /// The launch after an arrow key; `direction` has y pointing up.
     [[nodiscard]] virtual Launch nudged(QPoint direction) const = 0;
 
+    [[nodiscard]] PlotView* twin() const override;
     [[nodiscard]] QString placeholder() const override;
     [[nodiscard]] QString readoutAt(QPointF value) const override;
-    [[nodiscard]] QPointF pointNear(QPointF value) const override;
+    [[nodiscard]] std::optional<QPointF> pointNear(QPointF value) const override;
+    [[nodiscard]] std::optional<QPointF> draggedPoint() const override { return pointOf(m_workbench.launch()); }
+    void dragTo(QPointF value) override;
+    void endDrag() override { m_workbench.endGesture(); }
+    bool step(QPoint direction) override;
 
     [[nodiscard]] Workbench& workbench() const { return m_workbench; }
     [[nodiscard]] const ChartOptions& options() const { return m_options; }
@@ -52,30 +59,28 @@ protected:
     [[nodiscard]] static Launch withWarpCountAt(const Launch& launch, double x);
     /// Tied limiters share the area, one above the other.
     static void fillByLimiters(QPainter& painter, const QRectF& area, LimiterSet limiters);
-    /// Draws the current launch, with its figures beside it.
+    /// Draws the current launch, with its figures where they cover no line and no other mark.
     void paintCurrentPoint(QPainter& painter) const;
-    /// "72 registers", for the point's label.
+    [[nodiscard]] virtual std::vector<QRectF> placesOfMarks() const { return {}; }
+    /// "72 registers: 37.5 % (3 blocks)"
+    [[nodiscard]] QString wholePointLabel() const;
+    /// "72 registers"
     [[nodiscard]] virtual QString inputsText(const Launch& launch) const = 0;
 
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
-    void resizeEvent(QResizeEvent* /*event*/) override { refresh(m_options); }
+    bool event(QEvent* event) override;
 
 private:
     [[nodiscard]] bool isModelled() const { return placeholder().isEmpty(); }
+    bool takeState();
+    [[nodiscard]] QString outcomeText() const;
     [[nodiscard]] QString pointLabel() const;
     [[nodiscard]] QRectF pointLabelBox() const;
-    [[nodiscard]] QRegion pointRegion() const;
+    [[nodiscard]] QRegion pointRegion(const QRectF& label) const;
 
     ChartKind m_kind;
     Workbench& m_workbench;
     ChartOptions m_options;
-    QString m_heading;     ///< The title and placeholder that were last shown.
-    QRegion m_pointRegion; ///< Where the point was last drawn.
-    bool m_dragging = false;
+    mutable QRegion m_pointRegion; ///< Where the point was last drawn.
     bool m_showsWarpCounts = false;
 };
 

@@ -1,11 +1,12 @@
 #include "ui/charts/plot_view.hpp"
 
+#include "ui/charts/chart_canvas.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 
-#include <QMouseEvent>
-#include <QPainter>
+#include <QAction>
+#include <QToolButton>
 
 #include <algorithm>
 #include <cmath>
@@ -13,77 +14,180 @@
 namespace warpfit::ui {
 namespace {
 
-// Around the plot, in lines of text. They are fixed, so that neighbouring charts stay aligned.
 constexpr double titleRowLines = 1.9;
-constexpr double leftMarginLines = 2.6;
-constexpr double bottomMarginLines = 1.6;
-constexpr double rightMarginLines = 1.3;
+constexpr double edgeLines = 0.6;
 constexpr double axisTitleLines = 1.3;
+constexpr double rightAxisLines = 2.8;
+constexpr double buttonLines = 1.6;
 
 } // namespace
 
-PlotView::PlotView(QWidget* parent) : QWidget(parent), m_linePixels(inLines(this, 1)) {
-    setAttribute(Qt::WA_OpaquePaintEvent);
+PlotView::PlotView(const QString& objectName) {
+    setObjectName(objectName);
     setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setMinimumSize(inLines(this, 7), inLines(this, 5));
+    createActions();
 }
 
-void PlotView::setScales(const Scale& x, const Scale& y) {
-    if (x != m_x || y != m_y) {
-        m_x = x;
-        m_y = y;
-        update();
+PlotView* PlotView::forFigure(bool standsAlone) const {
+    PlotView* chart = twin();
+    chart->m_x = m_x;
+    chart->m_y = m_y;
+    chart->m_isInFigure = true;
+    chart->m_isAloneInFigure = standsAlone;
+    return chart;
+}
+
+bool PlotView::standsAlone() const {
+    return m_isAloneInFigure || m_fill->isChecked();
+}
+
+bool PlotView::event(QEvent* event) {
+    switch (event->type()) {
+    case QEvent::Show:
+        if (m_canvas == nullptr) {
+            m_canvas = new ChartCanvas(this, std::bind_front(&PlotView::paintUnder, this),
+                                       std::bind_front(&PlotView::paintOver, this));
+            m_canvas->show();
+            createButtons();
+        }
+        [[fallthrough]];
+    case QEvent::Resize:
+    case QEvent::PaletteChange:
+        replot();
+        redraw();
+        break;
+    case QEvent::Leave: m_pointer.reset(); [[fallthrough]];
+    case QEvent::FocusIn:
+    case QEvent::FocusOut: redraw(); break;
+    default: break;
+    }
+    return QWidget::event(event);
+}
+
+void PlotView::replot() {
+    if (!isVisible() || m_canvas == nullptr) {
+        return;
+    }
+    const bool hasPlot = placeholder().isEmpty();
+    Plot former = std::exchange(m_plot, hasPlot ? plot() : Plot());
+    if (hasPlot) {
+        m_x.setScale(m_plot.x);
+        m_y.setScale(m_plot.y);
+    }
+    const QRectF formerArea = m_area;
+    arrange();
+    m_canvas->setGeometry(rect());
+    if (hasPlot) {
+        m_canvas->showPlot(m_plot, m_area, shownX(), shownY(), hasAxisTitles());
+    } else {
+        m_canvas->showNothing();
+    }
+    m_fit->setEnabled(isZoomed());
+    const bool hasOtherLines = std::exchange(former.lines, m_plot.lines) != m_plot.lines;
+    const QString heading = title() + placeholder();
+    if (std::exchange(m_heading, heading) != heading || former != m_plot || formerArea != m_area) {
+        setAccessibleName(title());
+        redraw();
+    } else if (hasOtherLines) {
+        redraw(m_area.toRect());
     }
 }
 
-QRectF PlotView::plotArea() const {
-    const double titles = m_showsAxisTitles ? axisTitleLines : 0;
-    const auto pixels = [this](double lines) { return std::round(lines * m_linePixels); };
-    return QRectF(rect()).adjusted(pixels(leftMarginLines + titles), pixels(titleRowLines), -pixels(rightMarginLines),
-                                   -pixels(bottomMarginLines + titles));
-}
-
-std::vector<double> PlotView::ticksOf(const Scale& scale) const {
-    const QRectF plot = plotArea();
-    const double labelLines = scale.labelsBetweenTicks ? 1 : 2.8;
-    const double ticksThatFit = (&scale == &m_x ? plot.width() / labelLines : plot.height() / 1.2) / m_linePixels;
-    double interval = scale.leastInterval;
-    while ((scale.most - scale.least) / interval > std::max(ticksThatFit, 1.0)) {
-        interval *= 2;
+void PlotView::redraw(const QRegion& region) {
+    if (m_canvas != nullptr) {
+        // A readout can lie anywhere.
+        m_canvas->viewport()->update(region.isEmpty() || m_pointer ? rect() : region);
     }
-    std::vector<double> ticks;
-    for (int tick = qCeil(scale.least / interval); tick * interval <= scale.most; ++tick) {
-        ticks.push_back(tick * interval);
+}
+
+void PlotView::arrange() {
+    QMarginsF lines = m_plot.marginLines;
+    if (hasAxisTitles()) {
+        lines += QMarginsF(m_plot.y.title.isEmpty() ? 0 : axisTitleLines, 0, 0,
+                           m_plot.x.title.isEmpty() ? 0 : axisTitleLines);
     }
-    return ticks;
-}
-
-QPointF PlotView::positionOf(double x, double y) const {
-    const QRectF plot = plotArea();
-    return {plot.left() + (plot.width() * (x - m_x.least) / (m_x.most - m_x.least)),
-            plot.bottom() - (plot.height() * (y - m_y.least) / (m_y.most - m_y.least))};
-}
-
-QPointF PlotView::valueAt(QPointF position) const {
-    const QRectF plot = plotArea();
-    const double across = std::clamp((position.x() - plot.left()) / plot.width(), 0.0, 1.0);
-    const double up = std::clamp((plot.bottom() - position.y()) / plot.height(), 0.0, 1.0);
-    return {std::lerp(m_x.least, m_x.most, across), std::lerp(m_y.least, m_y.most, up)};
-}
-
-QRect PlotView::areaBetween(QPointF firstValue, QPointF secondValue) const {
-    // Whole pixels, so that neighbouring areas meet without a seam.
-    return QRectF(positionOf(firstValue.x(), firstValue.y()).toPoint(),
-                  positionOf(secondValue.x(), secondValue.y()).toPoint())
-        .normalized()
-        .toRect();
+    if (m_plot.right) {
+        lines.setRight(lines.right() + rightAxisLines);
+    }
+    QMargins margins = (lines * inLines(this, 1)).toMargins();
+    const int edge = inLines(this, edgeLines);
+    m_legend = Legend(m_plot.legend, scaledFont(font(), 0.9), width() - (2 * edge));
+    const QSize legend = m_legend.size();
+    if (const QRect row = titleRowRest().toRect();
+        legend.isEmpty() || (m_legend.isOneRow() && legend.width() <= row.width())) {
+        m_legendCorner = {row.right() - legend.width(), (row.height() - legend.height()) / 2};
+    } else {
+        m_legendCorner = {edge, height() - legend.height() - (edge / 2)};
+        margins.setBottom(margins.bottom() + legend.height() + (edge / 2));
+    }
+    m_area = QRectF(QPointF(margins.left(), margins.top()), size().shrunkBy(margins).expandedTo({8, 8}));
+    if (m_isInFigure && m_plot.bars.empty()) {
+        // With less, the titles of the axes would be cut.
+        setMinimumSize(inLines(this, 12) + margins.left() + margins.right(),
+                       inLines(this, 8.5) + margins.top() + margins.bottom());
+    }
 }
 
 QRectF PlotView::titleRowRest() const {
     const double titleWidth = laidOut(title(), scaledFont(font(), 1, true)).size().width();
+    const double buttons = m_isInFigure ? edgeLines : 0.5 + (buttonLines * (isZoomed() ? 3 : 2));
     return {QPointF(titleWidth + inLines(this, 1.6), 0),
-            QPointF(width() - inLines(this, 2.2), inLines(this, titleRowLines))};
+            QPointF(width() - inLines(this, buttons), inLines(this, titleRowLines))};
+}
+
+QPointF PlotView::positionOf(double x, double y) const {
+    return {m_area.left() + (m_area.width() * (x - shownX().least) / shownX().length()),
+            m_area.bottom() - (m_area.height() * (y - shownY().least) / shownY().length())};
+}
+
+QPointF PlotView::valueAt(QPointF position) const {
+    const double across = std::clamp((position.x() - m_area.left()) / m_area.width(), 0.0, 1.0);
+    const double up = std::clamp((m_area.bottom() - position.y()) / m_area.height(), 0.0, 1.0);
+    return {std::lerp(shownX().least, shownX().most, across), std::lerp(shownY().least, shownY().most, up)};
+}
+
+bool PlotView::shows(QPointF value) const {
+    return m_area.adjusted(-1, -1, 1, 1).contains(positionOf(value.x(), value.y()));
+}
+
+QRect PlotView::areaBetween(QPointF firstValue, QPointF secondValue) const {
+    // Whole pixels, so that neighbouring areas meet without a seam.
+    const auto corner = [x = shownX(), y = shownY(), this](QPointF value) {
+        return positionOf(std::clamp(value.x(), x.least, x.most), std::clamp(value.y(), y.least, y.most)).toPoint();
+    };
+    return QRectF(corner(firstValue), corner(secondValue)).normalized().toRect();
+}
+
+QRectF PlotView::placeForLabel(QPointF value, QSizeF size, std::vector<QRectF> others) const {
+    for (const PlotLine& line : m_plot.lines) {
+        for (qsizetype i = 1; i < line.points.size(); ++i) {
+            const QPointF from = line.points[i - 1];
+            const QPointF to = line.points[i];
+            others.push_back(
+                QRectF(positionOf(from.x(), from.y()), positionOf(to.x(), to.y())).normalized().adjusted(-2, -2, 2, 2));
+        }
+    }
+    constexpr int gap = 6;
+    const QPoint at = positionOf(value.x(), value.y()).toPoint();
+    std::optional<QRectF> nearest;
+    for (int distance = gap; distance < m_area.height(); distance += gap) {
+        for (const double top : {at.y() - distance - size.height(), 1.0 * (at.y() + distance)}) {
+            for (const double left : {1.0 * (at.x() + gap), at.x() - gap - size.width()}) {
+                const QRectF box(QPointF(left, top), size);
+                if (!m_area.contains(box)) {
+                    continue;
+                }
+                if (std::ranges::none_of(others, [&box](const QRectF& other) { return other.intersects(box); })) {
+                    return box;
+                }
+                nearest = nearest.value_or(box);
+            }
+        }
+    }
+    return nearest.value_or(QRectF(m_area.topLeft(), size));
 }
 
 QString PlotView::readout() const {
@@ -91,8 +195,8 @@ QString PlotView::readout() const {
 }
 
 void PlotView::paintDot(QPainter& painter, QPointF value, const QColor& color, double radius) const {
-    const QPointF center = positionOf(value.x(), value.y());
-    if (plotArea().adjusted(-1, -1, 1, 1).contains(center)) {
+    if (shows(value)) {
+        const QPointF center = positionOf(value.x(), value.y());
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(Qt::NoPen);
         painter.setBrush(palette().base());
@@ -103,88 +207,68 @@ void PlotView::paintDot(QPainter& painter, QPointF value, const QColor& color, d
     }
 }
 
-void PlotView::paintLine(QPainter& painter, QPolygonF values, const QPen& pen) const {
-    for (QPointF& point : values) {
-        point = positionOf(point.x(), point.y());
+void PlotView::paintUnder(QPainter& painter, const QRectF& exposed) const {
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    paintCard(painter, *this);
+    if (exposed.top() < inLines(this, titleRowLines - 0.4)) {
+        paintTitleRow(painter);
     }
-    painter.setPen(pen);
-    painter.drawPolyline(values);
-}
-
-void PlotView::paintEvent(QPaintEvent* event) {
-    QPainter painter(this);
-    const bool isInPlot = plotArea().contains(event->rect());
-    if (isInPlot) {
-        painter.fillRect(event->rect(), palette().base());
+    if (const QString text = placeholder(); text.isEmpty()) {
+        m_legend.paint(painter, m_legendCorner, palette());
+        paintAreas(painter);
     } else {
-        paintCard(painter, *this);
-        paintTitles(painter);
-    }
-    if (const QString text = placeholder(); !text.isEmpty()) {
         painter.setFont(font());
         painter.setPen(mutedText(palette()));
-        painter.drawText(rect().adjusted(8, 0, -8, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
-        return;
+        painter.drawText(rect().adjusted(8, inLines(this, titleRowLines), -8, -8), Qt::AlignCenter | Qt::TextWordWrap,
+                         text);
     }
-    paintAreas(painter);
-    if (hasGrid()) {
-        paintGrid(painter);
-    }
-    if (!isInPlot) {
-        paintLabels(painter);
-    }
-    paintMarks(painter);
-    paintReadout(painter);
+    painter.restore();
 }
 
-void PlotView::paintGrid(QPainter& painter) const {
-    const QRect plot = plotArea().toRect();
-    const QColor line = hairline(palette());
-    for (const double x : ticksOf(m_x)) {
-        painter.fillRect(qRound(positionOf(x, 0).x()), plot.top(), 1, plot.height(), line);
-    }
-    for (const double y : ticksOf(m_y)) {
-        painter.fillRect(plot.left(), qRound(positionOf(0, y).y()), plot.width(), 1, line);
-    }
-}
-
-void PlotView::paintLabels(QPainter& painter) const {
-    const QRectF plot = plotArea();
-    const auto labelOf = [](const Scale& scale, double value) {
-        return scale.label != nullptr ? scale.label(value) : QString::number(value, 'f', 0);
-    };
-    painter.setFont(scaledFont(font(), 0.88));
-    painter.setPen(mutedText(palette()));
-    for (const double x : ticksOf(m_x)) {
-        if (const double at = x + (m_x.labelsBetweenTicks ? 0.5 : 0); at <= m_x.most) {
-            paintLabel(painter, {positionOf(at, 0).x(), plot.bottom() + (0.8 * m_linePixels)}, Qt::AlignHCenter,
-                       labelOf(m_x, x));
-        }
-    }
-    for (const double y : ticksOf(m_y)) {
-        paintLabel(painter, {plot.left() - 5, positionOf(0, y).y()}, Qt::AlignRight, labelOf(m_y, y));
-    }
-    if (m_showsAxisTitles) {
-        paintLabel(painter, {plot.center().x(), height() - (0.9 * m_linePixels)}, Qt::AlignHCenter, m_x.title);
-        painter.save();
-        painter.rotate(-90);
-        paintLabel(painter, {-plot.center().y(), 0.9 * m_linePixels}, Qt::AlignHCenter, m_y.title);
-        painter.restore();
-    }
-}
-
-void PlotView::paintTitles(QPainter& painter) const {
+void PlotView::paintTitleRow(QPainter& painter) const {
+    const QRectF rest = titleRowRest();
+    const double edge = inLines(this, edgeLines);
     painter.setFont(scaledFont(font(), 1, true));
     painter.setPen(palette().color(QPalette::Text));
-    paintLabel(painter, {0.6 * m_linePixels, titleRowLines * m_linePixels / 2}, Qt::AlignLeft, title(),
-               width() - (2.4 * m_linePixels));
-}
-
-void PlotView::paintReadout(QPainter& painter) const {
-    if (!m_pointer) {
+    paintLabel(painter, {edge, rest.center().y()}, Qt::AlignLeft, title(), rest.right() - edge);
+    if (!m_pointer || (m_legendCorner.y() < rest.bottom() && !m_plot.legend.empty())) {
         return;
     }
-    paintDot(painter, pointNear(valueAt(*m_pointer)), mutedText(palette()), 4.5);
+    QString hint = draggedPoint() ? tr("Scroll or Shift+drag to zoom") : tr("Scroll or drag to zoom");
+    if (isZoomed()) {
+        hint = tr("Ctrl+drag to pan");
+    }
+    painter.setFont(scaledFont(font(), 0.85));
+    painter.setPen(mutedText(palette()));
+    if (laidOut(hint, painter.font()).size().width() < rest.width()) {
+        paintLabel(painter, {rest.right(), rest.center().y()}, Qt::AlignRight, hint);
+    }
+}
+
+void PlotView::paintOver(QPainter& painter, const QRectF& /*exposed*/) const {
+    if (!placeholder().isEmpty()) {
+        return;
+    }
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    paintMarks(painter);
+    if (m_drag == Drag::Band) {
+        QColor color = accentColor(palette());
+        painter.setPen(color);
+        color.setAlphaF(0.18F);
+        painter.setBrush(color);
+        painter.drawRect(areaBetween(valueAt(m_dragFrom), valueAt(m_dragTo)));
+    } else if (m_pointer && m_drag != Drag::Pan) {
+        paintReadout(painter, *m_pointer);
+    }
+    painter.restore();
+}
+
+void PlotView::paintReadout(QPainter& painter, QPointF pointer) const {
+    if (const auto point = pointNear(valueAt(pointer))) {
+        paintDot(painter, *point, mutedText(palette()), 4.5);
+    }
     const QString text = readout();
     painter.setFont(scaledFont(font(), 0.9));
     constexpr int padding = 5;
@@ -193,30 +277,14 @@ void PlotView::paintReadout(QPainter& painter) const {
                      .boundingRect(room.adjusted(0, 0, -2 * padding, 0), Qt::TextWordWrap, text)
                      .adjusted(0, 0, (2 * padding) + 1, 2 * padding);
     const double gap = inLines(this, 0.9);
-    const bool fitsRight = m_pointer->x() + gap + box.width() < room.right();
-    box.moveLeft(std::max<double>(room.left(), fitsRight ? m_pointer->x() + gap : m_pointer->x() - gap - box.width()));
-    box.moveTop(std::max<double>(room.top(), std::min(m_pointer->y() + gap, room.bottom() - box.height())));
+    const bool fitsRight = pointer.x() + gap + box.width() < room.right();
+    box.moveLeft(std::max<double>(room.left(), fitsRight ? pointer.x() + gap : pointer.x() - gap - box.width()));
+    box.moveTop(std::max<double>(room.top(), std::min(pointer.y() + gap, room.bottom() - box.height())));
     painter.setPen(mutedText(palette()));
     painter.setBrush(palette().color(QPalette::Base));
     painter.drawRoundedRect(box, 3, 3);
     painter.setPen(palette().color(QPalette::Text));
     painter.drawText(box.adjusted(padding, padding, -padding, -padding), Qt::TextWordWrap, text);
-}
-
-void PlotView::leaveEvent(QEvent* /*event*/) {
-    m_pointer.reset();
-    update();
-}
-
-void PlotView::changeEvent(QEvent* event) {
-    m_linePixels = inLines(this, 1);
-    QWidget::changeEvent(event);
-}
-
-void PlotView::mouseMoveEvent(QMouseEvent* event) {
-    const bool isDragged = m_pointer && event->buttons().testFlag(Qt::LeftButton);
-    m_pointer = isDragged || plotArea().contains(event->position()) ? std::optional(event->position()) : std::nullopt;
-    update();
 }
 
 } // namespace warpfit::ui

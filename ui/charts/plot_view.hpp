@@ -1,78 +1,116 @@
 #pragma once
 
-#include <QWidget>
-
-#include <optional>
+#include "ui/charts/zoom.hpp"
 
 namespace warpfit::ui {
 
-/// What every chart shares: two axes, a title row, and a readout under the pointer.
+class ChartCanvas;
+
+/// Every chart. Qt Charts draws its axes, lines and bars; it adds a title row, a legend, a readout and zooming.
 class PlotView : public QWidget {
     Q_OBJECT
 
 public:
-    /// Where a point in the axes' units lies in the widget.
+    [[nodiscard]] virtual QString title() const = 0;
+    /// Where a point in the scales' units lies in the widget.
     [[nodiscard]] QPointF positionOf(double x, double y) const;
+    [[nodiscard]] QRectF plotArea() const { return m_area; }
+    [[nodiscard]] Span shownX() const { return m_x.shown(); }
+    [[nodiscard]] Span shownY() const { return m_y.shown(); }
     /// Empty unless the pointer is over the plot.
     [[nodiscard]] QString readout() const;
-    /// For a chart that must explain itself, at the cost of some room.
-    void showAxisTitles() { m_showsAxisTitles = true; }
-    [[nodiscard]] virtual QString title() const = 0;
+
+    /// A new chart of what this one shows, with no controls. One that stands alone has its whole legend.
+    [[nodiscard]] PlotView* forFigure(bool standsAlone) const;
+    /// It is checked while the chart is to fill its page, which the page sees to.
+    [[nodiscard]] QAction* fillAction() const { return m_fill; }
+
+signals:
+    void copyRequested();
+    void exportRequested();
 
 protected:
-    struct Scale {
-        double least = 0;
-        double most = 1;
-        double leastInterval = 1; ///< Ticks fall on it times a power of two, as densely as their labels allow.
-        QString title;
-        /// For a scale that is not linear: the label at a tick.
-        QString (*label)(double value) = nullptr;
-        bool labelsBetweenTicks = false;
+    explicit PlotView(const QString& objectName);
 
-        bool operator==(const Scale&) const = default;
-    };
-
-    explicit PlotView(QWidget* parent);
-
+    [[nodiscard]] virtual PlotView* twin() const = 0;
     /// Shown in place of the plot, unless it is empty.
-    [[nodiscard]] virtual QString placeholder() const = 0;
-    // These are called only while there is no placeholder.
+    [[nodiscard]] virtual QString placeholder() const { return {}; }
+    // The other virtual functions are called only while there is no placeholder.
+    [[nodiscard]] virtual Plot plot() const = 0;
+    /// Under the grid, the lines and the bars. Nothing is clipped, since Qt's SVG cannot do that.
     virtual void paintAreas(QPainter& /*painter*/) const {}
     virtual void paintMarks(QPainter& painter) const = 0;
     [[nodiscard]] virtual QString readoutAt(QPointF value) const = 0;
     /// The point that the readout speaks of.
-    [[nodiscard]] virtual QPointF pointNear(QPointF value) const = 0;
-    [[nodiscard]] virtual bool hasGrid() const { return true; }
+    [[nodiscard]] virtual std::optional<QPointF> pointNear(QPointF /*value*/) const { return {}; }
 
-    void setScales(const Scale& x, const Scale& y);
-    [[nodiscard]] const Scale& xScale() const { return m_x; }
-    [[nodiscard]] QRectF plotArea() const;
-    [[nodiscard]] bool hasAxisTitles() const { return m_showsAxisTitles; }
-    /// The free part of the title row.
-    [[nodiscard]] QRectF titleRowRest() const;
+    /// The point that the user moves. With one, a rubber band needs Shift.
+    [[nodiscard]] virtual std::optional<QPointF> draggedPoint() const { return {}; }
+    virtual void dragTo(QPointF /*value*/) {}
+    virtual void endDrag() {}
+    virtual void click(QPointF /*value*/) {}
+    /// Takes an arrow key, with y pointing up. If it does not, the key pans.
+    virtual bool step(QPoint /*direction*/) { return false; }
+
+    /// Takes plot() again, and paints what that changes.
+    void replot();
+    void redraw(const QRegion& region = {});
+    [[nodiscard]] bool standsAlone() const;
+    [[nodiscard]] bool isInFigure() const { return m_isInFigure; }
+    [[nodiscard]] bool isZoomed() const { return m_x.isZoomed() || m_y.isZoomed(); }
+    [[nodiscard]] bool shows(QPointF value) const;
+    /// The part of it that is in the plot.
     [[nodiscard]] QRect areaBetween(QPointF firstValue, QPointF secondValue) const;
-    /// The nearest value within the axes.
-    [[nodiscard]] QPointF valueAt(QPointF position) const;
+    /// The nearest place in the plot where a label of a point covers no line, and none of the `others`.
+    [[nodiscard]] QRectF placeForLabel(QPointF value, QSizeF size, std::vector<QRectF> others) const;
     void paintDot(QPainter& painter, QPointF value, const QColor& color, double radius) const;
-    void paintLine(QPainter& painter, QPolygonF values, const QPen& pen) const;
 
-    void paintEvent(QPaintEvent* event) override;
+    bool event(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
-    void leaveEvent(QEvent* event) override;
-    void changeEvent(QEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    [[nodiscard]] std::vector<double> ticksOf(const Scale& scale) const;
-    void paintGrid(QPainter& painter) const;
-    void paintLabels(QPainter& painter) const;
-    void paintTitles(QPainter& painter) const;
-    void paintReadout(QPainter& painter) const;
+    enum class Drag : std::uint8_t { None, Point, Band, Pan };
 
-    Scale m_x;
-    Scale m_y;
-    double m_linePixels; ///< Kept, since every point that is drawn needs it.
-    bool m_showsAxisTitles = false;
+    void createActions();
+    void createButtons();
+    /// The nearest value that shows.
+    [[nodiscard]] QPointF valueAt(QPointF position) const;
+    [[nodiscard]] bool hasAxisTitles() const { return m_plot.needsAxisTitles || m_isInFigure || standsAlone(); }
+    [[nodiscard]] QRectF titleRowRest() const;
+    void arrange();
+    void paintUnder(QPainter& painter, const QRectF& exposed) const;
+    void paintOver(QPainter& painter, const QRectF& exposed) const;
+    void paintTitleRow(QPainter& painter) const;
+    void paintReadout(QPainter& painter, QPointF pointer) const;
+
+    void magnify(double factor, QPointF anchorValue);
+    void magnifyByKey(double factor);
+    void pan(QPointF shares);
+    void zoomToBand();
+    void showZoom();
+
+    ChartCanvas* m_canvas = nullptr; ///< Made when it is first shown, which keeps most charts out of the start-up time.
+    Plot m_plot;
+    QString m_heading; ///< The title and the placeholder that were last shown.
+    Zoom m_x;
+    Zoom m_y;
+    QRectF m_area{0, 0, 1, 1};
+    Legend m_legend;
+    QPoint m_legendCorner;
+    bool m_isInFigure = false;
+    bool m_isAloneInFigure = false;
+
+    QAction* m_fit = nullptr;
+    QAction* m_fill = nullptr;
     std::optional<QPointF> m_pointer;
+    Drag m_drag = Drag::None;
+    QPointF m_dragFrom;
+    QPointF m_dragTo;
 };
 
 } // namespace warpfit::ui

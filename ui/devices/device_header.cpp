@@ -16,10 +16,16 @@ DeviceHeader::DeviceHeader(const Workbench& workbench, QWidget* parent) : QWidge
     refresh();
 }
 
+void DeviceHeader::showInstead(const QString& subject) {
+    m_subject = subject;
+    refresh();
+}
+
 void DeviceHeader::refresh() {
     const Device& device = m_workbench.device();
-    setAccessibleName(qs(oneLineText(device)));
-    setToolTip(plainToolTip(qs(oneLineText(device) + '\n' + device.text("figures_source").value_or("")).trimmed()));
+    const QString details = qs(oneLineText(device) + '\n' + device.text("figures_source").value_or("")).trimmed();
+    setAccessibleName(m_subject.isEmpty() ? qs(oneLineText(device)) : m_subject);
+    setToolTip(plainToolTip(m_subject.isEmpty() ? details : m_subject));
     update();
 }
 
@@ -37,6 +43,11 @@ void DeviceHeader::paintEvent(QPaintEvent* /*event*/) {
     const Device& device = m_workbench.device();
     QPainter painter(this);
     const int gap = inLines(this, 0.8);
+    if (!m_subject.isEmpty()) {
+        painter.setFont(scaledFont(font(), 1.4, true));
+        paintLabel(painter, {2, height() / 2.0}, Qt::AlignLeft, m_subject, width() - 4);
+        return;
+    }
 
     const QString badge = badgeText();
     QRect pill(0, 0, fontMetrics().horizontalAdvance(badge) + gap + 2, inLines(this, 1.3));

@@ -13,6 +13,9 @@ class DeviceHeader : public QWidget {
 public:
     explicit DeviceHeader(const Workbench& workbench, QWidget* parent = nullptr);
 
+    /// For a page that is not about the selected device. With an empty one, the device is named again.
+    void showInstead(const QString& subject);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 
@@ -21,6 +24,7 @@ private:
     [[nodiscard]] QString badgeText() const;
 
     const Workbench& m_workbench;
+    QString m_subject;
 };
 
 } // namespace warpfit::ui

@@ -1,6 +1,6 @@
 #include "ui/export/exporter.hpp"
 
-#include "ui/export/picture.hpp"
+#include "ui/export/export_dialog.hpp"
 #include "ui/support/background.hpp"
 #include "ui/support/qt_text.hpp"
 #include "warpfit/report/report.hpp"
@@ -12,10 +12,18 @@
 
 namespace warpfit::ui {
 
-Exporter::Exporter(QWidget* window) : QObject(window), m_window(window) {}
+Exporter::Exporter(QWidget* window, bool usesSettings)
+    : QObject(window), m_window(window), m_usesSettings(usesSettings) {}
 
-Exporter::Subject Exporter::onScreen(QWidget* widget) {
-    return [widget] { return std::shared_ptr<QWidget>(widget, [](QWidget*) {}); };
+ExportDialog& Exporter::dialog() {
+    if (m_dialog == nullptr) {
+        m_dialog = new ExportDialog(*this, m_window);
+        if (m_usesSettings) {
+            m_dialog->restoreChoices();
+            connect(m_dialog, &QDialog::finished, m_dialog, &ExportDialog::saveChoices);
+        }
+    }
+    return *m_dialog;
 }
 
 void Exporter::save(const QString& title, const QString& baseName, const QList<FileType>& types) {
@@ -50,13 +58,17 @@ void Exporter::write(const QString& path, const FileType& type) {
         [this](const QString& message) { emit failed(message); }, Lane::Saving);
 }
 
-void Exporter::savePicture(const QString& baseName, const Subject& subject) {
-    const auto as = [&subject](PictureFormat format) {
-        return [subject, format] { return renderPicture(*subject(), format); };
+void Exporter::exportPicture(std::vector<Subject> subjects, const QString& name) {
+    dialog().offer(std::move(subjects), name);
+}
+
+void Exporter::saveWindow() {
+    const auto as = [this](PictureFormat format, double density = 1) {
+        return [this, format, density] { return renderPicture(*m_window, format, {m_window->size(), density}); };
     };
-    save(tr("Export Picture"), baseName,
+    save(tr("Save the Window"), QStringLiteral("warpfit"),
          {{tr("PNG"), QStringLiteral("png"), as(PictureFormat::Png)},
-          {tr("PNG at 2x"), QStringLiteral("png"), as(PictureFormat::DoublePng)},
+          {tr("PNG at 2x"), QStringLiteral("png"), as(PictureFormat::Png, 2)},
           {tr("SVG"), QStringLiteral("svg"), as(PictureFormat::Svg)},
           {tr("PDF"), QStringLiteral("pdf"), as(PictureFormat::Pdf)}});
 }
@@ -71,7 +83,19 @@ void Exporter::saveReport(const QString& title, const QString& baseName, const s
 }
 
 void Exporter::copyPicture(const Subject& subject) {
-    QGuiApplication::clipboard()->setImage(renderImage(*subject(), 2));
+    copyFigure(*Figure::of(subject, dialog().chosenStyle()));
+}
+
+void Exporter::copyFigure(Figure& figure) {
+    copyImage(renderImage(figure, figure.paper()));
+}
+
+void Exporter::copyWindow() {
+    copyImage(renderImage(*m_window, {m_window->size(), 2}));
+}
+
+void Exporter::copyImage(const QImage& image) {
+    QGuiApplication::clipboard()->setImage(image);
     emit succeeded(tr("Picture copied"));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/export/figure.hpp"
 #include "warpfit/report/report.hpp"
 
 #include <QList>
@@ -9,9 +10,9 @@
 #include <memory>
 #include <string>
 
-class QWidget;
-
 namespace warpfit::ui {
+
+class ExportDialog;
 
 /// Asks where to save, writes off the GUI thread, and reports how it went.
 class Exporter : public QObject {
@@ -24,19 +25,20 @@ public:
         std::function<std::string()> contents;
         bool ownsItsValues = false; ///< Then `contents` runs off the GUI thread.
     };
-    /// Gives the widget to picture: one on screen, or one made for the purpose.
-    using Subject = std::function<std::shared_ptr<QWidget>()>;
 
-    explicit Exporter(QWidget* window);
-
-    static Subject onScreen(QWidget* widget);
+    Exporter(QWidget* window, bool usesSettings);
 
     /// A suffix that the user types picks its type, whatever type the dialog shows.
     void save(const QString& title, const QString& baseName, const QList<FileType>& types);
-    void savePicture(const QString& baseName, const Subject& subject);
+    /// Opens the dialog on the one of that name.
+    void exportPicture(std::vector<Subject> subjects, const QString& name);
+    void saveWindow();
     /// `report` runs on another thread, so it must use only values that it owns.
     void saveReport(const QString& title, const QString& baseName, const std::function<Report()>& report);
+    /// In the style that the dialog was left with.
     void copyPicture(const Subject& subject);
+    void copyFigure(Figure& figure);
+    void copyWindow();
     void copyText(const std::string& text);
 
 signals:
@@ -45,8 +47,12 @@ signals:
 
 private:
     void write(const QString& path, const FileType& type);
+    void copyImage(const QImage& image);
+    ExportDialog& dialog();
 
     QWidget* m_window;
+    bool m_usesSettings;
+    ExportDialog* m_dialog = nullptr;
     QString m_lastFolder;
 };
 

@@ -1,70 +1,116 @@
 #include "ui/export/figure.hpp"
 
-#include "ui/export/picture.hpp"
-#include "ui/support/qt_text.hpp"
+#include "ui/support/theme.hpp"
+#include "ui/widgets/banner.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "warpfit/support/numbers.hpp"
 
-#include <QHeaderView>
 #include <QLabel>
-#include <QPushButton>
-#include <QTableView>
 #include <QToolButton>
 #include <QVBoxLayout>
+
+#include <cmath>
 
 namespace warpfit::ui {
 namespace {
 
-constexpr int mostFigureRows = 15;
-constexpr int mostExcerptRows = 25;
+// At 96 pixels an inch: a slide of 13⅓ by 7½ inches, and a column of 3½.
+constexpr QSize slidePixels(1280, 720);
+constexpr int paperColumnPixels = 336;
+constexpr double slideTextPoints = 14;
 
-/// Some rows of another model, so that a view of them costs nothing however many there are.
-class RowRange : public QAbstractTableModel {
-public:
-    RowRange(const QAbstractItemModel& all, int first, int count, QObject* parent)
-        : QAbstractTableModel(parent), m_all(all), m_first(first), m_count(count) {}
-
-    [[nodiscard]] int rowCount(const QModelIndex& /*parent*/ = {}) const override { return m_count; }
-    [[nodiscard]] int columnCount(const QModelIndex& /*parent*/ = {}) const override { return m_all.columnCount(); }
-    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
-        const QVariant value = m_all.index(m_first + index.row(), index.column()).data(role);
-        return value.typeId() == QMetaType::QString ? withoutFolders(value.toString()) : value;
+QSize paperPixels(const FigureStyle& style) {
+    switch (style.size) {
+    case FigureStyle::Size::Slide: return slidePixels;
+    case FigureStyle::Size::Column: return {paperColumnPixels, paperColumnPixels};
+    case FigureStyle::Size::Own: break;
     }
-    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-        return m_all.headerData(section, orientation, role);
-    }
-
-private:
-    const QAbstractItemModel& m_all;
-    int m_first;
-    int m_count;
-};
+    return style.ownPixels;
+}
 
 } // namespace
 
-Figure::Figure() : m_layout(new QVBoxLayout(this)), m_heading(paragraphLabel()), m_caption(muted(paragraphLabel())) {
-    setAttribute(Qt::WA_DontShowOnScreen);
-    QPalette paper;
-    paper.setColor(QPalette::Window, palette().color(QPalette::Base));
-    setPalette(paper);
-    setAutoFillBackground(true);
-    m_layout->setContentsMargins(20, 16, 20, 14);
-    m_layout->addWidget(m_heading);
-    m_layout->addWidget(m_caption);
+int Figure::usualTextPoints(const FigureStyle& style) {
+    const QSizeF pixels = paperPixels(style);
+    const double likeSlides =
+        slideTextPoints * std::sqrt(pixels.width() * pixels.height() / (slidePixels.width() * slidePixels.height()));
+    return std::max(8, qRound(likeSlides));
 }
 
-void Figure::setHeading(const QString& heading, const QString& caption) {
-    m_heading->setFont(scaledFont(font(), 1.4, true));
-    m_heading->setText(heading);
-    m_caption->setText(caption);
-    m_caption->setHidden(caption.isEmpty());
-}
-
-void Figure::add(QWidget* part, int heightPixels) {
-    if (heightPixels > 0) {
-        part->setFixedHeight(heightPixels);
+std::unique_ptr<Figure> Figure::of(const Subject& subject, const FigureStyle& style) {
+    constexpr int mostAttempts = 12;
+    double points = style.textPoints.value_or(usualTextPoints(style));
+    for (int attempt = 1;; ++attempt) {
+        std::unique_ptr<Figure> figure(new Figure(style, points));
+        subject.compose(*figure);
+        const double excess = figure->layOut();
+        if (excess <= 1 || attempt == mostAttempts) {
+            return figure;
+        }
+        // Smaller text also wraps less, so the whole excess would be too much.
+        const double smaller = points / std::pow(excess, 0.7);
+        points = smaller >= 8 ? std::floor(smaller) : std::min(smaller, 0.93 * points);
     }
-    m_layout->addWidget(part);
+}
+
+Figure::Figure(const FigureStyle& style, double textPoints)
+    : m_style(style), m_textPoints(textPoints),
+      m_scale(textPoints * Paper::pixelsPerInch / (font().pointSizeF() * logicalDpiY())),
+      m_layout(new QVBoxLayout(this)), m_warnings(new QVBoxLayout), m_title(paragraphLabel()),
+      m_caption(muted(paragraphLabel())) {
+    setAttribute(Qt::WA_DontShowOnScreen);
+    QPalette colors = themePalette(style.isDark);
+    colors.setColor(QPalette::Window, style.isTransparent ? QColor(Qt::transparent) : colors.color(QPalette::Base));
+    setPalette(colors);
+    // Hinted letters would be spaced for another size, and SVG needs a real family's name.
+    QFont scalable(QFontInfo(font()).family());
+    scalable.setPointSizeF(font().pointSizeF());
+    scalable.setHintingPreference(QFont::PreferNoHinting);
+    setFont(scalable);
+    constexpr QSizeF largestPixels(20'000, 20'000);
+    setFixedSize((QSizeF(paperPixels(style)) / m_scale).boundedTo(largestPixels).toSize().expandedTo({1, 1}));
+    const int margin = inLines(this, isNarrow() ? 0.15 : 1);
+    m_layout->setContentsMargins(margin, margin * 3 / 4, margin, margin * 3 / 4);
+    m_layout->setSpacing(5);
+    m_layout->setSizeConstraint(QLayout::SetNoConstraint);
+    m_title->setFont(scaledFont(font(), isNarrow() ? 1.15 : 1.4, true));
+    m_layout->addWidget(m_title);
+    m_layout->addWidget(m_caption);
+    m_layout->addLayout(m_warnings);
+}
+
+Paper Figure::paper() const {
+    switch (m_style.size) {
+    case FigureStyle::Size::Slide: return {slidePixels, 1.5};
+    case FigureStyle::Size::Column: return {QSizeF(size()) * paperColumnPixels / width(), 600 / Paper::pixelsPerInch};
+    case FigureStyle::Size::Own: break;
+    }
+    return {m_style.ownPixels};
+}
+
+bool Figure::isNarrow() const {
+    return width() < inLines(this, 46) && (hasOwnHeight() || height() > width());
+}
+
+void Figure::setHeading(const QString& title, const QString& caption) {
+    m_ownTitle = withoutFolders(title);
+    m_ownCaption = withoutFolders(caption).trimmed();
+    for (const auto& [label, text] : {std::pair{m_title, m_style.title.value_or(m_ownTitle)},
+                                      std::pair{m_caption, m_style.caption.value_or(m_ownCaption)}}) {
+        label->setText(text);
+        label->setHidden(text.isEmpty());
+        // What the user types is theirs to show.
+        label->setProperty("keepsFolders", true);
+    }
+}
+
+void Figure::addWarning(const QString& text, bool isError) {
+    auto* banner = new Banner;
+    m_warnings->addWidget(banner);
+    if (isError) {
+        banner->showError(text);
+    } else {
+        banner->showNotice(text);
+    }
 }
 
 void Figure::addText(const QString& text) {
@@ -73,52 +119,58 @@ void Figure::addText(const QString& text) {
     }
 }
 
-void Figure::addTable(const QTableView& shown) {
-    const int rows = shown.model()->rowCount();
-    addRows(shown, 0, std::min(rows, mostFigureRows));
-    if (rows > mostFigureRows) {
-        add(muted(plainLabel(tr("…and %1").arg(qs(formatCount(rows - mostFigureRows, "more row"))))));
+void Figure::add(QWidget* part) {
+    m_layout->addWidget(part);
+}
+
+void Figure::addRow(const std::vector<Part>& parts) {
+    auto* row = new QBoxLayout(isNarrow() ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    for (const Part& part : parts) {
+        if (part.lines.isValid()) {
+            part.widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+            part.widget->setMinimumSize((part.lines * inLines(this, 1)).toSize());
+        }
+        row->addWidget(part.widget, isNarrow() ? 0 : part.share);
     }
+    m_layout->addLayout(row, isNarrow() ? static_cast<int>(parts.size()) : 1);
+}
+
+void Figure::addTable(const QTableView& shown, const TableChoice& choice) {
+    auto* table = new FigureTable(shown, this);
+    table->arrange(choice, width() - (2 * m_layout->contentsMargins().left()), isNarrow());
+    m_layout->addWidget(table, 1);
 }
 
 void Figure::addExcerpt(const QTableView& shown) {
-    const int current = shown.currentIndex().row();
-    const int count = std::min(shown.model()->rowCount(), mostExcerptRows);
-    const int first = std::clamp(current - (count / 2), 0, shown.model()->rowCount() - count);
-    addRows(shown, first, count)->selectRow(current - first);
+    addTable(shown, {.isExcerpt = true});
 }
 
-QTableView* Figure::addRows(const QTableView& shown, int firstRow, int rowCount) {
-    QTableView* table = gridView({}, {});
-    table->setModel(new RowRange(*shown.model(), firstRow, rowCount, table));
-    table->setFont(shown.font());
-    table->horizontalHeader()->setFont(shown.horizontalHeader()->font());
-    table->setItemDelegate(shown.itemDelegate());
-    table->setTextElideMode(shown.textElideMode());
-    table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    table->verticalHeader()->setDefaultSectionSize(shown.verticalHeader()->defaultSectionSize());
-    table->horizontalHeader()->restoreState(shown.horizontalHeader()->saveState());
-    table->horizontalHeader()->setSortIndicatorShown(false);
-    table->horizontalHeader()->setStretchLastSection(true);
-    table->setMinimumWidth(shown.horizontalHeader()->length() + (2 * table->frameWidth()));
-    fitHeight(table);
-    add(table);
-    return table;
-}
-
-void Figure::finish(int widthPixels) {
-    const QMargins margins = m_layout->contentsMargins();
-    setFixedWidth(std::max(widthPixels + margins.left() + margins.right(), m_layout->minimumSize().width()));
-    // Parts take their contents as they are shown.
-    show();
+double Figure::layOut() {
+    m_layout->addStretch();
+    for (QLabel* label : findChildren<QLabel*>()) {
+        if (!label->property("keepsFolders").toBool()) {
+            label->setText(withoutFolders(label->text()));
+        }
+        if (label->wordWrap()) {
+            wrapLongNames(*label, width() - inLines(this, 4));
+        }
+    }
     for (QWidget* child : findChildren<QWidget*>()) {
         child->setFocusPolicy(Qt::NoFocus);
-        if (qobject_cast<QToolButton*>(child) != nullptr || qobject_cast<QPushButton*>(child) != nullptr) {
+        if (qobject_cast<QToolButton*>(child) != nullptr) {
             child->hide();
         }
     }
-    m_layout->invalidate();
-    setFixedHeight(m_layout->totalHeightForWidth(width()));
+    // Parts take their contents as they are shown, and only then know what they need.
+    show();
+    settleLayouts();
+    if (hasOwnHeight()) {
+        setFixedHeight(std::max(m_layout->totalHeightForWidth(width()), m_layout->totalMinimumSize().height()));
+        settleLayouts();
+    }
+    const QSize least = m_layout->totalMinimumSize();
+    const int leastHeight = std::max(m_layout->totalMinimumHeightForWidth(width()), least.height());
+    return std::max(1.0 * std::max(least.width(), inLines(this, 20)) / width(), 1.0 * leastHeight / height());
 }
 
 } // namespace warpfit::ui

@@ -1,38 +1,81 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/export/figure_table.hpp"
+#include "ui/export/picture.hpp"
+#include "ui/state/figure_style.hpp"
+
+#include <functional>
+#include <memory>
 
 class QLabel;
-class QTableView;
 class QVBoxLayout;
 
 namespace warpfit::ui {
 
-/// A picture for a slide or a pull request: a heading over parts that a page chooses, with no controls.
-/// It never reaches the screen.
+class Figure;
+
+/// Something that can be pictured: a page, or a part of one.
+struct Subject {
+    QString name; ///< For --figure, and for the file.
+    QString label;
+    std::function<void(Figure&)> compose;
+    bool isOffered = true; ///< In the dialog: whether the page shows it now.
+};
+
+/// A picture for a slide or a paper: a heading over parts that a page chooses, with no controls. It never reaches the
+/// screen. It is laid out in the window's font, and its paper scales that to the text size.
 class Figure : public QWidget {
     Q_OBJECT
 
 public:
-    Figure();
+    struct Part {
+        QWidget* widget;
+        int share = 1;
+        /// The least that it needs, where it does not know that itself.
+        QSizeF lines;
+    };
 
-    void setHeading(const QString& heading, const QString& caption = {});
-    /// The figure takes the part. With a height of 0, the part has its own.
-    void add(QWidget* part, int heightPixels = 0);
+    /// With smaller text than the style's, if the parts would not fit with that.
+    static std::unique_ptr<Figure> of(const Subject& subject, const FigureStyle& style);
+    static int usualTextPoints(const FigureStyle& style);
+
+    [[nodiscard]] Paper paper() const;
+    [[nodiscard]] double textPoints() const { return m_textPoints; }
+    // As the subject gave them.
+    [[nodiscard]] const QString& ownTitle() const { return m_ownTitle; }
+    [[nodiscard]] const QString& ownCaption() const { return m_ownCaption; }
+
+    /// Then parts go one under the other.
+    [[nodiscard]] bool isNarrow() const;
+    void setHeading(const QString& title, const QString& caption = {});
+    /// It stands under the heading, and no style leaves it out.
+    void addWarning(const QString& text, bool isError = false);
     void addText(const QString& text);
-    /// The first rows of a table, with the columns that it shows, and a count of the others.
-    void addTable(const QTableView& shown);
+    /// The figure takes the part, which keeps its own height.
+    void add(QWidget* part);
+    /// Side by side unless the figure is narrow. Rows share the height that is left.
+    void addRow(const std::vector<Part>& parts);
+    /// The rows and columns that fit, and a count of the others.
+    void addTable(const QTableView& shown, const TableChoice& choice = {});
     /// The rows around the current one, which stays marked.
     void addExcerpt(const QTableView& shown);
-    /// Lays it out, as high as its parts need.
-    void finish(int widthPixels);
 
 private:
-    QTableView* addRows(const QTableView& shown, int firstRow, int rowCount);
+    Figure(const FigureStyle& style, double textPoints);
 
+    /// Returns by what factor its parts are too large.
+    double layOut();
+    [[nodiscard]] bool hasOwnHeight() const { return m_style.size == FigureStyle::Size::Column; }
+
+    FigureStyle m_style;
+    double m_textPoints;
+    double m_scale;
     QVBoxLayout* m_layout;
-    QLabel* m_heading;
+    QVBoxLayout* m_warnings;
+    QLabel* m_title;
     QLabel* m_caption;
+    QString m_ownTitle;
+    QString m_ownCaption;
 };
 
 } // namespace warpfit::ui

@@ -1,16 +1,69 @@
 #include "ui/pages/page.hpp"
 
-#include "ui/export/figure.hpp"
+#include "ui/charts/page_cover.hpp"
+#include "ui/charts/plot_view.hpp"
+#include "ui/export/exporter.hpp"
+#include "ui/widgets/banner.hpp"
 
 namespace warpfit::ui {
+namespace {
 
-Page::Page(const PageContext& context) : WorkbenchView(context.workbench) {}
+/// "shared_bytesChart" is "shared-bytes".
+QString figureNameOf(const PlotView& chart) {
+    return chart.objectName().remove(QStringLiteral("Chart")).replace(u'_', u'-');
+}
 
-std::shared_ptr<QWidget> Page::asFigure() {
-    auto figure = std::make_shared<Figure>();
-    compose(*figure);
-    figure->finish(width());
-    return figure;
+} // namespace
+
+Page::Page(const PageContext& context)
+    : WorkbenchView(context.workbench), m_exporter(context.exporter), m_cover(new PageCover(*this)) {}
+
+void Page::adoptCharts() {
+    for (PlotView* chart : findChildren<PlotView*>()) {
+        m_charts.push_back(chart);
+        m_cover->offerTo(*chart);
+        connect(chart, &PlotView::copyRequested, this, [this, chart] { copyPicture(figureNameOf(*chart)); });
+        connect(chart, &PlotView::exportRequested, this, [this, chart] { exportPicture(figureNameOf(*chart)); });
+    }
+}
+
+void Page::uncover() {
+    m_cover->uncover();
+}
+
+std::vector<Subject> Page::subjects() {
+    std::vector<Subject> all{subjectOf(objectName(), tr("The whole page"), [this](Figure& figure) { compose(figure); })};
+    for (const PlotView* chart : m_charts) {
+        all.push_back(subjectOf(figureNameOf(*chart), chart->title(), [chart](Figure& figure) {
+            figure.addRow({{chart->forFigure(/*standsAlone=*/true)}});
+        }));
+        all.back().isOffered = chart->isVisibleTo(this);
+    }
+    return all;
+}
+
+Subject Page::subjectOf(const QString& name, const QString& label, const std::function<void(Figure&)>& composeBody) {
+    return {name, label, [this, composeBody](Figure& figure) {
+                head(figure);
+                for (const Banner* banner : findChildren<Banner*>()) {
+                    if (banner->isVisibleTo(this)) {
+                        figure.addWarning(banner->wholeText(), banner->isError());
+                    }
+                }
+                composeBody(figure);
+            }};
+}
+
+void Page::exportPicture(const QString& name) {
+    const auto filling = std::ranges::find(m_charts, m_cover, &QObject::parent);
+    m_exporter.exportPicture(subjects(), name.isEmpty() && filling != m_charts.end() ? figureNameOf(**filling) : name);
+}
+
+void Page::copyPicture(const QString& name) {
+    const std::vector<Subject> all = subjects();
+    if (const auto found = std::ranges::find(all, name, &Subject::name); found != all.end()) {
+        m_exporter.copyPicture(*found);
+    }
 }
 
 } // namespace warpfit::ui

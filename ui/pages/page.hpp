@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/export/figure.hpp"
 #include "ui/state/window_request.hpp"
 #include "ui/widgets/workbench_view.hpp"
 
@@ -7,7 +8,8 @@ namespace warpfit::ui {
 
 class DeviceTreeModel;
 class Exporter;
-class Figure;
+class PageCover;
+class PlotView;
 
 /// All that a page is made from.
 struct PageContext {
@@ -32,8 +34,14 @@ public:
     [[nodiscard]] virtual std::vector<FileSource> sources() const { return {}; }
     /// Closes them; null for a page that holds none.
     [[nodiscard]] virtual QAction* closeAction() const { return nullptr; }
-    /// The page as a picture, without controls.
-    [[nodiscard]] std::shared_ptr<QWidget> asFigure();
+    /// What the window's header names in place of the selected device; empty for a page that is about that.
+    [[nodiscard]] virtual QString ownHeader() const { return {}; }
+
+    /// The page as a picture, under its own name, and then each of its parts.
+    [[nodiscard]] virtual std::vector<Subject> subjects();
+    /// With no name, the dialog opens on the page, or on the chart that fills it.
+    void exportPicture(const QString& name);
+    void copyPicture(const QString& name);
 
 signals:
     void wanted();
@@ -42,8 +50,21 @@ signals:
 protected:
     explicit Page(const PageContext& context);
 
+    /// Lets its charts fill the page and be exported. Call it once, when they are all there.
+    void adoptCharts();
+    /// Puts a chart that fills the page back.
+    void uncover();
+    /// With the page's heading and warnings.
+    Subject subjectOf(const QString& name, const QString& label, const std::function<void(Figure&)>& composeBody);
+    /// Gives the heading of the page's picture, and of each of its parts'.
+    virtual void head(Figure& figure) = 0;
     virtual void compose(Figure& figure) = 0;
     void refresh() override {}
+
+private:
+    Exporter& m_exporter;
+    PageCover* m_cover;
+    std::vector<PlotView*> m_charts;
 };
 
 } // namespace warpfit::ui

@@ -19,6 +19,7 @@ struct WindowRequest {
     std::vector<std::filesystem::path> files;
     std::optional<int> liveOrdinal;
     std::optional<Device> device;
+    std::vector<Device> comparedDevices;
     std::optional<std::string> page;
     Launch launch;
     std::vector<Input> givenInputs; ///< These win over an opened file's.

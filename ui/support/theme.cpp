@@ -59,12 +59,12 @@ void outlineDarkControls() {
     QApplication::setStyle(new OutliningStyle);
 }
 
+QPalette themePalette(bool isDark) {
+    return isDark ? paletteOf(0x2A2D32, 0x1D1F23, 0x3A3E45, 0xE6E8EB) : paletteOf(0xF3F4F6, 0xFFFFFF, 0xF3F4F6, 0x1B1F24);
+}
+
 void applyTheme(Theme theme) {
-    switch (theme) {
-    case Theme::System: QApplication::setPalette(QPalette()); break;
-    case Theme::Light: QApplication::setPalette(paletteOf(0xF3F4F6, 0xFFFFFF, 0xF3F4F6, 0x1B1F24)); break;
-    case Theme::Dark: QApplication::setPalette(paletteOf(0x2A2D32, 0x1D1F23, 0x3A3E45, 0xE6E8EB)); break;
-    }
+    QApplication::setPalette(theme == Theme::System ? QPalette() : themePalette(theme == Theme::Dark));
 }
 
 QColor blend(const QColor& from, const QColor& to, double share) {
@@ -86,6 +86,11 @@ QColor errorColor(const QPalette& palette) {
 
 QColor tint(const QPalette& palette, const QColor& color) {
     return blend(palette.color(QPalette::Base), color, 0.32);
+}
+
+QColor wash(QColor color) {
+    color.setAlphaF(0.17F);
+    return color;
 }
 
 QColor tieColor(const QPalette& palette) {

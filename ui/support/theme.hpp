@@ -12,6 +12,7 @@ namespace warpfit::ui {
 enum class Theme : std::uint8_t { System, Light, Dark };
 
 void applyTheme(Theme theme);
+QPalette themePalette(bool isDark);
 
 /// Qt's own style draws check boxes and pressed buttons almost invisibly on a dark palette.
 void outlineDarkControls();
@@ -25,6 +26,8 @@ QColor errorColor(const QPalette& palette);
 
 /// A pale form of a colour, for an area that text or lines lie on.
 QColor tint(const QPalette& palette, const QColor& color);
+/// A faint, see-through form of a colour, for a cell in either theme.
+QColor wash(QColor color);
 /// Under a curve where several limiters tie.
 QColor tieColor(const QPalette& palette);
 QColor accentColor(const QPalette& palette);

@@ -28,6 +28,7 @@ void Banner::showError(const QString& text) {
 
 void Banner::showNotice(const QString& text) {
     m_isError = false;
+    m_wholeText = text;
     m_label->setText(text);
     m_label->setToolTip({});
     setAccessibleName(text);
@@ -44,6 +45,11 @@ void Banner::showMessages(const QStringList& errors, const QStringList& notices)
     }
     showNotice(shown.join(u'\n'));
     m_label->setToolTip(all.size() > mostLines ? plainToolTip(all.mid(0, 30).join(u'\n')) : QString());
+    constexpr int mostPicturedLines = 8;
+    m_wholeText = all.mid(0, mostPicturedLines).join(u'\n');
+    if (all.size() > mostPicturedLines) {
+        m_wholeText += tr("\n…and %1 more.").arg(all.size() - mostPicturedLines);
+    }
     m_isError = !errors.isEmpty();
 }
 

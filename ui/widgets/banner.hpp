@@ -19,12 +19,16 @@ public:
     void showMessages(const QStringList& errors, const QStringList& notices);
     /// Empty while hidden.
     [[nodiscard]] QString text() const;
+    /// With the messages that only its tool tip has.
+    [[nodiscard]] const QString& wholeText() const { return m_wholeText; }
+    [[nodiscard]] bool isError() const { return m_isError; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     QLabel* m_label;
+    QString m_wholeText;
     bool m_isError = false;
 };
 

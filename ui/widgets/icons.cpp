@@ -31,12 +31,12 @@ const char* strokesOf(Icon icon) {
     case Icon::Live: return "M2 12h5l3-8 4 16 3-8h5";
     case Icon::Occupancy: return "M3 5h6v7h6v7h6";
     case Icon::Working: return "M18 7V4H6l7 8-7 8h12v-3";
-    case Icon::Waves: return "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 20h6";
-    case Icon::Target: return "M5 12a7 7 0 1 0 14 0a7 7 0 1 0-14 0M12 2v6M12 16v6M2 12h6M16 12h6";
     case Icon::Tune: return "M3 7h18M3 17h18M9 3v8M16 13v8";
     case Icon::Pin: return "M8 3h8M10 3v6l-4 6h12l-4-6V3M12 15v7";
     case Icon::Scenarios: return "M3 9l9-5 9 5-9 5zM3 15l9 5 9-5";
     case Icon::Verify: return "M4 13l5 5L20 6";
+    case Icon::Fit: return "M3 10a7 7 0 1 0 14 0a7 7 0 1 0-14 0M15 15l6 6M7 10h6";
+    case Icon::FillPage: return "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5";
     case Icon::File: return "M5 3h9l5 5v13H5zM14 3v5h5";
     }
     return "";

@@ -24,12 +24,12 @@ enum class Icon : std::uint8_t {
     Live,
     Occupancy,
     Working,
-    Waves,
-    Target,
     Tune,
     Pin,
     Scenarios,
     Verify,
+    Fit,
+    FillPage,
     File,
 };
 

@@ -26,6 +26,10 @@ QStaticText laidOut(const QString& text, const QFont& font, int wrapWidth) {
     }
     QStaticText made(shown);
     made.setTextFormat(Qt::PlainText);
+    // A kernel's name has no spaces to break at.
+    QTextOption wrapping;
+    wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    made.setTextOption(wrapping);
     made.setTextWidth(wrapWidth);
     made.prepare({}, font);
     kept.insert(key, new QStaticText(made));
@@ -34,7 +38,10 @@ QStaticText laidOut(const QString& text, const QFont& font, int wrapWidth) {
 
 void paintCard(QPainter& painter, const QWidget& widget) {
     const QPalette& palette = widget.palette();
-    painter.fillRect(widget.rect(), palette.base());
+    // A transparent picture has nothing behind its cards either.
+    if (palette.color(QPalette::Window).alpha() > 0) {
+        painter.fillRect(widget.rect(), palette.base());
+    }
     painter.setBrush(Qt::NoBrush);
     painter.setPen(widget.hasFocus() ? palette.color(QPalette::Highlight) : hairline(palette));
     painter.drawRect(widget.rect().adjusted(0, 0, -1, -1));

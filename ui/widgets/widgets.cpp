@@ -264,6 +264,17 @@ QString breakable(const QString& name) {
     return text;
 }
 
+void wrapLongNames(QLabel& label, int widthPixels) {
+    QStringList words = label.text().split(u' ');
+    for (QString& word : words) {
+        if (label.fontMetrics().size(0, word).width() > widthPixels) {
+            word = breakable(word);
+        }
+    }
+    label.setText(words.join(u' '));
+    label.setMinimumWidth(std::max(label.minimumWidth(), 1));
+}
+
 int inLines(const QWidget* widget, double lines) {
     return qRound(widget->fontMetrics().height() * lines);
 }

@@ -64,6 +64,9 @@ QSplitter* splitterOf(Qt::Orientation orientation, const char* name, QWidget* fi
 /// With places to break a long name at, since a label breaks lines only between words.
 QString breakable(const QString& name);
 
+/// Lets a label break the names that are wider than that.
+void wrapLongNames(QLabel& label, int widthPixels);
+
 /// A size that follows the font, so that layouts hold with larger text.
 int inLines(const QWidget* widget, double lines);
 

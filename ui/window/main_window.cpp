@@ -49,7 +49,7 @@ MainWindow::MainWindow(WindowRequest request)
       m_devices(new DeviceTreeModel(this)), m_gpus(new LiveGpuSource(m_request.enumerate, this)),
       m_intake(new FileIntake(
           this, [this] { return m_workbench->wantedCode(); }, m_request.usesSettings)),
-      m_record(new QAction(iconOf(Icon::Record), tr("Record &a Program…"), this)), m_exporter(new Exporter(this)),
+      m_record(new QAction(iconOf(Icon::Record), tr("Record &a Program…"), this)), m_exporter(new Exporter(this, m_request.usesSettings)),
       m_devicePanel(new DevicePanel(*m_workbench, *m_devices)), m_deviceHeader(new DeviceHeader(*m_workbench)),
       m_toolBar(new QToolBar), m_banner(new Banner), m_hostPage(new HostPage), m_startPage(new StartPage),
       m_views(new QStackedLayout) {
@@ -170,9 +170,11 @@ void MainWindow::showInFront(QWidget* view) {
 
 void MainWindow::showTitle() {
     QStringList parts;
+    const QString ownHeader = m_pages->currentPage()->ownHeader();
+    m_deviceHeader->showInstead(ownHeader);
     if (m_views->currentWidget() == m_pages) {
         parts << sourcesName(m_pages->currentPage()->sources())
-              << qs(shortName(singleLine(m_workbench->device().name())));
+              << (ownHeader.isEmpty() ? qs(shortName(singleLine(m_workbench->device().name()))) : ownHeader);
     }
     parts << QStringLiteral("Warpfit");
     parts.removeAll(QString());
@@ -195,6 +197,10 @@ void MainWindow::applyRequest() {
         m_workbench->adoptLaunch(m_request.launch);
         m_pages->setCurrentWidget(m_pages->pageNamed(QStringLiteral("occupancy")));
     }
+    if (!m_request.comparedDevices.empty()) {
+        m_workbench->setChosenDevices(m_request.comparedDevices);
+        m_pages->setCurrentWidget(m_pages->pageNamed(QStringLiteral("compare")));
+    }
     if (m_request.page == "start" || (m_request.greetsNewcomer && !hasEarlierSession())) {
         showInFront(m_startPage);
     } else if (m_request.page) {
@@ -204,6 +210,20 @@ void MainWindow::applyRequest() {
 
 bool MainWindow::isSettled() const {
     return m_started && std::ranges::none_of(findChildren<Task*>(), &Task::isRunning);
+}
+
+Subject MainWindow::subjectNamed(const std::optional<std::string>& name) {
+    std::vector<std::string> names;
+    for (Page* page : m_pages->pages()) {
+        for (const Subject& subject : page->subjects()) {
+            names.push_back(subject.name.toStdString());
+            if (subject.name == (name ? qs(*name) : m_pages->currentPage()->objectName())) {
+                m_pages->bringToFront(page);
+                return subject;
+            }
+        }
+    }
+    throw InputError("--figure: there is no " + inQuotes(name.value_or("")) + "; choose " + listInWords(names, "or"));
 }
 
 void MainWindow::rethrowRequestError() const {

@@ -13,6 +13,7 @@ class QToolBar;
 namespace warpfit::ui {
 
 class Banner;
+class DeviceHeader;
 class DevicePanel;
 class DeviceTreeModel;
 class Exporter;
@@ -24,6 +25,7 @@ class PageTabs;
 class StartPage;
 class TreeFiles;
 struct IncomingFiles;
+struct Subject;
 
 /// Connects the device tree, the pages and the menus.
 class MainWindow : public QMainWindow {
@@ -38,6 +40,8 @@ public:
     [[nodiscard]] bool isSettled() const;
     /// Throws the first error in carrying out the request, which the window also shows.
     void rethrowRequestError() const;
+    /// The page in front, or with a name, that page or part of one. Its page comes to the front. Throws InputError.
+    [[nodiscard]] Subject subjectNamed(const std::optional<std::string>& name);
     /// For after closing. It stops all reading, waits for the files that are being saved, and says why any failed.
     QStringList finishSaving();
 
@@ -74,7 +78,7 @@ private:
     QAction* m_record;
     Exporter* m_exporter;
     DevicePanel* m_devicePanel;
-    QWidget* m_deviceHeader;
+    DeviceHeader* m_deviceHeader;
     QToolBar* m_toolBar;
     Banner* m_banner;
     HostPage* m_hostPage;

@@ -1,6 +1,6 @@
 #include "ui/window/run_window.hpp"
 
-#include "ui/export/picture.hpp"
+#include "ui/export/figure.hpp"
 #include "ui/support/background.hpp"
 #include "ui/window/main_window.hpp"
 #include "ui/window/quit_signals.hpp"
@@ -69,7 +69,7 @@ int runWindow(WindowRequest request, char* programName) {
     return status;
 }
 
-void saveScreenshot(WindowRequest request, const std::filesystem::path& path, char* programName) {
+void saveScreenshot(WindowRequest request, const std::optional<FigureRequest>& figure, const std::filesystem::path& path, char* programName) {
     const PictureFormat format = pictureFormatOf(path);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     // The offscreen platform warns of window features that a picture does not need.
@@ -87,7 +87,18 @@ void saveScreenshot(WindowRequest request, const std::filesystem::path& path, ch
     window.show();
     QApplication::exec();
     window.rethrowRequestError();
-    writeFile(path, renderPicture(window, format));
+    if (!figure) {
+        writeFile(path, renderPicture(window, format));
+        return;
+    }
+    const Subject subject = window.subjectNamed(figure->name);
+    // A page that has just come to the front may have work to do.
+    if (!window.isSettled()) {
+        QApplication::exec();
+    }
+    settleLayouts();
+    const auto made = Figure::of(subject, figure->style);
+    writeFile(path, renderPicture(*made, format, made->paper()));
 }
 
 } // namespace warpfit::ui

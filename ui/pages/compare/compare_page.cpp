@@ -12,6 +12,7 @@
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/report/comparison_report.hpp"
+#include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QCheckBox>
@@ -26,6 +27,19 @@
 #include <set>
 
 namespace warpfit::ui {
+namespace {
+
+/// What a GPU is chosen by comes first, and what its column's heading says already comes last.
+std::ptrdiff_t rankOfRow(const ComparisonRow& row) {
+    constexpr auto leading = std::to_array<std::string_view>(
+        {"multiprocessors", "global_memory_bytes", "peak_bandwidth_bytes_per_second", "peak_tensor_fp16_flops",
+         "peak_fp32_flops", "l2_cache_bytes", "board_power_milliwatts", "nvlink_bytes_per_second",
+         "peak_tensor_fp8_flops", "peak_fp64_flops", "shared_per_sm_bytes", "compute_capability", "architecture"});
+    const std::ptrdiff_t rank = std::ranges::find(leading, row.key) - leading.begin();
+    return rank == std::ssize(leading) && row.group == PropertyGroup::Identity ? rank + 1 : rank;
+}
+
+} // namespace
 
 ComparePage::ComparePage(const PageContext& context)
     : Page(context), m_devices(context.devices), m_model(new ComparisonModel(this)),
@@ -34,7 +48,7 @@ ComparePage::ComparePage(const PageContext& context)
       m_differencesOnly(new QCheckBox(tr("&Differences only"))), m_rate(new QComboBox), m_charts(new ComparisonCharts),
       m_stack(new QStackedLayout), m_table(gridView(QStringLiteral("comparisonTable"), tr("Comparison"))),
       m_summary(muted(paragraphLabel())), m_addSelected(new QAction(tr("Add Selected Device"), this)),
-      m_makeFirst(new QAction(tr("Make First"), this)), m_remove(new QAction(tr("Remove"), this)),
+      m_makeFirst(new QAction(tr("Use as Baseline"), this)), m_remove(new QAction(tr("Remove"), this)),
       m_clear(new QAction(tr("Clear"), this)), m_export(new QAction(tr("Comparis&on…"), this)) {
     m_table->setModel(m_proxy);
     m_table->setSelectionBehavior(QAbstractItemView::SelectItems);
@@ -52,6 +66,7 @@ ComparePage::ComparePage(const PageContext& context)
     setLayout(inColumn({createToolRow(), {m_stack, 1}, m_summary}, {2, 8, 0, 0}));
     m_stack->addWidget(createEmptyPage());
     m_stack->addWidget(createContents());
+    adoptCharts();
 
     connect(m_differencesOnly, &QCheckBox::toggled, this,
             [this](bool only) { m_proxy->setShowsAll(!only || columns().size() < 2); });
@@ -80,7 +95,7 @@ QWidget* ComparePage::createContents() {
     QLayout* filterRow = inRow({{m_search, 1}, m_differencesOnly, {Space(), 1}, m_makeFirst, m_remove});
     QWidget* lower = widgetOf(inColumn({filterRow, {m_table, 1}}, {}, 4));
     QSplitter* both = splitterOf(Qt::Vertical, "comparisonSplitter", m_charts, lower);
-    both->setSizes({inLines(this, 47), inLines(this, 53)});
+    both->setSizes({inLines(this, 52), inLines(this, 48)});
     both->setCollapsible(0, true);
     return both;
 }
@@ -89,31 +104,50 @@ QList<QAction*> ComparePage::menuActions(Menu menu) const {
     return menu == Menu::Export ? QList{m_export} : QList<QAction*>();
 }
 
-void ComparePage::compose(Figure& figure) {
-    std::vector<std::string> names;
-    std::set<std::string> origins;
-    for (const DeviceGroup& column : columns()) {
-        names.push_back(workbench().fleet() ? column.label() : shortName(singleLine(column.device.name())));
-        origins.insert(sourceLabel(column.device));
+QString ComparePage::ownHeader() const {
+    if (const FleetPointer& fleet = workbench().fleet()) {
+        return tr("The GPUs of %1").arg(qs(formatCount(std::ssize(fleet->hosts), "host")));
     }
-    if (names.empty()) {
+    if (columns().empty()) {
+        return tr("Compare GPUs");
+    }
+    return columns().size() > ComparisonCharts::mostDevices ? tr("%1 GPUs").arg(columns().size())
+                                                            : distinctNames(columns()).join(tr(" vs "));
+}
+
+void ComparePage::head(Figure& figure) {
+    if (columns().empty()) {
         figure.setHeading(tr("No devices are compared"));
         return;
     }
-    figure.setHeading(names.size() > ComparisonCharts::mostDevices ? tr("%1 devices").arg(names.size())
-                                                                   : qs(listInWords(names)),
-                      tr("Figures: %1. %2")
-                          .arg(qs(listInWords(std::vector(origins.begin(), origins.end()))),
-                               qs(comparisonLegend(m_model->comparison()->rows))));
+    std::set<std::string> origins;
+    for (const DeviceGroup& column : columns()) {
+        origins.insert(sourceLabel(column.device));
+    }
+    figure.setHeading(ownHeader(), tr("Source: %1. %2")
+                                       .arg(qs(listInWords(std::vector(origins.begin(), origins.end()))),
+                                            qs(comparisonLegend(m_model->comparison()->rows))));
+    if (!workbench().fleet() && columns().size() > ComparisonCharts::mostDevices) {
+        figure.addWarning(tr("The charts show the first %1.").arg(ComparisonCharts::mostDevices));
+    }
+}
+
+void ComparePage::compose(Figure& figure) {
+    if (columns().empty()) {
+        return;
+    }
     if (!workbench().fleet()) {
-        auto* charts = new ComparisonCharts;
-        charts->setFont(scaledFont(font(), 1.12));
-        charts->setColumns(columns(), rateKinds()[m_rate->currentIndex()]);
-        figure.add(charts, inLines(this, 30));
+        m_charts->compose(figure);
     }
-    if (workbench().fleet() || m_proxy->isSearching()) {
-        figure.addTable(*m_table);
-    }
+    figure.addTable(*m_table, {.keepsAllColumns = true});
+}
+
+std::vector<Subject> ComparePage::subjects() {
+    std::vector<Subject> all = Page::subjects();
+    all.push_back(subjectOf(QStringLiteral("table"), tr("The table"),
+                            [this](Figure& figure) { figure.addTable(*m_table, {.keepsAllColumns = true}); }));
+    all.back().isOffered = !columns().empty();
+    return all;
 }
 
 std::function<Report()> ComparePage::report() const {
@@ -137,21 +171,16 @@ void ComparePage::showCharts() {
 QLayout* ComparePage::createToolRow() {
     auto* picker = new DevicePicker(workbench(), m_devices);
     picker->setObjectName("comparePicker");
-    return inRow({{picker, 3}, m_addSelected, m_clear, {Space(), 1}, labelFor(m_rate, tr("&Rate")), m_rate});
+    return inRow({{picker, 3}, m_addSelected, m_clear, {Space(), 1}, labelFor(m_rate, tr("Peak &rate of")), m_rate});
 }
 
 void ComparePage::createActions(Exporter& exporter) {
-    m_makeFirst->setToolTip(tr("Take ratios against the device of the current cell"));
-    m_remove->setToolTip(tr("Remove the device of the current cell (Delete)"));
+    m_makeFirst->setToolTip(tr("Move the selected column to the front, so that ratios are to it"));
+    m_remove->setToolTip(tr("Remove the selected column (Delete)"));
     m_remove->setShortcut(QKeySequence::Delete);
     m_remove->setShortcutContext(Qt::WidgetShortcut);
     m_export->setObjectName("exportComparison");
     m_export->setEnabled(false);
-    const auto picture = [this] { return asFigure(); };
-    m_charts->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_charts->addAction(tr("&Copy Charts"), this, [&exporter, picture] { exporter.copyPicture(picture); });
-    m_charts->addAction(tr("Export &Picture…"), this,
-                        [this, &exporter, picture] { exporter.savePicture(objectName(), picture); });
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_table->addActions({m_makeFirst, m_remove});
     m_table
@@ -195,7 +224,9 @@ ComparisonPointer ComparePage::compareChosen() const {
             column.members = {{host->label(), column.device}};
         }
     }
-    return std::make_shared<const Comparison>(Comparison{std::move(chosen)});
+    Comparison comparison{std::move(chosen)};
+    std::ranges::stable_sort(comparison.rows, {}, rankOfRow);
+    return std::make_shared<const Comparison>(std::move(comparison));
 }
 
 void ComparePage::shareWidth() {
@@ -230,6 +261,7 @@ void ComparePage::refresh() {
     }
     showCharts();
     updateActions();
+    emit sourcesChanged();
 }
 
 void ComparePage::updateActions() {

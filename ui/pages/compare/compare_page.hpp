@@ -25,6 +25,9 @@ public:
     explicit ComparePage(const PageContext& context);
 
     [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
+    [[nodiscard]] QString ownHeader() const override;
+    [[nodiscard]] std::vector<Subject> subjects() override;
+    void head(Figure& figure) override;
     void compose(Figure& figure) override;
 
 protected:

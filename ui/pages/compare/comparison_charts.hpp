@@ -5,12 +5,17 @@
 
 #include <QWidget>
 
+#include <array>
+
 namespace warpfit::ui {
 
+class Figure;
 class FigureBars;
+class LegendView;
 class RooflineChart;
+struct LegendEntry;
 
-/// The bars and the roofline, side by side.
+/// The bars and the roofline, side by side over their legend.
 class ComparisonCharts : public QWidget {
     Q_OBJECT
 
@@ -21,10 +26,15 @@ public:
     ComparisonCharts();
 
     void setColumns(std::span<const DeviceGroup> columns, const RateKind& rate);
+    void compose(Figure& figure) const;
 
 private:
-    FigureBars* m_bars;
+    [[nodiscard]] std::vector<LegendEntry> legend() const;
+
+    std::array<FigureBars*, 4> m_bars;
     RooflineChart* m_roofline;
+    LegendView* m_legend;
+    QStringList m_names;
 };
 
 } // namespace warpfit::ui

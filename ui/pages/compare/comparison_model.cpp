@@ -25,15 +25,38 @@ QString describeColumn(const DeviceGroup& column) {
     return lines.join(u'\n');
 }
 
+QString shortNameOf(const DeviceGroup& column) {
+    return qs(shortName(singleLine(column.device.name())));
+}
+
+QString originOfColumn(const DeviceGroup& column) {
+    return qs(column.members.empty() ? sourceLabel(column.device) : column.label());
+}
+
 } // namespace
+
+QStringList distinctNames(std::span<const DeviceGroup> columns) {
+    QStringList names;
+    std::ranges::transform(columns, std::back_inserter(names), shortNameOf);
+    const auto tellApart = [&names](const auto& withMore) {
+        const QStringList before = names;
+        for (qsizetype i = 0; i < names.size(); ++i) {
+            if (before.count(before[i]) > 1) {
+                names[i] = withMore(before[i], i);
+            }
+        }
+    };
+    tellApart([&](const QString& name, qsizetype i) { return QStringLiteral("%1 (%2)").arg(name, originOfColumn(columns[i])); });
+    tellApart([](const QString& name, qsizetype i) { return QStringLiteral("%1 #%2").arg(name, QString::number(i + 1)); });
+    return names;
+}
 
 void ComparisonModel::setComparison(ComparisonPointer comparison) {
     beginResetModel();
     m_comparison = std::move(comparison);
     m_titles = QStringList{tr("Property")};
     for (const DeviceGroup& column : m_comparison->columns) {
-        m_titles << qs(shortName(singleLine(column.device.name())) + '\n' +
-                       (column.members.empty() ? sourceLabel(column.device) : column.label()));
+        m_titles << shortNameOf(column) + u'\n' + originOfColumn(column);
     }
     endResetModel();
 }
@@ -73,7 +96,7 @@ QVariant ComparisonModel::data(const QModelIndex& index, int role) const {
     case Qt::ForegroundRole: return value ? QVariant() : QBrush(mutedText(palette));
     case Qt::BackgroundRole:
         return value && row.values.front() && value != row.values.front()
-                   ? QBrush(blend(palette.color(QPalette::Base), palette.color(QPalette::Highlight), 0.16))
+                   ? QBrush(wash(accentColor(palette)))
                    : QVariant();
     default: return {};
     }

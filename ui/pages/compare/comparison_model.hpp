@@ -6,6 +6,9 @@
 
 namespace warpfit::ui {
 
+/// Their short names, with where they are from if that alone tells two apart.
+QStringList distinctNames(std::span<const DeviceGroup> columns);
+
 /// Properties down the side and devices across. Rows that do not differ are hidden by default.
 class ComparisonModel : public QAbstractTableModel {
     Q_OBJECT

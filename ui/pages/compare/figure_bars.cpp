@@ -4,91 +4,97 @@
 #include "ui/support/theme.hpp"
 #include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "warpfit/device/catalog.hpp"
-#include "warpfit/support/text.hpp"
 
 namespace warpfit::ui {
 namespace {
 
-constexpr double groupTitleLines = 1.7;
+constexpr double barTopLines = 1.7;
+constexpr double barBottomLines = 0.3;
 
-QString figureText(const std::optional<KeyFigure>& figure) {
-    return figure ? qs(figure->text) : QObject::tr("unknown");
+QString figureText(const FigureBars::Bar& bar) {
+    return bar.figure ? qs(bar.figure->text) : QObject::tr("unknown");
+}
+
+QString nameOfBar(const FigureBars::Bar& bar) {
+    return bar.name;
+}
+
+double lengthOfBar(const FigureBars::Bar& bar) {
+    return std::max(0.0, bar.figure.value_or(KeyFigure()).amount);
 }
 
 } // namespace
 
-FigureBars::FigureBars(QWidget* parent) : QWidget(parent) {
-    setObjectName("figureBars");
-    setAccessibleName(tr("The main figures of each GPU"));
-}
-
-void FigureBars::setDevices(const std::vector<Device>& devices, const RateKind& rate) {
-    m_names.clear();
-    m_groups = {{tr("Memory")},
-                {tr("Memory bandwidth")},
-                {tr("Peak rate: %1").arg(qs(rate.label))},
-                {tr("Shared memory per SM")}};
+void FigureBars::setBars(const QString& title, std::vector<Bar> bars) {
+    m_title = title;
+    m_bars = std::move(bars);
     QStringList lines;
-    for (const Device& device : devices) {
-        m_names << qs(shortName(singleLine(device.name())));
-        auto group = m_groups.begin();
-        for (const auto& figure : {memoryFigure(device), keyFigure(device, "peak_bandwidth_bytes_per_second"),
-                                   keyFigure(device, rate.key), keyFigure(device, "shared_per_sm_bytes")}) {
-            lines << tr("%1, %2: %3").arg(m_names.back(), group->title, figureText(figure));
-            (group++)->figures.push_back(figure);
-        }
+    for (const Bar& bar : m_bars) {
+        lines << tr("%1: %2").arg(bar.name, figureText(bar));
     }
     setAccessibleDescription(lines.join(u'\n'));
-    setMinimumHeight(2 * inLines(this, groupTitleLines + 0.4 + (0.95 * static_cast<double>(devices.size()))));
-    update();
+    setMinimumHeight(inLines(this, barTopLines + barBottomLines + (1.05 * static_cast<double>(m_bars.size()))));
+    replot();
+    redraw();
 }
 
-void FigureBars::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    paintCard(painter, *this);
-    const double margin = inLines(this, 0.6);
-    const QSizeF size(width() / 2.0, (height() - margin) / 2);
-    int position = 0;
-    for (const Group& group : m_groups) {
-        const auto [row, column] = std::div(position++, 2);
-        paintGroup(painter, group,
-                   QRectF(QPointF(column * size.width(), row * size.height()), size).adjusted(margin, 0, -margin, 0));
-    }
+PlotView* FigureBars::twin() const {
+    auto* chart = new FigureBars({});
+    chart->setBars(m_title, m_bars);
+    chart->setMinimumWidth(std::max(qCeil(laidOut(m_title, scaledFont(font(), 1, true)).size().width()) + inLines(this, 1.5),
+                                    inLines(this, 19)));
+    return chart;
 }
 
-void FigureBars::paintGroup(QPainter& painter, const Group& group, const QRectF& area) const {
-    const double titleHeight = inLines(this, groupTitleLines);
-    painter.setFont(scaledFont(font(), 1, true));
-    painter.setPen(palette().color(QPalette::Text));
-    paintLabel(painter, area.topLeft() + QPointF(0, 0.56 * titleHeight), Qt::AlignLeft, group.title, area.width());
-    painter.setFont(scaledFont(font(), 0.85));
-    double most = 1;
-    double nameWidth = 0;
-    double figureWidth = 0;
-    for (qsizetype i = 0; i < m_names.size(); ++i) {
-        most = std::max(most, group.figures[i].value_or(KeyFigure()).amount);
-        nameWidth = std::max<double>(nameWidth, painter.fontMetrics().horizontalAdvance(m_names[i]));
-        figureWidth =
-            std::max<double>(figureWidth, painter.fontMetrics().horizontalAdvance(figureText(group.figures[i])));
+QString FigureBars::placeholder() const {
+    return m_bars.empty() ? tr("No GPUs are compared.") : QString();
+}
+
+double FigureBars::widest(QString (*text)(const Bar&)) const {
+    double pixels = 0;
+    for (const Bar& bar : m_bars) {
+        pixels = std::max(pixels, laidOut(text(bar), scaledFont(font(), 0.88)).size().width());
     }
-    nameWidth = std::min(nameWidth, area.width() * 0.38);
-    const double pitch = std::min<double>(inLines(this, 2.2), (area.height() - titleHeight) /
-                                                                  std::max(1.0, static_cast<double>(m_names.size())));
-    const double longest = std::max(0.0, area.width() - nameWidth - figureWidth - 12);
-    for (int i = 0; i < m_names.size(); ++i) {
-        const auto& figure = group.figures[i];
-        const double middle = area.top() + titleHeight + ((i + 0.5) * pitch);
-        const QRectF bar(area.left() + nameWidth + 6, middle - (0.36 * pitch),
-                         figure ? longest * std::max(0.0, figure->amount) / most : 0, 0.72 * pitch);
-        painter.setPen(mutedText(palette()));
-        paintLabel(painter, {area.left(), middle}, Qt::AlignLeft, m_names[i], nameWidth);
-        paintRounded(painter, bar, seriesColor(i), 2);
-        if (figure) {
-            painter.setPen(palette().color(QPalette::Text));
+    return pixels / inLines(this, 1);
+}
+
+bool FigureBars::hasRoomForNames() const {
+    return inLines(this, widest(nameOfBar) + widest(figureText) + 5) < width();
+}
+
+Plot FigureBars::plot() const {
+    const int count = static_cast<int>(m_bars.size());
+    const double most = std::max(1.0, lengthOfBar(std::ranges::max(m_bars, {}, lengthOfBar)));
+    Plot plot{.x = {.whole = {0, most}, .interval = most, .narrowest = most / 1000, .kind = Scale::Kind::Unlabelled},
+              .y = {.whole = {-0.5, count - 0.5}, .kind = Scale::Kind::Names},
+              .hasGrid = false,
+              .marginLines = {hasRoomForNames() ? widest(nameOfBar) + 1 : 0.6, barTopLines,
+                              widest(figureText) + (isZoomed() ? 1.8 : 0.9), barBottomLines}};
+    for (int bar = 0; bar < count; ++bar) {
+        plot.y.names.prepend(hasRoomForNames() ? m_bars[bar].name : QString());
+        BarPart& part = plot.bars.emplace_back(BarPart{seriesColor(bar), QList<double>(count)});
+        part.lengths[placeOf(bar)] = lengthOfBar(m_bars[bar]);
+        if (standsAlone() && !hasRoomForNames()) {
+            plot.legend.push_back({m_bars[bar].name, part.color});
         }
-        paintLabel(painter, {bar.right() + 5, middle}, Qt::AlignLeft, figureText(figure));
     }
+    return plot;
+}
+
+void FigureBars::paintMarks(QPainter& painter) const {
+    painter.setFont(scaledFont(font(), 0.88));
+    for (int number = 0; number < std::ssize(m_bars); ++number) {
+        const Bar& bar = m_bars[number];
+        const QPointF end = positionOf(std::clamp(lengthOfBar(bar), shownX().least, shownX().most), placeOf(number));
+        painter.setPen(bar.figure ? palette().color(QPalette::Text) : mutedText(palette()));
+        paintLabel(painter, end + QPointF(5, 0), Qt::AlignLeft,
+                   (lengthOfBar(bar) > shownX().most ? QStringLiteral("→ ") : QString()) + figureText(bar));
+    }
+}
+
+QString FigureBars::readoutAt(QPointF value) const {
+    const Bar& bar = m_bars.at(std::clamp(placeOf(qRound(value.y())), 0, placeOf(0)));
+    return tr("%1: %2").arg(bar.name, figureText(bar));
 }
 
 } // namespace warpfit::ui

@@ -2,11 +2,7 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
-#include "ui/widgets/painting.hpp"
-#include "ui/widgets/widgets.hpp"
-#include "warpfit/device/catalog.hpp"
 #include "warpfit/support/numbers.hpp"
-#include "warpfit/support/text.hpp"
 
 #include <cmath>
 
@@ -14,10 +10,8 @@ namespace warpfit::ui {
 namespace {
 
 constexpr double tera = 1e12;
-
-QString powerOfTenText(double exponent) {
-    return QString::number(std::pow(10, exponent));
-}
+// Adding two vectors of floats is 1/12 of an operation a byte.
+constexpr double leastExponent = -1.3;
 
 QPointF pointOnRoof(const Roofline& line, double x) {
     return {x, std::log10(line.peakAt(std::pow(10, x)) / tera)};
@@ -25,43 +19,62 @@ QPointF pointOnRoof(const Roofline& line, double x) {
 
 } // namespace
 
-RooflineChart::RooflineChart(QWidget* parent) : PlotView(parent) {
-    setObjectName("roofline");
-    showAxisTitles();
-}
-
-void RooflineChart::setDevices(const std::vector<Device>& devices, const RateKind& rate) {
+void RooflineChart::setColumns(std::span<const DeviceGroup> columns, const QStringList& names, const RateKind& rate) {
     m_rateName = qs(rate.label);
     m_operations = propertyWithKey(rate.key).unit == Unit::Flops ? QStringLiteral("FLOP") : QStringLiteral("OP");
     m_roofs.clear();
     m_leftOut.clear();
     QStringList lines;
-    std::vector<double> ridges;
-    for (const Device& device : devices) {
-        const QString name = qs(shortName(singleLine(device.name())));
-        if (const auto line = rooflineOf(device, rate.key)) {
-            m_roofs.push_back({name, seriesColor(static_cast<int>(&device - devices.data())), *line});
-            ridges.push_back(std::log10(line->ridge()));
+    for (int number = 0; number < names.size(); ++number) {
+        const QString& name = names[number];
+        if (const auto line = rooflineOf(columns[number].device, rate.key)) {
+            m_roofs.push_back({name, seriesColor(number), *line});
             lines << tr("%1 is limited by memory below %2 %3 per byte.")
                          .arg(name, qs(formatDecimal(line->ridge(), 1)), m_operations);
         } else {
             m_leftOut << name;
         }
     }
-    setAccessibleName(title());
     setAccessibleDescription(lines.join(u'\n'));
-    if (!ridges.empty()) {
-        const double left = std::floor(std::ranges::min(ridges) - 1);
-        const double right = std::ranges::max(ridges) + 0.9;
-        std::vector<double> heights;
-        for (const Roof& roof : m_roofs) {
-            heights.insert(heights.end(), {pointOnRoof(roof.line, left).y(), pointOnRoof(roof.line, right).y()});
+    replot();
+    redraw();
+}
+
+PlotView* RooflineChart::twin() const {
+    auto* chart = new RooflineChart;
+    chart->m_rateName = m_rateName;
+    chart->m_operations = m_operations;
+    chart->m_roofs = m_roofs;
+    chart->m_leftOut = m_leftOut;
+    return chart;
+}
+
+Plot RooflineChart::plot() const {
+    const auto ridgeOf = [](const Roof& roof) { return std::log10(roof.line.ridge()); };
+    const Span across{std::min(leastExponent, ridgeOf(std::ranges::min(m_roofs, {}, ridgeOf)) - 1),
+                      ridgeOf(std::ranges::max(m_roofs, {}, ridgeOf)) + 0.9};
+    Plot plot{.direction = Qt::Horizontal | Qt::Vertical, .needsAxisTitles = true};
+    std::vector<double> heights;
+    for (const Roof& roof : m_roofs) {
+        const QList corners{pointOnRoof(roof.line, across.least), pointOnRoof(roof.line, ridgeOf(roof)),
+                            pointOnRoof(roof.line, across.most)};
+        plot.lines.push_back({corners, QPen(roof.color, 2)});
+        heights.insert(heights.end(), {corners.front().y(), corners.back().y()});
+        if (standsAlone()) {
+            plot.legend.push_back({roof.name, {}, plot.lines.back().pen});
         }
-        setScales({left, right, 1, tr("%1 per byte of memory traffic").arg(m_operations), powerOfTenText},
-                  {std::floor(std::ranges::min(heights)), std::ranges::max(heights) + 0.15, 1,
-                   tr("Peak T%1/s").arg(m_operations), powerOfTenText});
     }
-    update();
+    if (!m_leftOut.isEmpty()) {
+        plot.legend.push_back({tr("No such rate: %1").arg(m_leftOut.join(QStringLiteral(", ")))});
+    }
+    constexpr double narrowest = 0.7;
+    plot.x = {across, 1, tr("%1 per byte of memory traffic").arg(m_operations), narrowest, Scale::Kind::PowersOfTen};
+    plot.y = {{std::ranges::min(heights) - 0.1, std::ranges::max(heights) + 0.25},
+              1,
+              tr("Peak T%1/s").arg(m_operations),
+              narrowest,
+              Scale::Kind::PowersOfTen};
+    return plot;
 }
 
 QString RooflineChart::placeholder() const {
@@ -70,37 +83,11 @@ QString RooflineChart::placeholder() const {
 
 void RooflineChart::paintMarks(QPainter& painter) const {
     for (const Roof& roof : m_roofs) {
-        const QPointF ridge = pointOnRoof(roof.line, std::log10(roof.line.ridge()));
-        painter.setRenderHint(QPainter::Antialiasing);
-        paintLine(painter, QList{pointOnRoof(roof.line, xScale().least), ridge, pointOnRoof(roof.line, xScale().most)},
-                  QPen(roof.color, 2));
-        paintDot(painter, ridge, roof.color, 4.5);
-    }
-    paintLegend(painter);
-}
-
-void RooflineChart::paintLegend(QPainter& painter) const {
-    const QRectF plot = plotArea();
-    const double pitch = inLines(this, 0.95);
-    painter.setFont(scaledFont(font(), 0.85));
-    painter.setPen(mutedText(palette()));
-    paintLabel(painter, {plot.right(), titleRowRest().center().y()}, Qt::AlignRight, tr("slope: memory is the limit"),
-               plot.right() - titleRowRest().left());
-    QPointF end = plot.bottomRight() - QPointF(4, 0.7 * pitch);
-    if (!m_leftOut.isEmpty()) {
-        paintLabel(painter, end, Qt::AlignRight, tr("No such rate: %1").arg(m_leftOut.join(QStringLiteral(", "))),
-                   plot.width() * 0.7);
-        end.ry() -= pitch;
-    }
-    end.ry() -= pitch * (static_cast<double>(m_roofs.size()) - 1);
-    for (const Roof& roof : m_roofs) {
-        painter.fillRect(QRectF(end - QPointF(14, 1.5), QSizeF(14, 3)), roof.color);
-        paintLabel(painter, end - QPointF(19, 0), Qt::AlignRight, roof.name, plot.width() * 0.45);
-        end.ry() += pitch;
+        paintDot(painter, pointOnRoof(roof.line, std::log10(roof.line.ridge())), roof.color, 4.5);
     }
 }
 
-QPointF RooflineChart::pointNear(QPointF value) const {
+std::optional<QPointF> RooflineChart::pointNear(QPointF value) const {
     const auto distance = [value](const Roof& roof) {
         return std::abs(pointOnRoof(roof.line, value.x()).y() - value.y());
     };
@@ -112,8 +99,8 @@ QString RooflineChart::readoutAt(QPointF value) const {
     QStringList lines{
         tr("At %1 %2 per byte, at most").arg(qs(formatDecimal(intensity, intensity < 10 ? 2 : 0)), m_operations)};
     for (const Roof& roof : m_roofs) {
-        lines << tr("%1: %2 T%3/s, by %4")
-                     .arg(roof.name, qs(formatDecimal(roof.line.peakAt(intensity) / tera, 1)), m_operations,
+        lines << tr("%1: %2 T%3/s, limited by %4")
+                     .arg(roof.name, qs(formatDecimal(roof.line.peakAt(intensity) / tera, intensity < 10 ? 2 : 1)), m_operations,
                           intensity < roof.line.ridge() ? tr("memory") : tr("arithmetic"));
     }
     return lines.join(u'\n');

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/charts/plot_view.hpp"
+#include "warpfit/device/comparison.hpp"
 #include "warpfit/device/key_figure.hpp"
 
 namespace warpfit::ui {
@@ -10,16 +11,18 @@ class RooflineChart : public PlotView {
     Q_OBJECT
 
 public:
-    explicit RooflineChart(QWidget* parent = nullptr);
+    RooflineChart() : PlotView(QStringLiteral("rooflineChart")) {}
 
-    void setDevices(const std::vector<Device>& devices, const RateKind& rate);
+    void setColumns(std::span<const DeviceGroup> columns, const QStringList& names, const RateKind& rate);
     [[nodiscard]] QString title() const override { return tr("Roofline: %1").arg(m_rateName); }
 
 protected:
     [[nodiscard]] QString placeholder() const override;
+    [[nodiscard]] PlotView* twin() const override;
+    [[nodiscard]] Plot plot() const override;
     void paintMarks(QPainter& painter) const override;
     [[nodiscard]] QString readoutAt(QPointF value) const override;
-    [[nodiscard]] QPointF pointNear(QPointF value) const override;
+    [[nodiscard]] std::optional<QPointF> pointNear(QPointF value) const override;
 
 private:
     struct Roof {
@@ -27,8 +30,6 @@ private:
         QColor color;
         Roofline line;
     };
-
-    void paintLegend(QPainter& painter) const;
 
     QString m_rateName;
     QString m_operations; ///< "FLOP" or "OP".

@@ -2,12 +2,12 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/support/numbers.hpp"
 
+#include <QAction>
 #include <QKeyEvent>
-#include <QPainter>
-#include <QToolTip>
 
 #include <numeric>
 
@@ -16,34 +16,39 @@ namespace {
 
 QString binLabel(int bin) {
     return bin == 0 ? QObject::tr("cannot launch")
-                    : QObject::tr("to %1").arg(qs(formatPercent(bin / (occupancyBins - 1.0))));
+                    : QObject::tr("up to %1").arg(qs(formatPercent(bin / (occupancyBins - 1.0))));
+}
+
+int binAt(QPointF value) {
+    return std::clamp(qRound(value.x()), 0, occupancyBins - 1);
 }
 
 } // namespace
 
-KernelHistogram::KernelHistogram(QWidget* parent) : QWidget(parent) {
-    setObjectName("kernelHistogram");
-    setAccessibleName(tr("Kernels by occupancy"));
-    setFixedHeight(inLines(this, 5.6));
-    setFocusPolicy(Qt::StrongFocus);
-    setCursor(Qt::PointingHandCursor);
+KernelHistogram::KernelHistogram() : PlotView(QStringLiteral("histogramChart")) {
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+}
+
+QSize KernelHistogram::sizeHint() const {
+    return {0, inLines(this, 7)};
+}
+
+PlotView* KernelHistogram::twin() const {
+    auto* chart = new KernelHistogram;
+    chart->m_counts = m_counts;
+    chart->m_chosen = m_chosen;
+    chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    chart->setMinimumSize(inLines(this, 22), inLines(this, 11));
+    return chart;
 }
 
 void KernelHistogram::setCounts(const FilteredKernels& filtered) {
     m_counts = filtered.histogram;
-    update();
+    replot();
 }
 
 int KernelHistogram::count(int bin) const {
     return std::reduce(m_counts.at(bin).begin(), m_counts.at(bin).end());
-}
-
-QRect KernelHistogram::barSlot(int bin) const {
-    return {bin * width() / occupancyBins, 0, width() / occupancyBins, height()};
-}
-
-int KernelHistogram::binAt(QPoint position) const {
-    return std::clamp(position.x() * occupancyBins / width(), 0, occupancyBins - 1);
 }
 
 QString KernelHistogram::describeBin(int bin) const {
@@ -59,66 +64,80 @@ QString KernelHistogram::describeBin(int bin) const {
 void KernelHistogram::choose(std::optional<int> bin) {
     m_chosen = bin;
     setAccessibleDescription(bin ? describeBin(*bin) : QString());
-    update();
+    redraw();
     emit choiceChanged();
 }
 
-bool KernelHistogram::event(QEvent* event) {
-    if (event->type() != QEvent::ToolTip) {
-        return QWidget::event(event);
-    }
-    const auto* help = static_cast<QHelpEvent*>(event);
-    QToolTip::showText(help->globalPos(), plainToolTip(describeBin(binAt(help->pos()))), this);
-    return true;
+QString KernelHistogram::readoutAt(QPointF value) const {
+    return describeBin(binAt(value));
 }
 
-void KernelHistogram::mousePressEvent(QMouseEvent* event) {
-    const int bin = binAt(event->position().toPoint());
-    choose(m_chosen == bin ? std::nullopt : std::optional(bin));
+void KernelHistogram::click(QPointF value) {
+    choose(m_chosen == binAt(value) ? std::nullopt : std::optional(binAt(value)));
+}
+
+bool KernelHistogram::step(QPoint direction) {
+    if (direction.x() != 0) {
+        const int from = m_chosen.value_or(direction.x() < 0 ? occupancyBins : -1);
+        choose(std::clamp(from + direction.x(), 0, occupancyBins - 1));
+    }
+    return direction.x() != 0;
 }
 
 void KernelHistogram::keyPressEvent(QKeyEvent* event) {
-    switch (event->key()) {
-    case Qt::Key_Left: choose(std::max(0, m_chosen.value_or(occupancyBins) - 1)); break;
-    case Qt::Key_Right: choose(std::min(occupancyBins - 1, m_chosen.value_or(-1) + 1)); break;
-    case Qt::Key_Escape: choose(std::nullopt); break;
-    default: event->ignore();
+    if (event->key() == Qt::Key_Escape && m_chosen && !fillAction()->isChecked()) {
+        choose(std::nullopt);
+    } else {
+        PlotView::keyPressEvent(event);
     }
 }
 
-void KernelHistogram::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    const QColor base = palette().color(QPalette::Base);
-    painter.fillRect(rect(), base);
+Plot KernelHistogram::plot() const {
+    const bool hasRoomForWords = width() > inLines(this, 6.2 * occupancyBins);
+    Plot plot{.x = {.whole = {-0.5, occupancyBins - 0.5}, .kind = Scale::Kind::Names},
+              .y = {.narrowest = 1, .kind = Scale::Kind::Unlabelled},
+              .direction = Qt::Vertical,
+              .hasGrid = false,
+              .marginLines = {0.4, 2.9, 0.4, 1.5}};
+    if (!hasRoomForWords) {
+        plot.x.title = tr("Occupancy, up to (%). 0 cannot launch");
+    }
+    for (int bin = 0; bin < occupancyBins; ++bin) {
+        plot.x.names << (hasRoomForWords ? binLabel(bin) : QString::number(100.0 * bin / (occupancyBins - 1)));
+        plot.y.whole.most = std::max<double>(plot.y.whole.most, count(bin));
+    }
+    for (const Limiter limiter : allLimiters) {
+        BarPart part{limiterColor(limiter)};
+        for (const auto& byLimiter : m_counts) {
+            part.lengths << byLimiter.at(static_cast<std::size_t>(limiter));
+        }
+        if (std::ranges::max(part.lengths) > 0) {
+            plot.bars.push_back(part);
+            plot.legend.push_back({qs(limiterName(limiter)), part.color});
+        }
+    }
+    if (!plot.legend.empty()) {
+        plot.legend.insert(plot.legend.begin(), {tr("Limited by")});
+    }
+    return plot;
+}
+
+void KernelHistogram::paintAreas(QPainter& painter) const {
+    if (m_chosen) {
+        const QRect slot = areaBetween({*m_chosen - 0.5, shownY().least}, {*m_chosen + 0.5, shownY().most});
+        painter.fillRect(slot.adjusted(0, -inLines(this, 1.2), 0, inLines(this, 1.35)),
+                         blend(palette().color(QPalette::Base), accentColor(palette()), 0.2));
+    }
+}
+
+void KernelHistogram::paintMarks(QPainter& painter) const {
     painter.setFont(scaledFont(font(), 0.9));
-    const int textHeight = inLines(this, 1.25);
-    int most = 1;
     for (int bin = 0; bin < occupancyBins; ++bin) {
-        most = std::max(most, count(bin));
-    }
-    for (int bin = 0; bin < occupancyBins; ++bin) {
-        const QRect slot = barSlot(bin);
-        if (m_chosen == bin) {
-            painter.fillRect(slot, blend(base, palette().color(QPalette::Active, QPalette::Highlight), 0.2));
-        }
-        const int inset = slot.width() / 6;
-        const double fullHeight =
-            count(bin) == 0 ? 0 : std::max(2.0, (height() - (2.0 * textHeight)) * count(bin) / most);
-        double top = height() - textHeight;
-        for (const Limiter limiter : allLimiters) {
-            const double part =
-                fullHeight * m_counts.at(bin).at(static_cast<std::size_t>(limiter)) / std::max(1, count(bin));
-            top -= part;
-            painter.fillRect(QRectF(slot.left() + inset, top, slot.width() - (2 * inset), part), limiterColor(limiter));
-        }
+        const QPointF top = positionOf(bin, std::clamp<double>(count(bin), shownY().least, shownY().most));
         painter.setPen(count(bin) > 0 ? palette().color(QPalette::Text) : mutedText(palette()));
-        painter.drawText(QRectF(slot.left(), top - textHeight, slot.width(), textHeight), Qt::AlignCenter,
-                         qs(formatCount(count(bin))));
-        painter.setPen(mutedText(palette()));
-        painter.drawText(slot.adjusted(0, height() - textHeight, 0, 0), Qt::AlignCenter, binLabel(bin));
+        paintLabel(painter, top - QPointF(0, inLines(this, 0.6)), Qt::AlignHCenter,
+                   (count(bin) > shownY().most ? QStringLiteral("↑ ") : QString()) + qs(formatCount(count(bin))));
     }
-    painter.setPen(hasFocus() ? palette().color(QPalette::Highlight) : hairline(palette()));
-    painter.drawRect(rect().adjusted(0, 0, -1, -1));
 }
 
 } // namespace warpfit::ui

@@ -181,9 +181,6 @@ void KernelTable::clearFilters() {
 }
 
 void KernelTable::compose(Figure& figure) const {
-    auto* histogram = new KernelHistogram;
-    histogram->setCounts(m_model->filtered());
-    histogram->choose(m_histogram->chosenBin());
     if (const auto& rows = m_model->allRows(); rows && m_model->rowCount() != std::ssize(rows->rows())) {
         QStringList conditions;
         if (!m_search->text().trimmed().isEmpty()) {
@@ -199,8 +196,14 @@ void KernelTable::compose(Figure& figure) const {
         }
         figure.addText(tr("%1, filtered by %2").arg(m_count->text(), conditions.join(tr(" and "))));
     }
-    figure.add(histogram);
-    figure.addTable(*m_view);
+    figure.addRow({{m_histogram->forFigure(/*standsAlone=*/false)}});
+    QList<int> mainColumns{KernelModel::ChangeColumn, KernelModel::variantColumn()};
+    for (const std::string_view key : {"occupancy", "registers", "limiters", "threads"}) {
+        const auto hasKey = [key](const KernelField* field) { return field != nullptr && field->key == key; };
+        mainColumns << static_cast<int>(std::ranges::find_if(KernelModel::fields(), hasKey) - KernelModel::fields().begin());
+    }
+    mainColumns.move(2, 0);
+    figure.addTable(*m_view, {mainColumns});
 }
 
 void KernelTable::applyFilter() {

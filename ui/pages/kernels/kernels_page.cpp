@@ -47,6 +47,7 @@ KernelsPage::KernelsPage(const PageContext& context)
                                     "cache folder; a build log with ptxas -v lines; or a profile."),
                                  context.openActions));
     m_stack->addWidget(createContents());
+    adoptCharts();
     connect(m_launchRow, &LaunchRow::changed, this, &KernelsPage::refresh);
     connect(&workload(), &OpenWorkload::kernelRowsChanged, this, &KernelsPage::showRows);
     connect(&workload(), &OpenWorkload::opening, this, [this](FileKind kind, const FileSetPointer& coming) {
@@ -129,19 +130,24 @@ std::vector<FileSource> KernelsPage::sources() const {
     return workload().sources(workload().listedKind());
 }
 
-void KernelsPage::compose(Figure& figure) {
+void KernelsPage::head(Figure& figure) {
     const KernelRowsPointer& rows = workload().kernelRows();
     if (!rows) {
         figure.setHeading(tr("No kernels are open"));
     } else if (m_runsOn->isVisible()) {
         figure.setHeading(tr("Where %1 runs").arg(sourcesName(sources())));
-        m_runsOn->compose(figure);
     } else {
         const Device* device = rows->list()->commonDevice();
         figure.setHeading(device != nullptr ? tr("Kernels on %1").arg(qs(labelledName(*device)))
                                             : tr("Kernels on their own architectures"),
                           m_title->text());
-        figure.addText(m_banner->text());
+    }
+}
+
+void KernelsPage::compose(Figure& figure) {
+    if (m_runsOn->isVisible()) {
+        m_runsOn->compose(figure);
+    } else if (m_table->isVisible()) {
         m_table->compose(figure);
     }
 }

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
     [[nodiscard]] std::vector<FileSource> sources() const override;
     [[nodiscard]] QAction* closeAction() const override { return m_close; }
+    void head(Figure& figure) override;
     void compose(Figure& figure) override;
 
 protected:

@@ -36,7 +36,7 @@ const std::vector<ChartPlan>& chartPlans() {
     using enum Sensor;
     static const std::vector<ChartPlan> plans{
         {"utilizationChart", "Utilisation", "%", 1, 100, 25, {GpuUtilization, MemoryUtilization}},
-        {"memoryChart", "Memory", "GiB", 1024, 1, 1, {MemoryUsed, MemoryTotal}},
+        {"memory_usedChart", "Memory", "GiB", 1024, 1, 1, {MemoryUsed, MemoryTotal}},
         {"clockChart", "Clocks", "MHz", 1, 1000, 250, {SmClock, MemoryClock}},
         {"powerChart", "Power", "W", 1, 10, 25, {Power, PowerLimit}},
         {"temperatureChart", "Temperature", "°C", 1, 100, 25, {Temperature}}};
@@ -47,6 +47,7 @@ LineChart::Contents contentsOf(const ChartPlan& plan, const std::deque<Reading>&
     constexpr double periodSeconds = ReadingFeed::periodMilliseconds / 1e3;
     constexpr double minuteSeconds = 60;
     LineChart::Contents contents{.title = QStringLiteral("%1, %2").arg(qs(plan.title), qs(plan.unit)),
+                                 .xTitle = QObject::tr("Seconds before the last reading"),
                                  .xUnit = QStringLiteral("s"),
                                  .yUnit = qs(plan.unit),
                                  .leastX = -minuteSeconds,
@@ -118,22 +119,25 @@ QList<QAction*> LivePage::menuActions(Menu menu) const {
     return menu == Menu::Export ? QList{m_export} : QList<QAction*>();
 }
 
+void LivePage::head(Figure& figure) {
+    figure.setHeading(tr("Readings of %1").arg(qs(labelledName(workbench().device()))),
+                      m_feed->readings().empty() || m_charts.empty()
+                          ? tr("There are none. They need a GPU in this computer.")
+                          : m_throttle->text());
+}
+
 void LivePage::compose(Figure& figure) {
-    const QString heading = tr("Readings of %1").arg(qs(labelledName(workbench().device())));
-    if (m_feed->readings().empty() || m_charts.empty()) {
-        figure.setHeading(heading, tr("There are none. They need a GPU in this computer."));
+    if (m_feed->readings().empty()) {
         return;
     }
-    figure.setHeading(heading, m_throttle->text());
-    auto* charts = new QWidget;
-    auto* grid = new QGridLayout(charts);
-    grid->setContentsMargins({});
-    for (const LineChart* shown : m_charts) {
-        auto* chart = new LineChart({});
-        chart->setContents(shown->contents());
-        grid->addWidget(chart, grid->count() / 2, grid->count() % 2);
+    constexpr std::size_t chartsInRow = 3;
+    std::vector<Figure::Part> row;
+    for (const LineChart* chart : m_charts) {
+        row.push_back({chart->forFigure(/*standsAlone=*/false)});
+        if (row.size() == chartsInRow || chart == m_charts.back()) {
+            figure.addRow(std::exchange(row, {}));
+        }
     }
-    figure.add(charts, inLines(this, 12) * grid->rowCount());
 }
 
 void LivePage::createContents() {
@@ -159,6 +163,7 @@ void LivePage::createContents() {
     grid->addLayout(inColumn({m_processTitle, {processList, 1}}), 2, 1);
     QLayout* top = inRow({{m_throttle, 1}, m_pause, m_export});
     m_stack->addWidget(widgetOf(inColumn({top, m_banner, {grid, 1}}, {2, 8, 0, 0})));
+    adoptCharts();
 }
 
 void LivePage::refresh() {

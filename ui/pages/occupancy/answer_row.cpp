@@ -36,7 +36,7 @@ AnswerRow::AnswerRow(Workbench& workbench, QWidget* inputs)
     int column = 0;
     // Fixed shares, so that no control moves when a text changes.
     for (const auto& [widget, share] :
-         {std::pair<QWidget*, int>{answer, inputs != nullptr ? 27 : 15}, {m_sm, 43}, {advice, 30}}) {
+         {std::pair<QWidget*, int>{answer, 27}, {m_sm, 43}, {advice, 30}}) {
         widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         widget->setMinimumWidth(inLines(this, 13.5));
         grid->addWidget(widget, 0, column, column == 0 ? 2 : 1, 1);
@@ -47,6 +47,18 @@ AnswerRow::AnswerRow(Workbench& workbench, QWidget* inputs)
     connect(&workbench, &Workbench::gestureEnded, this, &AnswerRow::fitAdvice);
     connect(&workbench, &Workbench::kernelChanged, this, [this] { m_neededPixels = 0; });
     fitAdvice();
+}
+
+QString AnswerRow::adviceText() const {
+    QList<QLabel*> labels = m_advice->findChildren<QLabel*>();
+    std::ranges::stable_sort(labels, {}, &QWidget::y);
+    QStringList sentences;
+    for (const QLabel* label : labels) {
+        if (!label->isHidden() && !label->text().isEmpty()) {
+            sentences << label->text().simplified() + (label->text().endsWith(u'.') ? QString() : QStringLiteral("."));
+        }
+    }
+    return sentences.join(u' ');
 }
 
 void AnswerRow::setPageHeight(int pixels) {

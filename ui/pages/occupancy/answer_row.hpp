@@ -12,11 +12,13 @@ class AnswerRow : public WorkbenchView {
     Q_OBJECT
 
 public:
-    /// It takes `inputs`, which may be null.
+    /// It takes `inputs`.
     AnswerRow(Workbench& workbench, QWidget* inputs);
 
     [[nodiscard]] AdviceView* advice() const { return m_advice; }
     [[nodiscard]] SmFillView& sm() const { return *m_sm; }
+    /// All of it, as one paragraph.
+    [[nodiscard]] QString adviceText() const;
     /// It takes a share of that height, and more where the advice needs it.
     void setPageHeight(int pixels);
 

@@ -1,8 +1,6 @@
 #include "ui/pages/occupancy/occupancy_page.hpp"
 
 #include "ui/charts/chart_grid.hpp"
-#include "ui/charts/occupancy_chart.hpp"
-#include "ui/export/chart_picture.hpp"
 #include "ui/pages/occupancy/across_panel.hpp"
 #include "ui/pages/occupancy/advice_view.hpp"
 #include "ui/pages/occupancy/answer_row.hpp"
@@ -11,7 +9,6 @@
 #include "ui/pages/occupancy/hardware/verify_panel.hpp"
 #include "ui/pages/occupancy/kernel_bar.hpp"
 #include "ui/pages/occupancy/launch_editor.hpp"
-#include "ui/pages/occupancy/occupancy_exports.hpp"
 #include "ui/pages/occupancy/scenarios_panel.hpp"
 #include "ui/pages/occupancy/side_panel.hpp"
 #include "ui/pages/occupancy/source/source_panel.hpp"
@@ -21,7 +18,6 @@
 #include "ui/pages/occupancy/working_panel.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/layouts.hpp"
-#include "ui/widgets/sm_fill_view.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <QAction>
@@ -32,15 +28,17 @@ namespace warpfit::ui {
 OccupancyPage::OccupancyPage(const PageContext& context)
     : Page(context), m_request(context.request), m_editor(new LaunchEditor(workbench())),
       m_answer(new AnswerRow(workbench(), m_editor)), m_banner(new Banner), m_charts(new ChartGrid(workbench())),
-      m_exports(new OccupancyExports(workbench(), context.exporter, *m_charts, m_answer->sm())),
       m_panels(new SidePanel), m_pin(new QAction(iconOf(Icon::Pin), tr("&Pin Scenario"), this)),
       m_applyAdvice(new QAction(tr("&Apply Best Advice"), this)), m_reset(new QAction(tr("Reset &Launch"), this)) {
     createActions();
+    createExports(context.exporter);
     addCausePanels();
     addRemedyPanels();
     addComparingPanels(context.devices);
     addHardwarePanels();
+    m_panels->addButton(m_pin);
     createLayout();
+    adoptCharts();
     m_banner->setObjectName("inputBanner");
     connect(m_editor, &LaunchEditor::rejected, m_banner, &Banner::showError);
     connect(&workbench(), &Workbench::changed, m_banner, &QWidget::hide);
@@ -53,6 +51,9 @@ OccupancyPage::OccupancyPage(const PageContext& context)
     });
     for (QAction* action : OccupancyPage::menuActions(Menu::View)) {
         connect(action, &QAction::triggered, this, &Page::wanted);
+    }
+    for (const QAction* action : m_panels->panelActions() + QList{m_editor->moreAction()}) {
+        connect(action, &QAction::toggled, this, &OccupancyPage::uncover);
     }
 }
 
@@ -82,12 +83,12 @@ void OccupancyPage::createActions() {
 }
 
 void OccupancyPage::addCausePanels() {
-    m_panels->addQuestion(tr("Why this result?"));
+    m_panels->addQuestion(Icon::Working, tr("Why this result?"));
     m_panels->addPanel(
-        {"showWorking", Icon::Working, tr("Show the Working"), 1, tr("The arithmetic, with your numbers")},
+        {"showWorking", tr("Show the Working"), tr("The arithmetic, with your numbers")},
         new WorkingPanel(workbench()));
     QAction* wholeGpu = m_panels->addPanel(
-        {"showWholeGpu", Icon::Waves, tr("Waves and Clusters"), 3, tr("How the launch fills the whole GPU")},
+        {"showWholeGpu", tr("Waves and Clusters"), tr("How the launch fills the whole GPU")},
         scrolling(new WholeGpuPanel(workbench())));
     connect(wholeGpu, &QAction::triggered, this, [this](bool open) {
         if (open) {
@@ -96,7 +97,7 @@ void OccupancyPage::addCausePanels() {
     });
     m_source = new SourcePanel(workbench());
     QAction* showSource = m_panels->addPanel(
-        {"showSource", Icon::Code, tr("Source"), 9, tr("The kernel's source, with live registers and spills by line")},
+        {"showSource", tr("Source"), tr("The kernel's source, with live registers and spills by line")},
         m_source);
     // Code needs the whole width.
     connect(showSource, &QAction::toggled, m_charts, &QWidget::setHidden);
@@ -109,13 +110,13 @@ void OccupancyPage::addCausePanels() {
 }
 
 void OccupancyPage::addRemedyPanels() {
-    m_panels->addQuestion(tr("What would help?"));
-    m_panels->addPanel({"showTarget", Icon::Target, tr("Solve Backwards"), 2,
+    m_panels->addQuestion(Icon::Tune, tr("What would help?"));
+    m_panels->addPanel({"showTarget", tr("Solve Backwards"),
                         tr("Budgets for a number of blocks, and the best block sizes")},
                        scrolling(new TargetPanel(workbench())));
     auto* tune = new TunePanel(workbench());
     QAction* showTune = m_panels->addPanel(
-        {"showTune", Icon::Tune, tr("Tune"), 6, tr("Recompile a kernel at each register cap, and see the spills")},
+        {"showTune", tr("Tune"), tr("Recompile a kernel at each register cap, and see the spills")},
         scrolling(tune));
     connect(&workbench(), &Workbench::cudaSourceOpened, this,
             [this, showTune, tune](const std::filesystem::path& source) {
@@ -126,13 +127,12 @@ void OccupancyPage::addRemedyPanels() {
 }
 
 void OccupancyPage::addComparingPanels(const DeviceTreeModel& devices) {
-    m_panels->addQuestion(tr("What if?"));
+    m_panels->addQuestion(Icon::Scenarios, tr("What if?"));
     QAction* across = m_panels->addPanel(
-        {"showAcross", Icon::Compare, tr("Across GPUs"), 4, tr("This launch on every architecture, or on chosen GPUs")},
+        {"showAcross", tr("Across GPUs"), tr("This launch on every architecture, or on chosen GPUs")},
         new AcrossPanel(workbench(), devices));
-    m_panels->addButton(m_pin);
     QAction* scenarios = m_panels->addPanel(
-        {"showScenarios", Icon::Scenarios, tr("Scenarios"), 5, tr("How the pinned scenarios differ")},
+        {"showScenarios", tr("Scenarios"), tr("How the pinned scenarios differ")},
         new ScenariosPanel(workbench()));
     connect(m_pin, &QAction::triggered, this, [scenarios] { scenarios->setChecked(true); });
     connect(&workbench(), &Workbench::chosenDevicesChanged, this, [this, across] {
@@ -143,12 +143,12 @@ void OccupancyPage::addComparingPanels(const DeviceTreeModel& devices) {
 }
 
 void OccupancyPage::addHardwarePanels() {
-    m_panels->addQuestion(tr("And on a real GPU?"));
+    m_panels->addQuestion(Icon::Verify, tr("On a real GPU?"));
     auto* verify = new VerifyPanel(workbench(), m_request.cliProgram);
     QAction* showVerify = m_panels->addPanel(
-        {"showVerify", Icon::Verify, tr("Verify"), 7, tr("Count this launch's blocks on the GPU")}, scrolling(verify));
+        {"showVerify", tr("Verify"), tr("Count this launch's blocks on the GPU")}, scrolling(verify));
     m_panels->addPanel(
-        {"showMeasure", Icon::Live, tr("Measure"), 8, tr("The GPU's real rates, and whether more warps would help")},
+        {"showMeasure", tr("Measure"), tr("The GPU's real rates, and whether more warps would help")},
         scrolling(new MeasurePanel(workbench(), m_request.cliProgram)));
     connect(&workbench(), &Workbench::verificationOpened, this, [showVerify, verify](const VerificationRun& run) {
         showVerify->setChecked(true);
@@ -164,8 +164,7 @@ void OccupancyPage::addHardwarePanels() {
 
 QList<QAction*> OccupancyPage::menuActions(Menu menu) const {
     switch (menu) {
-    case Menu::Export: return m_exports->saveActions();
-    case Menu::Copy: return m_exports->copyActions();
+    case Menu::Copy: return m_copyActions;
     case Menu::Edit: return {m_pin, m_applyAdvice, m_reset};
     case Menu::View:
         return QList{m_editor->moreAction()} + m_panels->panelActions() +
@@ -180,21 +179,6 @@ std::vector<FileSource> OccupancyPage::sources() const {
         return {};
     }
     return {FileSource{open->file}};
-}
-
-void OccupancyPage::compose(Figure& figure) {
-    headWithLaunch(figure, workbench());
-    if (m_source->showsCode()) {
-        m_source->compose(figure);
-        return;
-    }
-    figure.add(new AnswerRow(workbench(), nullptr));
-    figure.add(new WavePicture(workbench(), &figure));
-    auto* charts = new ChartGrid(workbench());
-    charts->warpsAction()->setChecked(m_charts->warpsAction()->isChecked());
-    charts->limitersAction()->setChecked(m_charts->limitersAction()->isChecked());
-    std::ranges::for_each(charts->charts(), &PlotView::showAxisTitles);
-    figure.add(charts, inLines(this, 29));
 }
 
 } // namespace warpfit::ui

@@ -8,7 +8,6 @@ class AnswerRow;
 class Banner;
 class ChartGrid;
 class LaunchEditor;
-class OccupancyExports;
 class SidePanel;
 class SourcePanel;
 
@@ -21,13 +20,16 @@ public:
 
     [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
     [[nodiscard]] std::vector<FileSource> sources() const override;
-    void compose(Figure& figure) override;
+    [[nodiscard]] std::vector<Subject> subjects() override;
 
 protected:
+    void head(Figure& figure) override;
+    void compose(Figure& figure) override;
     void resizeEvent(QResizeEvent* /*event*/) override;
 
 private:
     void createActions();
+    void createExports(Exporter& exporter);
     void createLayout();
     void addCausePanels();
     void addRemedyPanels();
@@ -39,11 +41,11 @@ private:
     AnswerRow* m_answer;
     Banner* m_banner;
     ChartGrid* m_charts;
-    OccupancyExports* m_exports;
     SidePanel* m_panels;
     QAction* m_pin;
     QAction* m_applyAdvice;
     QAction* m_reset;
+    QList<QAction*> m_copyActions;
     SourcePanel* m_source = nullptr;
 };
 

@@ -1,66 +1,128 @@
 #include "ui/pages/occupancy/side_panel.hpp"
 
+#include "ui/support/theme.hpp"
 #include "ui/widgets/layouts.hpp"
+#include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <QActionGroup>
-#include <QLabel>
 #include <QStackedWidget>
 #include <QToolButton>
 
 namespace warpfit::ui {
 
-SidePanel::SidePanel() : m_list(new QVBoxLayout), m_stack(new QStackedWidget), m_actions(new QActionGroup(this)) {
+/// A question, over the names of its panels.
+class QuestionButton : public QAbstractButton {
+public:
+    QuestionButton(Icon icon, const QString& question) {
+        setIcon(iconOf(icon));
+        setText(question);
+        setCheckable(true);
+        setFocusPolicy(Qt::TabFocus);
+        setAttribute(Qt::WA_Hover);
+        setCursor(Qt::PointingHandCursor);
+        setFixedHeight(inLines(this, 4.2));
+    }
+
+    void addAnswer(const QString& name) {
+        setAccessibleDescription(accessibleDescription().isEmpty() ? name : tr("%1, %2").arg(accessibleDescription(), name));
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        paintCard(painter, *this);
+        if (isChecked() || underMouse()) {
+            painter.fillRect(rect().adjusted(1, 1, -1, -1),
+                             blend(palette().color(QPalette::Base), accentColor(palette()), isChecked() ? 0.16 : 0.06));
+        }
+        if (isChecked()) {
+            painter.fillRect(0, 0, 3, height(), accentColor(palette()));
+        }
+        const int line = inLines(this, 1);
+        const QRect room = rect().adjusted(line / 2, line / 2, -2, 0);
+        icon().paint(&painter, QRect(room.topLeft(), QSize(line, line)));
+        painter.setFont(scaledFont(font(), 1, true));
+        painter.setPen(palette().color(QPalette::Text));
+        paintLabel(painter, room.topLeft() + QPointF(line + 4, line / 2.0), Qt::AlignLeft, text());
+        painter.setFont(scaledFont(font(), 0.88));
+        painter.setPen(mutedText(palette()));
+        painter.drawText(room.adjusted(0, line + 4, 0, 0), Qt::TextWordWrap, accessibleDescription());
+    }
+};
+
+SidePanel::SidePanel()
+    : m_list(inColumn({}, {}, 5)), m_tabRow(inRow({}, {}, 0)), m_stack(new QStackedWidget), m_frame(new QWidget),
+      m_actions(new QActionGroup(this)) {
     m_actions->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
-    m_stack->hide();
+    auto* close = new QAction(iconOf(Icon::Close), tr("Close the panel"), this);
+    connect(close, &QAction::triggered, this, [this] {
+        if (QAction* open = m_actions->checkedAction()) {
+            open->setChecked(false);
+        }
+    });
+    m_frame->setLayout(inColumn({inRow({{m_tabRow, 1}, flatButton(close)}), {m_stack, 1}}, {}, 3));
+    m_frame->hide();
     // Not that of its widest panel, which takes the charts' place too.
     m_stack->setMinimumSize(inLines(this, 20), inLines(this, 8));
-    m_list->setSpacing(0);
     QWidget* scrolled = scrolling(widgetOf(inColumn({m_list, Space()})));
     scrolled->setFocusPolicy(Qt::NoFocus);
     setLayout(inColumn({scrolled}));
-    setFixedWidth(inLines(this, 10.2));
-}
-
-QWidget* SidePanel::stack() const {
-    return m_stack;
+    setFixedWidth(inLines(this, 10.8));
 }
 
 QList<QAction*> SidePanel::panelActions() const {
     return m_actions->actions();
 }
 
-void SidePanel::addQuestion(const QString& question) {
-    QLabel* label = muted(plainLabel(question));
-    label->setFont(scaledFont(font(), 0.88, true));
-    label->setContentsMargins(4, m_list->isEmpty() ? 0 : 6, 0, 1);
-    m_list->addWidget(label);
+void SidePanel::addQuestion(Icon icon, const QString& question) {
+    const Question& added =
+        m_questions.emplace_back(Question{new QuestionButton(icon, question), widgetOf(inRow({Space()}, {}, 2))});
+    m_list->addWidget(added.button);
+    m_tabRow->addWidget(added.tabs);
+    connect(added.button, &QAbstractButton::clicked, this,
+            [this, index = m_questions.size() - 1](bool opens) { m_questions[index].lastOpened->setChecked(opens); });
 }
 
 void SidePanel::addButton(QAction* action) {
-    QToolButton* button = flatButton(action);
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    QToolButton* button = raisedButton(action);
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    button->setFixedHeight(inLines(this, 1.42));
     m_list->addWidget(button);
 }
 
 QAction* SidePanel::addPanel(const Entry& entry, QWidget* panel) {
     m_stack->addWidget(panel);
     panel->setAccessibleName(entry.text);
-    QAction* action = m_actions->addAction(iconOf(entry.icon), entry.text);
+    QAction* action = m_actions->addAction(entry.text);
     action->setObjectName(entry.name);
     action->setCheckable(true);
-    action->setShortcut(tr("Alt+%1").arg(entry.altKey));
+    action->setShortcut(tr("Alt+%1").arg(m_stack->count() % 10));
     action->setToolTip(tr("%1 (%2)").arg(entry.toolTip, action->shortcut().toString(QKeySequence::NativeText)));
-    connect(action, &QAction::toggled, this, [this, panel](bool open) {
+
+    Question& question = m_questions.back();
+    question.button->addAnswer(entry.text);
+    question.button->setToolTip((question.button->toolTip() + u'\n' + action->toolTip()).trimmed());
+    auto* tabs = qobject_cast<QBoxLayout*>(question.tabs->layout());
+    tabs->insertWidget(tabs->count() - 1, flatButton(action));
+    if (question.lastOpened == nullptr) {
+        question.lastOpened = action;
+    }
+    connect(action, &QAction::toggled, this, [this, panel, action, index = m_questions.size() - 1](bool open) {
         if (open) {
             m_stack->setCurrentWidget(panel);
+            m_questions[index].lastOpened = action;
         }
-        m_stack->setVisible(std::ranges::any_of(m_actions->actions(), &QAction::isChecked));
+        showOpenPanel();
     });
-    addButton(action);
     return action;
+}
+
+void SidePanel::showOpenPanel() {
+    for (const Question& question : m_questions) {
+        question.button->setChecked(question.lastOpened->isChecked());
+        question.tabs->setVisible(question.lastOpened->isChecked());
+    }
+    m_frame->setVisible(std::ranges::any_of(m_actions->actions(), &QAction::isChecked));
 }
 
 } // namespace warpfit::ui

@@ -5,38 +5,49 @@
 #include <QWidget>
 
 class QActionGroup;
+class QBoxLayout;
 class QStackedWidget;
-class QVBoxLayout;
 
 namespace warpfit::ui {
 
-/// A list of questions, and under each the panels that answer it. At most one panel is open.
+class QuestionButton;
+
+/// A button for each question, which opens the panels that answer it as tabs. At most one panel is open.
 class SidePanel : public QWidget {
     Q_OBJECT
 
 public:
     struct Entry {
         const char* name;
-        Icon icon;
         QString text;
-        int altKey;
         QString toolTip;
     };
 
     SidePanel();
 
     /// Where the open panel shows; hidden with none. The page places it.
-    [[nodiscard]] QWidget* stack() const;
+    [[nodiscard]] QWidget* stack() const { return m_frame; }
     [[nodiscard]] QList<QAction*> panelActions() const;
 
-    void addQuestion(const QString& question);
-    /// Returns the checkable action that opens and closes the panel.
+    void addQuestion(Icon icon, const QString& question);
+    /// To the last question, with the next Alt number. Returns the checkable action that opens and closes the panel.
     QAction* addPanel(const Entry& entry, QWidget* panel);
     void addButton(QAction* action);
 
 private:
-    QVBoxLayout* m_list;
+    struct Question {
+        QuestionButton* button;
+        QWidget* tabs;
+        QAction* lastOpened = nullptr;
+    };
+
+    void showOpenPanel();
+
+    std::vector<Question> m_questions;
+    QBoxLayout* m_list;
+    QBoxLayout* m_tabRow;
     QStackedWidget* m_stack;
+    QWidget* m_frame;
     QActionGroup* m_actions;
 };
 

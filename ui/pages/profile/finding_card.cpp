@@ -2,6 +2,7 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/support/numbers.hpp"
@@ -25,7 +26,7 @@ QLabel* wrappingLabel(const QString& text) {
 
 } // namespace
 
-FindingCard::FindingCard(const Finding& finding, QWidget* parent) : QAbstractButton(parent), m_code(finding.code) {
+FindingCard::FindingCard(const Finding& finding, bool isNarrow) : m_code(finding.code) {
     setObjectName(QStringLiteral("finding_") + qs(finding.code));
     setAccessibleName(qs(finding.title));
     setAccessibleDescription(qs(finding.evidence + ' ' + finding.nextStep));
@@ -47,16 +48,27 @@ FindingCard::FindingCard(const Finding& finding, QWidget* parent) : QAbstractBut
                                   metrics.horizontalAdvance(QStringLiteral("<0.1 %"))));
     QLabel* title = wrappingLabel(qs(finding.title));
     title->setFont(scaledFont(font(), 1, true));
-    title->setFixedWidth(inLines(this, 8.5));
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(accentPixels + 2, 5, 10, 5);
     layout->setHorizontalSpacing(inLines(this, 0.8));
     layout->setVerticalSpacing(1);
     layout->setColumnStretch(2, 1);
-    layout->addWidget(share, 0, 0, 2, 1);
-    layout->addWidget(title, 0, 1, 2, 1);
-    layout->addWidget(muted(wrappingLabel(qs(finding.evidence))), 0, 2);
-    layout->addWidget(wrappingLabel(qs(finding.nextStep)), 1, 2);
+    QLabel* evidence = muted(wrappingLabel(qs(finding.evidence)));
+    QLabel* nextStep = wrappingLabel(qs(finding.nextStep));
+    if (isNarrow) {
+        share->setAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+        layout->setContentsMargins(accentPixels + 6, 4, 6, 5);
+        layout->addWidget(share, 0, 0);
+        layout->addWidget(title, 0, 1, 1, 2);
+        layout->addWidget(evidence, 1, 0, 1, 3);
+        layout->addWidget(nextStep, 2, 0, 1, 3);
+    } else {
+        title->setFixedWidth(inLines(this, 8.5));
+        layout->addWidget(share, 0, 0, 2, 1);
+        layout->addWidget(title, 0, 1, 2, 1);
+        layout->addWidget(evidence, 0, 2);
+        layout->addWidget(nextStep, 1, 2);
+    }
     for (QLabel* label : findChildren<QLabel*>()) {
         label->setForegroundRole(QPalette::WindowText);
         label->setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -67,9 +79,11 @@ void FindingCard::paintEvent(QPaintEvent* /*event*/) {
     const QColor highlight = palette().color(QPalette::Active, QPalette::Highlight);
     const double hoverTint = isCheckable() && underMouse() ? 0.06 : 0;
     QPainter painter(this);
-    painter.fillRect(rect(), isChecked() || hasFocus() ? highlight : hairline(palette()));
-    painter.fillRect(rect().adjusted(1, 1, -1, -1),
-                     blend(palette().color(QPalette::Base), highlight, isChecked() ? 0.16 : hoverTint));
+    paintCard(painter, *this);
+    if (isChecked() || hoverTint > 0) {
+        painter.fillRect(rect().adjusted(1, 1, -1, -1),
+                         blend(palette().color(QPalette::Base), highlight, isChecked() ? 0.16 : hoverTint));
+    }
     painter.fillRect(0, 0, accentPixels, height(), isChecked() ? highlight : QColor(0xE69F00));
 }
 

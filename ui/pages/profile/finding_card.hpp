@@ -11,7 +11,7 @@ class FindingCard : public QAbstractButton {
     Q_OBJECT
 
 public:
-    explicit FindingCard(const Finding& finding, QWidget* parent = nullptr);
+    explicit FindingCard(const Finding& finding, bool isNarrow = false);
 
     [[nodiscard]] const std::string& code() const { return m_code; }
 

@@ -153,17 +153,27 @@ std::vector<FileSource> ProfilePage::sources() const {
     return workload().sources(FileKind::Profile);
 }
 
-void ProfilePage::compose(Figure& figure) {
+std::vector<Subject> ProfilePage::subjects() {
+    std::vector<Subject> all = Page::subjects();
+    all.push_back(subjectOf(QStringLiteral("time"), tr("Where the time goes"),
+                            [this](Figure& figure) { m_view->composePicture(figure); }));
+    all.back().isOffered = m_view->isVisibleTo(this);
+    return all;
+}
+
+void ProfilePage::head(Figure& figure) {
     const ProfileRowsPointer& rows = workload().profileRows();
     if (!rows) {
         figure.setHeading(tr("No profile is open"));
         return;
     }
     figure.setHeading(m_headline->text(), m_source->text());
-    for (const QString& text :
-         {m_otherDevice->text(), rows->diff() ? m_comparison->text() : QString(), m_banner->text(), m_notes->text()}) {
+    for (const QString& text : {m_otherDevice->text(), rows->diff() ? m_comparison->text() : QString(), m_notes->text()}) {
         figure.addText(text);
     }
+}
+
+void ProfilePage::compose(Figure& figure) {
     if (m_view->isVisible()) {
         m_view->compose(figure);
     }

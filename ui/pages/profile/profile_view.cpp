@@ -118,13 +118,26 @@ void ProfileView::setRows(const ProfileRowsPointer& rows) {
 }
 
 void ProfileView::compose(Figure& figure) const {
-    for (const Finding& finding : m_model->allRows()->summary()->findings) {
-        figure.add(new FindingCard(finding));
+    constexpr std::size_t mostFindings = 3;
+    const std::vector<Finding>& findings = m_model->allRows()->summary()->findings;
+    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), mostFindings))) {
+        figure.add(new FindingCard(finding, figure.isNarrow()));
     }
+    if (findings.size() > mostFindings) {
+        figure.addText(tr("Not shown: %1.").arg(qs(formatCount(static_cast<std::int64_t>(findings.size() - mostFindings), "more finding"))));
+    }
+    composePicture(figure);
+    QList<int> mainColumns;
+    for (const char* key : {"change", "total_ns", "share", "gpu_fill", "before", "calls", "limit"}) {
+        mainColumns << ProfileModel::columnOf(key);
+    }
+    figure.addTable(*m_table, {mainColumns});
+}
+
+void ProfileView::composePicture(Figure& figure) const {
     auto* picture = new TimePicture;
     picture->setRows(m_model->allRows(), m_model->shownNumbers());
-    figure.add(picture, inLines(this, 15));
-    figure.addTable(*m_table);
+    figure.addRow({{picture, 1, {22, figure.isNarrow() ? 16.0 : 9.0}}});
 }
 
 void ProfileView::applyFilter() {

@@ -3,6 +3,7 @@
 #include "ui/pages/profile/treemap.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/support/numbers.hpp"
@@ -45,7 +46,7 @@ QStringList nameLines(QString name, const QFontMetrics& metrics, int width, int 
     return lines << metrics.elidedText(name, Qt::ElideMiddle, width);
 }
 
-void paintLabel(QPainter& painter, const QRect& room, const QString& share, const QString& name) {
+void paintTileLabel(QPainter& painter, const QRect& room, const QString& share, const QString& name) {
     constexpr int mostNameLines = 3;
     const QFont plain = painter.font();
     const QFontMetrics metrics(plain);
@@ -93,7 +94,9 @@ QSize TimePicture::minimumSizeHint() const {
 }
 
 QRect TimePicture::tileArea() const {
-    return rect().adjusted(marginPixels, inLines(this, 1.7), -marginPixels, -marginPixels);
+    const Legend key = legend();
+    const int top = inLines(this, 1.7) + (isLegendBesideTitle(key) ? 0 : key.size().height() + 2);
+    return rect().adjusted(marginPixels, top, -marginPixels, -marginPixels);
 }
 
 void TimePicture::layOutTiles() {
@@ -159,38 +162,30 @@ QColor TimePicture::neutralColor() const {
 }
 
 void TimePicture::paintHeading(QPainter& painter) const {
-    QRect room(marginPixels + 1, 0, width() - (2 * marginPixels) - 2, tileArea().top());
-    QRect title;
+    const double middle = tileArea().top() / 2.0;
     painter.setFont(scaledFont(font(), 1, true));
     painter.setPen(palette().color(QPalette::Text));
-    painter.drawText(room, Qt::AlignVCenter, accessibleName(), &title);
-    room.setLeft(title.right() + inLines(this, 1));
+    paintLabel(painter, {marginPixels + 1.0, inLines(this, 0.85) * 1.0}, Qt::AlignLeft, accessibleName());
+    const Legend key = legend();
+    key.paint(painter,
+              isLegendBesideTitle(key)
+                  ? QPoint(width() - marginPixels - key.size().width(), qRound(middle) - (key.size().height() / 2))
+                  : QPoint(marginPixels + 1, inLines(this, 1.6)),
+              palette());
+}
 
-    // The legend is laid out from the right, and loses its first parts in a narrow window.
-    painter.setFont(scaledFont(font(), 0.88));
-    painter.setPen(mutedText(palette()));
-    const auto take = [&room](int width) {
-        room.setRight(room.right() - width - paddingPixels);
-        return room.isEmpty() ? QRect() : QRect(room.right() + paddingPixels, room.top(), width, room.height());
-    };
-    const auto addText = [&](const QString& text) {
-        if (const QRect place = take(painter.fontMetrics().horizontalAdvance(text) + 1); !place.isEmpty()) {
-            painter.drawText(place, Qt::AlignVCenter, text);
-        }
-    };
-    const auto swatch = [&](int width) { return take(width).adjusted(0, room.height() / 3, 0, -room.height() / 3); };
-    const auto isNeutral = [this](const Tile& tile) { return kernelOf(tile) != nullptr && !kernelOf(tile)->gpuFill; };
-    if (std::ranges::any_of(m_tiles, isNeutral)) {
-        addText(tr("no figure"));
-        painter.fillRect(swatch(inLines(this, 0.6)), neutralColor());
-        take(paddingPixels);
+Legend TimePicture::legend() const {
+    std::vector<LegendEntry> entries{{.text = tr("100 % of the GPU filled"), .isOccupancyScale = true}};
+    const auto isUnjudged = [](const KernelSummary& kernel) { return !kernel.gpuFill && kernel.tally.totalNs > 0; };
+    if (m_rows && std::ranges::any_of(m_rows->summary()->kernels, isUnjudged)) {
+        entries.push_back({tr("not known"), neutralColor()});
     }
-    addText(tr("100 %"));
-    const QRect scale = swatch(inLines(this, 6));
-    for (int x = 0; x < scale.width(); ++x) {
-        painter.fillRect(scale.adjusted(x, 0, 0, 0), occupancyColor(x / (scale.width() - 1.0)));
-    }
-    addText(tr("Fills the GPU:  0"));
+    return {entries, scaledFont(font(), 0.88), width() - (2 * marginPixels)};
+}
+
+bool TimePicture::isLegendBesideTitle(const Legend& key) const {
+    return laidOut(accessibleName(), scaledFont(font(), 1, true)).size().width() + key.size().width() <
+           width() - inLines(this, 2);
 }
 
 void TimePicture::paintTile(QPainter& painter, const Tile& tile) const {
@@ -206,14 +201,13 @@ void TimePicture::paintTile(QPainter& painter, const Tile& tile) const {
     painter.fillRect(face, color);
     painter.setPen(text);
     painter.setFont(scaledFont(font(), 0.88));
-    paintLabel(painter, face.adjusted(paddingPixels, paddingPixels - 2, 2 - paddingPixels, -2),
+    paintTileLabel(painter, face.adjusted(paddingPixels, paddingPixels - 2, 2 - paddingPixels, -2),
                qs(shareText(tile.share)), titleOf(tile));
 }
 
 void TimePicture::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.fillRect(rect(), hairline(palette()));
-    painter.fillRect(rect().adjusted(1, 1, -1, -1), palette().base());
+    paintCard(painter, *this);
     if (m_tiles.empty()) {
         painter.setPen(mutedText(palette()));
         painter.drawText(rect(), Qt::AlignCenter, tr("This profile has no times to draw."));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/charts/legend.hpp"
 #include "ui/state/profile_rows.hpp"
 
 #include <QWidget>
@@ -53,6 +54,8 @@ private:
     [[nodiscard]] QString titleOf(const Tile& tile) const;
     [[nodiscard]] QString toolTipOf(const Tile& tile) const;
     [[nodiscard]] QColor neutralColor() const;
+    [[nodiscard]] Legend legend() const;
+    [[nodiscard]] bool isLegendBesideTitle(const Legend& key) const;
     void paintHeading(QPainter& painter) const;
     void paintTile(QPainter& painter, const Tile& tile) const;
 

@@ -189,10 +189,14 @@ std::vector<DiagramPart> diagramOf(const Device& device, const QRectF& area, dou
     const auto column = [&area](double from, double to) {
         return QRectF(area.left() + (from * area.width()), area.top(), (to - from) * area.width(), area.height());
     };
+    const auto row = [&area](double from, double to) {
+        return QRectF(area.left(), area.top() + (from * area.height()), area.width(), (to - from) * area.height());
+    };
+    const bool isHigh = area.height() > area.width();
     DiagramBuilder builder(device, linePixels);
-    builder.addGpu(column(0, 0.35));
-    builder.addSm(column(0.39, 0.62));
-    builder.addRatesAndFeatures(column(0.65, 1));
+    builder.addGpu(isHigh ? row(0, 0.32) : column(0, 0.33));
+    builder.addSm(isHigh ? row(0.335, 0.655) : column(0.365, 0.6));
+    builder.addRatesAndFeatures(isHigh ? row(0.67, 1) : column(0.625, 1));
     return builder.takeParts();
 }
 

@@ -109,7 +109,7 @@ void GpuOverview::paintEvent(QPaintEvent* /*event*/) {
 void GpuOverview::paintZoom(QPainter& painter) const {
     const auto gpu = std::ranges::find(m_parts, "multiprocessors", &DiagramPart::key);
     const auto sm = std::ranges::find(m_parts, "max_warps_per_sm", &DiagramPart::key);
-    if (gpu == m_parts.end() || sm == m_parts.end()) {
+    if (gpu == m_parts.end() || sm == m_parts.end() || sm->box.left() < gpu->box.right()) {
         return;
     }
     painter.setFont(font());
@@ -126,7 +126,10 @@ void GpuOverview::paintZoom(QPainter& painter) const {
     painter.setBrush(beam);
     painter.drawPolygon(QPolygonF(
         {cell.topRight(), {left, sm->box.top()}, QPointF(left, height() - inLines(this, 0.9)), cell.bottomRight()}));
-    paintRounded(painter, cell, palette().color(QPalette::Text), 2);
+    // A ring, since an SM of another colour would read as a failed one.
+    painter.setPen(QPen(gpu->color, 1));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRoundedRect(cell.adjusted(-1.5, -1.5, 1.5, 1.5), 3, 3);
 }
 
 void GpuOverview::paintPart(QPainter& painter, const DiagramPart& part) const {

@@ -69,11 +69,17 @@ QList<QAction*> PropertiesPage::menuActions(Menu menu) const {
     return menu == Menu::Export ? QList{m_export} : QList<QAction*>();
 }
 
-void PropertiesPage::compose(Figure& figure) {
+void PropertiesPage::head(Figure& figure) {
     figure.setHeading(qs(labelledName(workbench().device())), qs(keyFigures(workbench().device())));
+    if (!m_model->doubts().empty()) {
+        figure.addWarning(qs(implausibleSummary(m_model->doubts())));
+    }
+}
+
+void PropertiesPage::compose(Figure& figure) {
     auto* overview = new GpuOverview;
     overview->setDevice(workbench().device());
-    figure.add(overview, inLines(this, 22));
+    figure.addRow({{overview, 1, figure.isNarrow() ? QSizeF(22, 56) : QSizeF(62, 22)}});
 }
 
 void PropertiesPage::setUpGrid() {

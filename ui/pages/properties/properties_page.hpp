@@ -20,6 +20,7 @@ public:
     explicit PropertiesPage(const PageContext& context);
 
     [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
+    void head(Figure& figure) override;
     void compose(Figure& figure) override;
 
 private:

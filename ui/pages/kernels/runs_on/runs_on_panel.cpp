@@ -187,9 +187,8 @@ void RunsOnPanel::setBuild(std::vector<FileSource> sources, bool hasChanged) {
 }
 
 void RunsOnPanel::compose(Figure& figure) const {
-    figure.addText(m_banner->text());
     figure.addText(m_answer->text());
-    figure.addTable(*m_matrix);
+    figure.addTable(*m_matrix, {.keepsAllColumns = true});
 }
 
 void RunsOnPanel::refresh() {

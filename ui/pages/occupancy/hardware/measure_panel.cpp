@@ -47,9 +47,9 @@ void MeasurePanel::refresh() {
     const auto& occupancy = workbench().analysis().occupancy;
     const int warps = occupancy ? occupancy->warpsPerSm() : 0;
     LineChart::Contents contents{
-        .title = tr("Copy GB/s by warps per SM"), .xUnit = tr("warps"), .yUnit = tr("GB/s"), .xTick = 8, .yTick = 125};
+        .title = tr("Copy GB/s by warps per SM"), .xTitle = tr("Warps per SM"), .xUnit = tr("warps"), .yUnit = tr("GB/s"), .xTick = 8, .yTick = 125};
     for (const auto& [bytes, curve] : measured.bandwidthByWarps) {
-        LineChart::Line& line = contents.lines.emplace_back(LineChart::Line{tr("%1 B").arg(bytes)});
+        LineChart::Line& line = contents.lines.emplace_back(LineChart::Line{tr("%1 B a thread").arg(bytes)});
         for (const auto& [count, gigabytes] : curve) {
             line.points << QPointF(count, gigabytes);
             contents.mostX = std::max<double>(contents.mostX, count);

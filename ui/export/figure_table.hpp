@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QStyleOptionViewItem>
+#include <QWidget>
+
+class QAbstractTableModel;
+class QTableView;
+
+namespace warpfit::ui {
+
+struct TableChoice {
+    /// Where not all columns fit, the first and then these come before the others.
+    QList<int> mainColumns;
+    /// In a narrow figure, the columns that do not fit follow below, beside the first again.
+    bool keepsAllColumns = false;
+    bool isExcerpt = false;
+};
+
+/// Some rows of a table, set for the width of a figure and in its colours.
+class FigureTable : public QWidget {
+public:
+    FigureTable(const QTableView& shown, QWidget* figure);
+
+    void arrange(const TableChoice& choice, int widthPixels, bool isNarrow);
+    [[nodiscard]] QSize sizeHint() const override { return {0, maximumHeight()}; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    struct Column {
+        int number = 0;
+        int widthPixels = 0;
+        int wantedPixels = 0; ///< With its heading on one line, and its bars if it has any.
+    };
+    using Block = std::vector<Column>;
+
+    [[nodiscard]] QStyleOptionViewItem cellOption() const;
+    [[nodiscard]] QFont headingFont() const;
+    [[nodiscard]] std::vector<Column> measureColumns(int mostPixels) const;
+    void fillWidth(Block& block, int widthPixels) const;
+    [[nodiscard]] int headingHeight(const Block& block) const;
+    [[nodiscard]] int rowHeight(const Block& block, int row) const;
+    [[nodiscard]] int heightOfRows(int count) const;
+    [[nodiscard]] int firstOfRows(int count) const;
+    [[nodiscard]] QString footnote(int rowCount) const;
+    void paintRow(QPainter& painter, const Block& block, int row, int top) const;
+
+    const QTableView& m_shown;
+    QAbstractTableModel* m_rows = nullptr;
+    std::vector<Block> m_blocks;
+    QStringList m_leftOut;
+    int m_markedRow = -1;
+    int m_widthPixels = 0;
+};
+
+} // namespace warpfit::ui
