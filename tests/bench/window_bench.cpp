@@ -13,7 +13,11 @@ namespace {
 
 class PaintWatcher : public QObject {
 public:
-    explicit PaintWatcher(const QWidget& window) { window.findChild<QWidget*>("mapChart")->installEventFilter(this); }
+    explicit PaintWatcher(const QWidget& window) { 
+        // The chart makes its canvas when it is first shown.
+        m_chart = window.findChild<QWidget*>("mapChart");
+        qApp->installEventFilter(this);
+    }
 
     /// Returns once the map, which is the last chart, has been painted and the display has taken the frame.
     void waitForFrame() {
@@ -25,12 +29,13 @@ public:
     }
 
 protected:
-    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-        m_painted = m_painted || event->type() == QEvent::Paint;
+    bool eventFilter(QObject* watched, QEvent* event) override {
+        m_painted = m_painted || (event->type() == QEvent::Paint && m_chart->isAncestorOf(qobject_cast<QWidget*>(watched)));
         return false;
     }
 
 private:
+    const QWidget* m_chart = nullptr;
     bool m_painted = false;
 };
 

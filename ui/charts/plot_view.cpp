@@ -127,7 +127,7 @@ void PlotView::arrange() {
     if (m_isInFigure && m_plot.bars.empty()) {
         // With less, the titles of the axes would be cut.
         setMinimumSize(inLines(this, 12) + margins.left() + margins.right(),
-                       inLines(this, 8.5) + margins.top() + margins.bottom());
+                       inLines(this, m_isAloneInFigure ? 11 : 8.5) + margins.top() + margins.bottom());
     }
 }
 

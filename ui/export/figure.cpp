@@ -13,15 +13,15 @@
 namespace warpfit::ui {
 namespace {
 
-// At 96 pixels an inch: a slide of 13⅓ by 7½ inches, and a column of 3½.
+// At 96 pixels an inch: a slide of 13⅓ by 7½ inches, and a column of 3½ by at most 9½.
 constexpr QSize slidePixels(1280, 720);
-constexpr int paperColumnPixels = 336;
+constexpr QSize paperColumnPixels(336, 912);
 constexpr double slideTextPoints = 14;
 
 QSize paperPixels(const FigureStyle& style) {
     switch (style.size) {
     case FigureStyle::Size::Slide: return slidePixels;
-    case FigureStyle::Size::Column: return {paperColumnPixels, paperColumnPixels};
+    case FigureStyle::Size::Column: return paperColumnPixels;
     case FigureStyle::Size::Own: break;
     }
     return style.ownPixels;
@@ -30,10 +30,14 @@ QSize paperPixels(const FigureStyle& style) {
 } // namespace
 
 int Figure::usualTextPoints(const FigureStyle& style) {
+    constexpr int columnTextPoints = 8;
+    if (style.size == FigureStyle::Size::Column) {
+        return columnTextPoints;
+    }
     const QSizeF pixels = paperPixels(style);
     const double likeSlides =
         slideTextPoints * std::sqrt(pixels.width() * pixels.height() / (slidePixels.width() * slidePixels.height()));
-    return std::max(8, qRound(likeSlides));
+    return std::max(columnTextPoints, qRound(likeSlides));
 }
 
 std::unique_ptr<Figure> Figure::of(const Subject& subject, const FigureStyle& style) {
@@ -54,7 +58,7 @@ std::unique_ptr<Figure> Figure::of(const Subject& subject, const FigureStyle& st
 
 Figure::Figure(const FigureStyle& style, double textPoints)
     : m_style(style), m_textPoints(textPoints),
-      m_scale(textPoints * Paper::pixelsPerInch / (font().pointSizeF() * logicalDpiY())),
+      
       m_layout(new QVBoxLayout(this)), m_warnings(new QVBoxLayout), m_title(paragraphLabel()),
       m_caption(muted(paragraphLabel())) {
     setAttribute(Qt::WA_DontShowOnScreen);
@@ -65,9 +69,10 @@ Figure::Figure(const FigureStyle& style, double textPoints)
     QFont scalable(QFontInfo(font()).family());
     scalable.setPointSizeF(font().pointSizeF());
     scalable.setHintingPreference(QFont::PreferNoHinting);
-    setFont(scalable);
+    setFont(scaledFont(scalable, 1));
+    const double scale = textPoints * Paper::pixelsPerInch / (font().pointSizeF() * logicalDpiY());
     constexpr QSizeF largestPixels(20'000, 20'000);
-    setFixedSize((QSizeF(paperPixels(style)) / m_scale).boundedTo(largestPixels).toSize().expandedTo({1, 1}));
+    setFixedSize((QSizeF(paperPixels(style)) / scale).boundedTo(largestPixels).toSize().expandedTo({1, 1}));
     const int margin = inLines(this, isNarrow() ? 0.15 : 1);
     m_layout->setContentsMargins(margin, margin * 3 / 4, margin, margin * 3 / 4);
     m_layout->setSpacing(5);
@@ -81,14 +86,14 @@ Figure::Figure(const FigureStyle& style, double textPoints)
 Paper Figure::paper() const {
     switch (m_style.size) {
     case FigureStyle::Size::Slide: return {slidePixels, 1.5};
-    case FigureStyle::Size::Column: return {QSizeF(size()) * paperColumnPixels / width(), 600 / Paper::pixelsPerInch};
+    case FigureStyle::Size::Column: return {QSizeF(size()) * paperColumnPixels.width() / width(), 600 / Paper::pixelsPerInch};
     case FigureStyle::Size::Own: break;
     }
     return {m_style.ownPixels};
 }
 
 bool Figure::isNarrow() const {
-    return width() < inLines(this, 46) && (hasOwnHeight() || height() > width());
+    return width() < inLines(this, 50) && height() > width();
 }
 
 void Figure::setHeading(const QString& title, const QString& caption) {
@@ -138,7 +143,7 @@ void Figure::addRow(const std::vector<Part>& parts) {
 void Figure::addTable(const QTableView& shown, const TableChoice& choice) {
     auto* table = new FigureTable(shown, this);
     table->arrange(choice, width() - (2 * m_layout->contentsMargins().left()), isNarrow());
-    m_layout->addWidget(table, 1);
+    m_layout->addWidget(table, isNarrow() ? 0 : 1);
 }
 
 void Figure::addExcerpt(const QTableView& shown) {
@@ -164,8 +169,8 @@ double Figure::layOut() {
     // Parts take their contents as they are shown, and only then know what they need.
     show();
     settleLayouts();
-    if (hasOwnHeight()) {
-        setFixedHeight(std::max(m_layout->totalHeightForWidth(width()), m_layout->totalMinimumSize().height()));
+    if (m_style.size == FigureStyle::Size::Column) {
+        setFixedHeight(std::min(height(), std::max(m_layout->totalHeightForWidth(width()), m_layout->totalMinimumSize().height())));
         settleLayouts();
     }
     const QSize least = m_layout->totalMinimumSize();

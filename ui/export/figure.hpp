@@ -65,11 +65,9 @@ private:
 
     /// Returns by what factor its parts are too large.
     double layOut();
-    [[nodiscard]] bool hasOwnHeight() const { return m_style.size == FigureStyle::Size::Column; }
 
     FigureStyle m_style;
     double m_textPoints;
-    double m_scale;
     QVBoxLayout* m_layout;
     QVBoxLayout* m_warnings;
     QLabel* m_title;

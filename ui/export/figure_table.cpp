@@ -19,6 +19,7 @@ namespace {
 
 constexpr int cellPadPixels = 3;
 constexpr int blockGapPixels = 8;
+constexpr std::size_t mostBlocks = 3;
 
 /// Models colour their cells for the window, whose theme may be the other one.
 QColor inColorsOf(const QPalette& palette, const QColor& color) {
@@ -67,7 +68,18 @@ QString headingOf(const QAbstractItemModel& model, int column) {
 /// Cut in the middle only where it would take more than a few lines.
 QStaticText wrappedName(const QModelIndex& index, const QFont& font, int columnPixels) {
     const int width = columnPixels - (2 * cellPadPixels);
-    return laidOut(QFontMetrics(font).elidedText(index.data().toString(), Qt::ElideMiddle, 4 * width), font, width);
+    const QFontMetrics metrics(font);
+    QString name = metrics.elidedText(index.data().toString(), Qt::ElideMiddle, 4 * width);
+    if (metrics.horizontalAdvance(name) > width) {
+        // A word joiner keeps a unit whole.
+        name = breakable(name).replace(QStringLiteral("/s"), QStringLiteral("/\u2060s")).replace(QStringLiteral("(\u200B"), QStringLiteral("("));
+    }
+    return laidOut(name, font, width);
+}
+
+QString aWordToALine(QString text) {
+    static const QRegularExpression breaks(QStringLiteral(R"(\s|(?<=-)(?!\d))"));
+    return text.replace(breaks, QStringLiteral("\n"));
 }
 
 } // namespace
@@ -99,7 +111,7 @@ void FigureTable::arrange(const TableChoice& choice, int widthPixels, bool isNar
     const int allRows = m_shown.model()->rowCount();
     int count = std::min(allRows, choice.isExcerpt ? 25 : 15);
     if (isNarrow && !choice.isExcerpt) {
-        count = std::min(count, choice.keepsAllColumns && allRows > 12 ? 6 : 12);
+        count = std::min(count, choice.keepsAllColumns && allRows > 12 ? 8 : 12);
     }
     int first = 0;
     if (choice.isExcerpt) {
@@ -109,20 +121,31 @@ void FigureTable::arrange(const TableChoice& choice, int widthPixels, bool isNar
     m_rows = new RowRange(*m_shown.model(), first, count, this);
     m_widthPixels = widthPixels;
 
-    const std::vector<Column> columns = measureColumns(widthPixels * 2 / 5);
-    std::vector<Column> wanted = columns;
-    const auto rankOf = [&](const Column& column) {
+    std::vector<Column> columns = measureColumns();
+    if (choice.keepsAllColumns && std::transform_reduce(columns.begin(), columns.end(), 0, std::plus(),
+                                                        std::mem_fn(&Column::widthPixels)) > widthPixels) {
+        m_wrapsCells = true;
+        columns = measureColumns();
+    }
+    shareOutColumns(columns, choice);
+    setMinimumHeight(heightOfRows(std::min(count, choice.isExcerpt ? 11 : 4)));
+    setMaximumHeight(std::max(heightOfRows(count), minimumHeight()));
+}
+
+void FigureTable::shareOutColumns(const std::vector<Column>& columns, const TableChoice& choice) {
+    if (columns.empty()) {
+        return;
+    }
+    std::vector<Column> others(columns.begin() + 1, columns.end());
+    std::ranges::stable_sort(others, {}, [&choice](const Column& column) {
         const qsizetype rank = choice.mainColumns.indexOf(column.number);
         return rank < 0 ? choice.mainColumns.size() : rank;
-    };
-    std::stable_sort(wanted.begin() + (wanted.empty() ? 0 : 1), wanted.end(),
-                     [&](const Column& one, const Column& other) { return rankOf(one) < rankOf(other); });
-    int used = 0;
-    for (const Column& column : wanted) {
-        const bool fits = used + column.widthPixels <= widthPixels || choice.isExcerpt;
-        if (m_blocks.empty()) {
-            m_blocks.emplace_back();
-        } else if (!fits && isNarrow && choice.keepsAllColumns) {
+    });
+    m_blocks = {{columns.front()}};
+    int used = columns.front().widthPixels;
+    for (const Column& column : others) {
+        const bool fits = used + column.widthPixels <= m_widthPixels || choice.isExcerpt;
+        if (!fits && choice.keepsAllColumns && m_blocks.size() < mostBlocks) {
             m_blocks.push_back({columns.front()});
             used = columns.front().widthPixels;
         } else if (!fits || !m_leftOut.isEmpty()) {
@@ -136,20 +159,31 @@ void FigureTable::arrange(const TableChoice& choice, int widthPixels, bool isNar
         std::ranges::sort(block, {}, [this](const Column& column) {
             return m_shown.horizontalHeader()->visualIndex(column.number);
         });
-        fillWidth(block, widthPixels);
+        fillWidth(block, m_widthPixels);
     }
-    if (choice.keepsAllColumns && !m_leftOut.isEmpty()) {
-        // It asks for smaller text, within reason.
-        const int all = std::transform_reduce(columns.begin(), columns.end(), 0, std::plus(), std::mem_fn(&Column::widthPixels));
-        setMinimumWidth(std::min(all, inLines(this, 88)));
-    }
-    setMinimumHeight(heightOfRows(std::min(count, choice.isExcerpt ? 11 : 5)));
-    setMaximumHeight(std::max(heightOfRows(count), minimumHeight()));
 }
 
-std::vector<FigureTable::Column> FigureTable::measureColumns(int mostPixels) const {
-    static const QRegularExpression spaces(QStringLiteral(R"(\s)"));
-    const QStyleOptionViewItem option = cellOption();
+Qt::Alignment FigureTable::sideOf(int column) const {
+    const QVariant side = m_rows->index(0, column).data(Qt::TextAlignmentRole);
+    const auto both = side.typeId() == QMetaType::Int ? Qt::Alignment(side.toInt()) : side.value<Qt::Alignment>();
+    return both & (Qt::AlignRight | Qt::AlignHCenter);
+}
+
+int FigureTable::indentOf(int column) const {
+    const bool followsNumbers = column > 0 && sideOf(column - 1) == Qt::AlignRight && m_markedRow < 0;
+    return followsNumbers && !sideOf(column) ? inLines(this, 0.6) : 0;
+}
+
+int FigureTable::cellWidth(const QModelIndex& index) const {
+    const QString text = index.data().toString();
+    if (text.isEmpty()) {
+        return 0;
+    }
+    return m_wrapsCells ? qCeil(laidOut(aWordToALine(text), font()).size().width()) + (3 * cellPadPixels)
+                        : m_shown.itemDelegate()->sizeHint(cellOption(), index).width() + (2 * cellPadPixels);
+}
+
+std::vector<FigureTable::Column> FigureTable::measureColumns() const {
     const auto widthOf = [this](const QString& heading) {
         return qCeil(laidOut(heading, headingFont()).size().width()) + (3 * cellPadPixels);
     };
@@ -158,17 +192,19 @@ std::vector<FigureTable::Column> FigureTable::measureColumns(int mostPixels) con
         const int number = m_shown.horizontalHeader()->logicalIndex(place);
         int cells = 0;
         for (int row = 0; row < m_rows->rowCount(); ++row) {
-            if (const QModelIndex index = m_rows->index(row, number); !index.data().toString().isEmpty()) {
-                cells = std::max(cells, m_shown.itemDelegate()->sizeHint(option, index).width() + (2 * cellPadPixels));
-            }
+            cells = std::max(cells, cellWidth(m_rows->index(row, number)));
         }
         if (m_shown.isColumnHidden(number) || cells == 0) {
             continue;
         }
         const QString heading = headingOf(*m_rows, number);
         const int wanted = std::max({cells, widthOf(heading), std::min(m_shown.columnWidth(number), inLines(this, 9))});
-        cells = std::max(cells, widthOf(QString(heading).replace(spaces, QStringLiteral("\n"))));
-        columns.push_back({number, std::min(cells + (m_markedRow < 0 ? 0 : inLines(this, 0.9)), mostPixels), wanted});
+        cells = std::max(cells, widthOf(aWordToALine(heading))) + indentOf(number);
+        if (m_markedRow >= 0) {
+            // For the marks that stand beside a line's figures.
+            cells += inLines(this, 0.9);
+        }
+        columns.push_back({number, std::min(cells, m_widthPixels * 9 / 20), wanted});
     }
     return columns;
 }
@@ -199,7 +235,7 @@ int FigureTable::headingHeight(const Block& block) const {
     double highest = 0;
     for (const Column& column : block) {
         const QStaticText heading =
-            laidOut(headingOf(*m_rows, column.number), headingFont(), column.widthPixels - (2 * cellPadPixels));
+            laidOut(headingOf(*m_rows, column.number), headingFont(), column.widthPixels - (2 * cellPadPixels) - indentOf(column.number));
         highest = std::max(highest, heading.size().height());
     }
     return qCeil(highest) + (2 * cellPadPixels);
@@ -209,8 +245,11 @@ int FigureTable::rowHeight(const Block& block, int row) const {
     if (m_markedRow >= 0) {
         return m_shown.verticalHeader()->defaultSectionSize();
     }
-    const Column& first = block.front();
-    return qCeil(wrappedName(m_rows->index(row, first.number), font(), first.widthPixels).size().height()) + 5;
+    double highest = 0;
+    for (const Column& column : std::span(block).first(m_wrapsCells ? block.size() : 1)) {
+        highest = std::max(highest, wrappedName(m_rows->index(row, column.number), font(), column.widthPixels).size().height());
+    }
+    return qCeil(highest) + 5;
 }
 
 int FigureTable::firstOfRows(int count) const {
@@ -223,10 +262,10 @@ QString FigureTable::footnote(int rowCount) const {
         parts << qs(formatCount(others, "more row"));
     }
     if (!m_leftOut.isEmpty()) {
-        parts << (m_leftOut.size() > 3 ? qs(formatCount(m_leftOut.size(), "more column"))
-                                       : m_leftOut.join(QStringLiteral(", ")));
+        parts << (m_leftOut.size() > 1 ? qs(formatCount(m_leftOut.size(), "more column"))
+                                       : tr("the column %1").arg(m_leftOut.front()));
     }
-    return parts.isEmpty() ? QString() : tr("Not shown: %1.").arg(parts.join(QStringLiteral("; ")));
+    return parts.isEmpty() ? QString() : tr("Not shown: %1.").arg(parts.join(tr(" and ")));
 }
 
 int FigureTable::heightOfRows(int count) const {
@@ -242,6 +281,21 @@ int FigureTable::heightOfRows(int count) const {
            (note.isEmpty() ? 0 : qCeil(laidOut(note, scaledFont(font(), 0.9), m_widthPixels).size().height()) + 3);
 }
 
+void FigureTable::paintHeadings(QPainter& painter, const Block& block, int top) const {
+    painter.setFont(headingFont());
+    painter.setPen(mutedText(palette()));
+    QRect place(0, top, 0, headingHeight(block) - cellPadPixels);
+    for (const Column& column : block) {
+        place.moveLeft(place.right() + 1);
+        place.setWidth(column.widthPixels);
+        QTextOption option(sideOf(column.number) | Qt::AlignBottom);
+        option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+        painter.drawText(place.adjusted(cellPadPixels + indentOf(column.number), 0, -cellPadPixels, 0),
+                         headingOf(*m_rows, column.number), option);
+    }
+    painter.fillRect(0, top + headingHeight(block) - 1, width(), 1, mutedText(palette()));
+}
+
 void FigureTable::paintRow(QPainter& painter, const Block& block, int row, int top) const {
     QStyleOptionViewItem option = cellOption();
     option.state.setFlag(QStyle::State_Selected, row == m_markedRow);
@@ -250,8 +304,13 @@ void FigureTable::paintRow(QPainter& painter, const Block& block, int row, int t
         const QModelIndex index = m_rows->index(row, column.number);
         option.rect.moveLeft(option.rect.right() + 1);
         option.rect.setWidth(column.widthPixels);
-        if (&column != block.data() || m_markedRow >= 0) {
-            m_shown.itemDelegate()->paint(&painter, option, index);
+        const bool wraps = m_wrapsCells && index.data().toString().contains(u' ');
+        if ((&column != block.data() && !wraps) || m_markedRow >= 0) {
+            QStyleOptionViewItem cell = option;
+            cell.rect.adjust(indentOf(column.number), 0, 0, 0);
+            painter.fillRect(QRect(option.rect.topLeft(), QSize(indentOf(column.number), option.rect.height())),
+                             index.data(Qt::BackgroundRole).value<QBrush>());
+            m_shown.itemDelegate()->paint(&painter, cell, index);
             continue;
         }
         painter.fillRect(option.rect, index.data(Qt::BackgroundRole).value<QBrush>());
@@ -260,7 +319,8 @@ void FigureTable::paintRow(QPainter& painter, const Block& block, int row, int t
         painter.setFont(nameFont);
         const QVariant ink = index.data(Qt::ForegroundRole);
         painter.setPen(ink.isValid() ? ink.value<QBrush>().color() : palette().color(QPalette::Text));
-        painter.drawStaticText(cellPadPixels, top + 2, wrappedName(index, nameFont, column.widthPixels));
+        const QStaticText name = wrappedName(index, nameFont, column.widthPixels);
+        painter.drawStaticText(option.rect.left() + cellPadPixels, top + qFloor((option.rect.height() - name.size().height()) / 2), name);
     }
     if (m_markedRow < 0) {
         painter.fillRect(0, option.rect.bottom(), width(), 1, hairline(palette()));
@@ -275,20 +335,8 @@ void FigureTable::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     int top = -blockGapPixels;
     for (const Block& block : m_blocks) {
+        paintHeadings(painter, block, top + blockGapPixels);
         top += blockGapPixels + headingHeight(block);
-        painter.setFont(headingFont());
-        painter.setPen(mutedText(palette()));
-        QRect place(0, top - headingHeight(block), 0, headingHeight(block) - cellPadPixels);
-        for (const Column& column : block) {
-            place.moveLeft(place.right() + 1);
-            place.setWidth(column.widthPixels);
-            const QVariant side = m_rows->index(0, column.number).data(Qt::TextAlignmentRole);
-            const int across = side.typeId() == QMetaType::Int ? side.toInt() : side.value<Qt::Alignment>().toInt();
-            QTextOption option((Qt::Alignment(across) & Qt::AlignHorizontal_Mask) | Qt::AlignBottom);
-            option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-            painter.drawText(place.adjusted(cellPadPixels, 0, -cellPadPixels, 0), headingOf(*m_rows, column.number), option);
-        }
-        painter.fillRect(0, top - 1, width(), 1, mutedText(palette()));
         for (int row = firstOfRows(count); row < firstOfRows(count) + count; ++row) {
             paintRow(painter, block, row, top);
             top += rowHeight(block, row);

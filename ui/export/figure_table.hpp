@@ -11,7 +11,7 @@ namespace warpfit::ui {
 struct TableChoice {
     /// Where not all columns fit, the first and then these come before the others.
     QList<int> mainColumns;
-    /// In a narrow figure, the columns that do not fit follow below, beside the first again.
+    /// Cells wrap to that end, and columns that still do not fit follow below, beside the first again.
     bool keepsAllColumns = false;
     bool isExcerpt = false;
 };
@@ -37,13 +37,19 @@ private:
 
     [[nodiscard]] QStyleOptionViewItem cellOption() const;
     [[nodiscard]] QFont headingFont() const;
-    [[nodiscard]] std::vector<Column> measureColumns(int mostPixels) const;
+    [[nodiscard]] std::vector<Column> measureColumns() const;
+    void shareOutColumns(const std::vector<Column>& columns, const TableChoice& choice);
+    [[nodiscard]] int cellWidth(const QModelIndex& index) const;
+    /// Between a column that is set to the right and one that is set to the left.
+    [[nodiscard]] int indentOf(int column) const;
+    [[nodiscard]] Qt::Alignment sideOf(int column) const;
     void fillWidth(Block& block, int widthPixels) const;
     [[nodiscard]] int headingHeight(const Block& block) const;
     [[nodiscard]] int rowHeight(const Block& block, int row) const;
     [[nodiscard]] int heightOfRows(int count) const;
     [[nodiscard]] int firstOfRows(int count) const;
     [[nodiscard]] QString footnote(int rowCount) const;
+    void paintHeadings(QPainter& painter, const Block& block, int top) const;
     void paintRow(QPainter& painter, const Block& block, int row, int top) const;
 
     const QTableView& m_shown;
@@ -52,6 +58,7 @@ private:
     QStringList m_leftOut;
     int m_markedRow = -1;
     int m_widthPixels = 0;
+    bool m_wrapsCells = false;
 };
 
 } // namespace warpfit::ui

@@ -118,7 +118,9 @@ QLabel* muted(QLabel* label) {
 }
 
 QFont scaledFont(QFont font, double factor, bool bold) {
-    font.setPointSizeF(font.pointSizeF() * factor);
+    // Qt lays text out at whole pixels, and an SVG must name the size that was laid out.
+    constexpr double pointsPerPixel = 0.75;
+    font.setPointSizeF(std::max(1, qRound(font.pointSizeF() * factor / pointsPerPixel)) * pointsPerPixel);
     font.setBold(bold);
     return font;
 }

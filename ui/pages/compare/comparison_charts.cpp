@@ -12,7 +12,7 @@ namespace warpfit::ui {
 namespace {
 
 QLayout* inTwoRows(const std::array<QWidget*, 4>& bars) {
-    return inColumn({{inRow({{bars[0], 1}, {bars[1], 1}}), 1}, {inRow({{bars[2], 1}, {bars[3], 1}}), 1}});
+    return inColumn({{inRow({{bars[0], 1}, {bars[1], 1}}, {}, 5), 1}, {inRow({{bars[2], 1}, {bars[3], 1}}, {}, 5), 1}}, {}, 5);
 }
 
 } // namespace
@@ -22,7 +22,7 @@ ComparisonCharts::ComparisonCharts()
              new FigureBars(QStringLiteral("rateChart")), new FigureBars(QStringLiteral("shared_per_smChart"))},
       m_roofline(new RooflineChart), m_legend(new LegendView(QStringLiteral("comparisonLegend"))) {
     QLayout* bars = inTwoRows({m_bars[0], m_bars[1], m_bars[2], m_bars[3]});
-    setLayout(inColumn({{inRow({{bars, 62}, {m_roofline, 38}}), 1}, m_legend}, {}, 2));
+    setLayout(inColumn({{inRow({{bars, 62}, {m_roofline, 38}}, {}, 5), 1}, m_legend}, {}, 2));
 }
 
 void ComparisonCharts::setColumns(std::span<const DeviceGroup> columns, const RateKind& rate) {

@@ -33,7 +33,7 @@ void FigureBars::setBars(const QString& title, std::vector<Bar> bars) {
         lines << tr("%1: %2").arg(bar.name, figureText(bar));
     }
     setAccessibleDescription(lines.join(u'\n'));
-    setMinimumHeight(inLines(this, barTopLines + barBottomLines + (1.05 * static_cast<double>(m_bars.size()))));
+    setMinimumHeight(inLines(this, barTopLines + barBottomLines + (1.2 * static_cast<double>(m_bars.size()))));
     replot();
     redraw();
 }

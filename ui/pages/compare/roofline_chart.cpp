@@ -2,6 +2,7 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/widgets.hpp"
 #include "warpfit/support/numbers.hpp"
 
 #include <cmath>
@@ -63,6 +64,9 @@ Plot RooflineChart::plot() const {
         if (standsAlone()) {
             plot.legend.push_back({roof.name, {}, plot.lines.back().pen});
         }
+    }
+    if (standsAlone() || width() > inLines(this, 28)) {
+        plot.legend.push_back({tr("slope: memory-bound")});
     }
     if (!m_leftOut.isEmpty()) {
         plot.legend.push_back({tr("No such rate: %1").arg(m_leftOut.join(QStringLiteral(", ")))});

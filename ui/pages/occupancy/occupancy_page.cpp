@@ -85,7 +85,7 @@ void OccupancyPage::createActions() {
 void OccupancyPage::addCausePanels() {
     m_panels->addQuestion(Icon::Working, tr("Why this result?"));
     m_panels->addPanel(
-        {"showWorking", tr("Show the Working"), tr("The arithmetic, with your numbers")},
+        {"showWorking", tr("Calculation"), tr("The arithmetic, with your numbers")},
         new WorkingPanel(workbench()));
     QAction* wholeGpu = m_panels->addPanel(
         {"showWholeGpu", tr("Waves and Clusters"), tr("How the launch fills the whole GPU")},

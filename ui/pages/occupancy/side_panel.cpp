@@ -11,6 +11,8 @@
 
 namespace warpfit::ui {
 
+constexpr double railLines = 10.8;
+
 /// A question, over the names of its panels.
 class QuestionButton : public QAbstractButton {
 public:
@@ -21,11 +23,11 @@ public:
         setFocusPolicy(Qt::TabFocus);
         setAttribute(Qt::WA_Hover);
         setCursor(Qt::PointingHandCursor);
-        setFixedHeight(inLines(this, 4.2));
     }
 
     void addAnswer(const QString& name) {
         setAccessibleDescription(accessibleDescription().isEmpty() ? name : tr("%1, %2").arg(accessibleDescription(), name));
+        setFixedHeight(inLines(this, 2.3) + qCeil(answers().size().height()));
     }
 
 protected:
@@ -47,7 +49,12 @@ protected:
         paintLabel(painter, room.topLeft() + QPointF(line + 4, line / 2.0), Qt::AlignLeft, text());
         painter.setFont(scaledFont(font(), 0.88));
         painter.setPen(mutedText(palette()));
-        painter.drawText(room.adjusted(0, line + 4, 0, 0), Qt::TextWordWrap, accessibleDescription());
+        painter.drawStaticText(room.topLeft() + QPoint(0, line + 4), answers());
+    }
+
+private:
+    [[nodiscard]] QStaticText answers() const {
+        return laidOut(accessibleDescription(), scaledFont(font(), 0.88), inLines(this, railLines - 1));
     }
 };
 
@@ -68,7 +75,7 @@ SidePanel::SidePanel()
     QWidget* scrolled = scrolling(widgetOf(inColumn({m_list, Space()})));
     scrolled->setFocusPolicy(Qt::NoFocus);
     setLayout(inColumn({scrolled}));
-    setFixedWidth(inLines(this, 10.8));
+    setFixedWidth(inLines(this, railLines));
 }
 
 QList<QAction*> SidePanel::panelActions() const {

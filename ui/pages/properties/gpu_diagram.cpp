@@ -75,7 +75,7 @@ public:
             add(Look::Remark, area, tr("No rate is known."));
         }
         const double rowHeight =
-            std::min(1.6 * m_line, area.height() / static_cast<double>(std::max<std::size_t>(rates.size(), 1)));
+            std::min(2.6 * m_line, area.height() / static_cast<double>(std::max<std::size_t>(rates.size(), 1)));
         for (const auto& [label, rate] : rates) {
             m_parts.push_back({.look = Look::Rate,
                                .box = QRectF(area.topLeft(), QSizeF(area.width(), rowHeight)),
