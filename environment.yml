@@ -23,6 +23,7 @@ dependencies:
   - zlib
   - zstd
   - qt6-main>=6.11
+  - qt6-charts
   # Qt's CMake files ask for it.
   - libgl-devel
   - fonts-conda-forge

@@ -17,8 +17,9 @@ QSize parseSize(const std::string& text) {
     const auto sides = split(text, "xX");
     const auto side = [&sides](std::size_t i) { return sides.size() == 2 ? toInteger(sides[i]).value_or(0) : 0; };
     if (std::min(side(0), side(1)) < 1 || std::max(side(0), side(1)) > largestSidePixels) {
-        throw InputError(fmt::format("--size: {} is not slide, column or a size such as 1366x768, of at most {} pixels a side",
-                                     inQuotes(text), largestSidePixels));
+        throw InputError(
+            fmt::format("--size: {} is not slide, column or a size such as 1366x768, of at most {} pixels a side",
+                        inQuotes(text), largestSidePixels));
     }
     return {static_cast<int>(side(0)), static_cast<int>(side(1))};
 }
@@ -51,11 +52,11 @@ std::optional<ui::FigureRequest> figureFrom(const app::Arguments& arguments) {
     if (!arguments.has("--screenshot")) {
         throw InputError("a figure needs --screenshot OUT to be saved to");
     }
-    ui::FigureStyle style{
-        .size = paper.value_or(ui::FigureStyle::Size::Slide),
-        .isDark = parseTheme(arguments.text("--theme").value_or("light")) == ui::Theme::Dark,
-        .isTransparent = arguments.has("--transparent"),
-        .textPoints = arguments.number("--text-size", ui::FigureStyle::leastTextPoints, ui::FigureStyle::mostTextPoints)};
+    ui::FigureStyle style{.size = paper.value_or(ui::FigureStyle::Size::Slide),
+                          .isDark = parseTheme(arguments.text("--theme").value_or("light")) == ui::Theme::Dark,
+                          .isTransparent = arguments.has("--transparent"),
+                          .textPoints = arguments.number("--text-size", ui::FigureStyle::leastTextPoints,
+                                                         ui::FigureStyle::mostTextPoints)};
     if (const auto size = arguments.text("--size"); size && !paper) {
         style.size = ui::FigureStyle::Size::Own;
         style.ownPixels = parseSize(*size);
@@ -100,19 +101,20 @@ int main(int argc, char** argv) {
         .footer = "Examples:\n  warpfit --device \"rtx 4090\" --threads 256 --registers 72\n"
                   "  warpfit --device H200 --screenshot window.png\n"
                   "  warpfit --registers 72 --figure registers --size column --screenshot registers.pdf",
-        .parameters = {{"FILE", "", "Files to open", app::Parameter::Kind::List},
-                       {"--device", "DEVICE",
-                        "A live ordinal (0), an architecture (sm_90), a catalog name (H200) or a file"},
-                       {"--page", "PAGE", "properties, occupancy, kernels, profile, compare, live or start"},
-                       {"--compare", "DEVICE", "Add a device to the Compare page; may be given several times", app::Parameter::Kind::List},
-                       {"--screenshot", "OUT", "Save the window or a figure as .png, .svg or .pdf and exit; needs no display"},
-                       {"--figure", "NAME", "Save the page or one chart, such as registers, sm or roofline, as a figure"},
-                       {"--size", "SIZE", "WxH in pixels, or for a figure also slide or column"},
-                       {"--theme", "THEME", "system, light or dark"},
-                       {"--transparent", "", "Give the figure no background", app::Parameter::Kind::Flag},
-                       {"--title", "TEXT", "The figure's title; an empty one is left out"},
-                       {"--caption", "TEXT", "The figure's caption; an empty one is left out"},
-                       {"--text-size", "POINTS", "The size of the figure's text"}},
+        .parameters =
+            {{"FILE", "", "Files to open", app::Parameter::Kind::List},
+             {"--device", "DEVICE", "A live ordinal (0), an architecture (sm_90), a catalog name (H200) or a file"},
+             {"--page", "PAGE", "properties, occupancy, kernels, profile, compare, live or start"},
+             {"--compare", "DEVICE", "Add a device to the Compare page; may be given several times",
+              app::Parameter::Kind::List},
+             {"--screenshot", "OUT", "Save the window or a figure as .png, .svg or .pdf and exit; needs no display"},
+             {"--figure", "NAME", "Save the page or one chart, such as registers, sm or roofline, as a figure"},
+             {"--size", "SIZE", "WxH in pixels, or for a figure also slide or column"},
+             {"--theme", "THEME", "system, light or dark"},
+             {"--transparent", "", "Give the figure no background", app::Parameter::Kind::Flag},
+             {"--title", "TEXT", "The figure's title; an empty one is left out"},
+             {"--caption", "TEXT", "The figure's caption; an empty one is left out"},
+             {"--text-size", "POINTS", "The size of the figure's text"}},
         .takesLaunch = true,
         .run = [argv](const app::Arguments& arguments) -> int {
             const auto figure = figureFrom(arguments);

@@ -146,6 +146,23 @@ private slots:
         VERIFY_CONTAINS(contentsOf(folder.path("a.svg")), "4 blocks · 32 of 64 warps");
     }
 
+    void figuresNeedNoDisplay() {
+        const Folder folder;
+        const QString picture = " --screenshot " + quotedPath(folder.path("a.png"));
+        COMPARE_TEXT(window("--figure map --size 640x480 --transparent" + picture).errors, "");
+        const QImage image(asQString(folder.path("a.png").string()));
+        QCOMPARE(image.size(), QSize(640, 480));
+        QCOMPARE(image.pixelColor(1, 1).alpha(), 0);
+
+        window("--compare H100 --compare T4 --size column --title Mine --screenshot " +
+               quotedPath(folder.path("a.svg")));
+        for (const char* part : {"width=\"88.9mm\"", ">Mine<", ">Roofline: Tensor FP16<", ">Multiprocessors (SMs)<"}) {
+            VERIFY_CONTAINS(contentsOf(folder.path("a.svg")), part);
+        }
+        VERIFY_CONTAINS(window("--figure curve" + picture).errors,
+                        "there is no \"curve\"; choose properties, occupancy, sm,");
+    }
+
     void theWindowRefusesBadRequests() {
         const Folder folder;
         const QString picture = " --screenshot " + quotedPath(folder.path("a.png"));
@@ -154,6 +171,8 @@ private slots:
                                                                         {"--screenshot a.gif", 2},
                                                                         {"--page nowhere" + picture, 2},
                                                                         {"--size big" + picture, 2},
+                                                                        {"--text-size 1" + picture, 2},
+                                                                        {"--figure map", 2},
                                                                         {"absent.json" + picture, 2},
                                                                         {"--device 0" + picture, 3}}) {
             const Run run = window(commandLine);

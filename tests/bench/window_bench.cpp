@@ -13,7 +13,7 @@ namespace {
 
 class PaintWatcher : public QObject {
 public:
-    explicit PaintWatcher(const QWidget& window) { 
+    explicit PaintWatcher(const QWidget& window) {
         // The chart makes its canvas when it is first shown.
         m_chart = window.findChild<QWidget*>("mapChart");
         qApp->installEventFilter(this);
@@ -30,7 +30,8 @@ public:
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override {
-        m_painted = m_painted || (event->type() == QEvent::Paint && m_chart->isAncestorOf(qobject_cast<QWidget*>(watched)));
+        m_painted =
+            m_painted || (event->type() == QEvent::Paint && m_chart->isAncestorOf(qobject_cast<QWidget*>(watched)));
         return false;
     }
 

@@ -97,11 +97,11 @@ private slots:
         user.workbench().setLaunch({.registers = 72,
                                     .staticSharedBytes = 20480,
                                     .cluster = gpu().hasCapability(9, 0) ? std::optional<Extent>(8) : std::nullopt});
-        user.clickButton("Verify");
+        user.press("Alt+8");
         user.waitUntilSettled();
         VERIFY_CONTAINS(user.text("verdict"), "bears the model out");
         photograph(user, "verify");
-        user.clickButton("Measure");
+        user.openPanel("Measure");
         user.click("measureButton");
         user.waitUntilSettled();
         QVERIFY(user.rows("ratesTable").size() >= 8);

@@ -156,16 +156,39 @@ void WindowDriver::press(const QString& shortcut) {
     QCoreApplication::processEvents();
 }
 
-void WindowDriver::drag(QWidget* widget, const QList<QPoint>& path) const {
+void WindowDriver::openPanel(const QString& text) const {
+    for (const auto* question : find("occupancy")->findChildren<QAbstractButton*>()) {
+        if (question->accessibleDescription().split(", ").contains(text) && !question->isChecked()) {
+            clickButton(question->text());
+        }
+    }
+    clickButton(text);
+}
+
+void WindowDriver::scroll(QWidget* widget, QPoint place, int notches) const {
+    QWheelEvent turn(widget->mapTo(&m_window, place), widget->mapToGlobal(place), {},
+                     {0, notches * QWheelEvent::DefaultDeltasPerStep}, {}, {}, Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(m_window.windowHandle(), &turn);
+}
+
+void WindowDriver::exportPicture(const std::filesystem::path& path) {
+    if (const auto* dialog = m_window.findChild<QDialog*>("exportDialog"); dialog == nullptr || dialog->isHidden()) {
+        press("Ctrl+E");
+    }
+    clickButton("Save…");
+    chooseFile(path);
+}
+
+void WindowDriver::drag(QWidget* widget, const QList<QPoint>& path, Qt::KeyboardModifiers keys) const {
     // Through the window, as the platform sends them, so that the application knows the buttons' state.
     QWindow* handle = m_window.windowHandle();
     // Asked first, since the widget may be gone before the drag ends.
     const QPoint origin = widget->mapTo(&m_window, QPoint());
-    QTest::mousePress(handle, Qt::LeftButton, {}, origin + path.front());
+    QTest::mousePress(handle, Qt::LeftButton, keys, origin + path.front());
     for (const QPoint point : path) {
         QTest::mouseMove(handle, origin + point);
     }
-    QTest::mouseRelease(handle, Qt::LeftButton, {}, origin + path.back());
+    QTest::mouseRelease(handle, Qt::LeftButton, keys, origin + path.back());
 }
 
 void WindowDriver::fillInFileDialog(const std::filesystem::path& path, const QString& filter) {

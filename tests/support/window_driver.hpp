@@ -62,10 +62,15 @@ public:
     void clickButton(const QString& text) const;
     void clickRow(const QString& viewName, const QString& text) const;
     void press(const QString& shortcut);
-    void drag(QWidget* widget, const QList<QPoint>& path) const;
+    /// By its question on the Occupancy page, and then its tab.
+    void openPanel(const QString& text) const;
+    void drag(QWidget* widget, const QList<QPoint>& path, Qt::KeyboardModifiers keys = {}) const;
+    void scroll(QWidget* widget, QPoint place, int notches) const;
     void fillInFileDialog(const std::filesystem::path& path, const QString& filter = {});
     /// Fills in the open file dialog, and waits for the work that it starts.
     void chooseFile(const std::filesystem::path& path, const QString& filter = {});
+    /// Through the export dialog, which it opens on the page unless it is open.
+    void exportPicture(const std::filesystem::path& path);
     /// Does not wait for them to be read.
     void startDrop(const std::vector<std::filesystem::path>& paths);
     void dropFiles(const std::vector<std::filesystem::path>& paths);

@@ -40,7 +40,7 @@ private slots:
     void verifyPassesTheLaunchAndShowsTheCounts() {
         WindowDriver user(withProgram(printing("verification-v1.json")));
         user.typeAndEnter("registersBox", "72");
-        user.clickButton("Verify");
+        user.press("Alt+8");
         user.waitUntilSettled();
         COMPARE_TEXT(contentsOf(m_folder.path("program.arguments")),
                      "verify --format json --registers 72 --device 0\n");
@@ -52,7 +52,7 @@ private slots:
 
     void measuringRunsOnlyOnRequestAndMarksTheLaunch() {
         WindowDriver user(withProgram(printing("h100-measured.json")));
-        user.clickButton("Measure");
+        user.openPanel("Measure");
         user.waitUntilSettled();
         QVERIFY(user.rows("ratesTable").isEmpty());
         user.click("measureButton");
@@ -77,7 +77,7 @@ private slots:
         QFETCH(const QString, message);
         WindowDriver user(withProgram(QTest::currentDataTag()));
         user.press("Ctrl+P");
-        user.clickButton("Verify");
+        user.press("Alt+8");
         if (message == "did not answer") {
             user.find<QTimer>("verifyWatchdog")->start(10);
         }

@@ -109,9 +109,9 @@ private slots:
         user.click("filterSpills");
         QCOMPARE(names(user), QStringList{"squeezed"});
         user.click("filterSpills");
-        auto* histogram = user.find<ui::KernelHistogram>("kernelHistogram");
+        auto* histogram = user.find<ui::KernelHistogram>("histogramChart");
         QCOMPARE(histogram->count(1), 1);
-        QTest::mouseClick(histogram, Qt::LeftButton, {}, histogram->barSlot(1).center());
+        QTest::mouseClick(histogram, Qt::LeftButton, {}, histogram->positionOf(1, 1).toPoint());
         QCOMPARE(names(user), QStringList{"hungry"});
         user.press("Esc");
         user.typeAndEnter("kernels_threads", "512");

@@ -190,9 +190,9 @@ private slots:
     }
 
     void showsTheWorkingAndSolvesBackwards() {
-        m_user->clickButton("Show the Working");
+        m_user->openPanel("Calculation");
         VERIFY_CONTAINS(m_user->find("working")->property("plainText").toString(), "28 ÷ 8 = 3 blocks");
-        m_user->clickButton("Solve Backwards");
+        m_user->openPanel("Solve Backwards");
         VERIFY_CONTAINS(m_user->text("budget"), "64 registers per thread");
         m_user->typeAndEnter("targetBlocks", "2");
         m_user->click("copyLaunchBounds");
@@ -202,7 +202,7 @@ private slots:
     }
 
     void showsWavesAndClusters() {
-        m_user->clickButton("Waves and Clusters");
+        m_user->openPanel("Waves and Clusters");
         m_user->typeAndEnter("gridBox", "1000");
         m_user->typeAndEnter("clusterBox", "4");
         QCOMPARE(m_user->text("waves"), "3 waves of 368 blocks; the last is 71.74 % full (264 blocks).");
@@ -244,7 +244,7 @@ private slots:
         QCOMPARE(m_user->launch().requiredThreads, 128);
         m_user->drag(chart("map"), {chart("map")->positionOf(4.5, 60).toPoint()});
         QCOMPARE(m_user->text("headline"), "50 %");
-        m_user->clickButton("Solve Backwards");
+        m_user->openPanel("Solve Backwards");
         VERIFY_CONTAINS(m_user->text("launchBounds"), "num_warps=16, ");
         m_user->clickButton("Close Kernel");
         QCOMPARE(m_user->text("threadsBox"), "512");
@@ -258,17 +258,17 @@ private slots:
     }
 
     void comparesAcrossGpus() {
-        m_user->clickButton("Across GPUs");
+        m_user->openPanel("Across GPUs");
         QVERIFY(m_user->rows("acrossTable").contains("sm_75 Turing|75 %|3|24 of 32|registers and shared memory"));
         m_user->typeAndEnter("devicePicker", "4090");
         QCOMPARE(m_user->rows("acrossTable"), QStringList{"RTX 4090 (catalog)|50 %|3|24 of 48|registers"});
     }
 
     void theRowsAcrossGpusAreTheChosenOnesEvenWhileHidden() {
-        m_user->clickButton("Across GPUs");
+        m_user->openPanel("Across GPUs");
         m_user->find("acrossTable")->setFocus();
         m_user->press("End");
-        m_user->clickButton("Across GPUs");
+        m_user->clickButton("What if?");
         QVERIFY(!m_user->find("acrossTable")->isVisible());
         m_user->workbench().setChosenDevices({m_user->workbench().device()});
         QCOMPARE(m_user->rows("acrossTable").size(), 1);
@@ -277,7 +277,7 @@ private slots:
     void pinsRenamesRecallsAndUnpins() {
         m_user->clickButton("Pin Scenario");
         VERIFY_CONTAINS(m_user->find("chartLegend")->accessibleName(),
-                        "several at once, this launch, H200: 256 threads, 72 registers, 20 KiB shared");
+                        "several at once, this launch, H200: 256 threads, 72 registers, 20 KiB shared → 37.5 %");
         m_user->typeAndEnter("registersBox", "64");
         QCOMPARE(curves("threads").size(), 2U);
         QCOMPARE(m_user->rows("scenarioTable").first(2), (QStringList{"Registers|64|72", "Occupancy|50 %|37.5 %"}));

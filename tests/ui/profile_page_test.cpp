@@ -335,8 +335,7 @@ private slots:
         user.find<QAction>("exportProfile")->trigger();
         user.chooseFile(folder.path("profile.json"));
         VERIFY_CONTAINS(contentsOf(folder.path("profile.json")), "unaligned_gemm");
-        user.press("Ctrl+E");
-        user.chooseFile(folder.path("page.svg"));
+        user.exportPicture(folder.path("page.svg"));
         const QString svg = asQString(contentsOf(folder.path("page.svg")));
         VERIFY_CONTAINS(svg, "Where the time goes");
         QXmlStreamReader reader(svg);
@@ -353,9 +352,8 @@ private slots:
         user.dropFiles({folder.write("my secret/cut.json", trace.substr(0, trace.size() - 30))});
         for (const char* page : {"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4"}) {
             user.press(page);
-            user.press("Ctrl+E");
             const auto picture = folder.path(std::string(page) + ".svg");
-            user.chooseFile(picture);
+            user.exportPicture(picture);
             QVERIFY2(!asQString(contentsOf(picture)).contains("secret"), page);
         }
         VERIFY_CONTAINS(contentsOf(folder.path("Ctrl+4.svg")), "cut.json");

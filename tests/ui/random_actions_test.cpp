@@ -79,7 +79,11 @@ private:
         }
         switch (below(8)) {
         case 0: QTest::mouseDClick(widget, Qt::LeftButton, {}, point); break;
-        case 1: m_user.drag(widget, {point, anywhere()}); break;
+        case 1:
+            m_user.drag(widget, {point, anywhere()},
+                        oneOf<Qt::KeyboardModifier>({Qt::NoModifier, Qt::ShiftModifier, Qt::ControlModifier}));
+            break;
+        case 3: m_user.scroll(widget, point, below(40) - 10); break;
         case 2: {
             QContextMenuEvent event(QContextMenuEvent::Mouse, point, widget->mapToGlobal(point));
             QCoreApplication::sendEvent(widget, &event);
@@ -90,8 +94,9 @@ private:
     }
 
     void pressKey() {
-        m_user.press(oneOf<QString>({"Tab", "Tab", "Shift+Tab", "Up", "Down", "Left", "Right", "PgUp", "PgDown", "Home",
-                                     "End", "Return", "Space", "Esc", "Delete", "Ctrl+Z", "Ctrl+C"}));
+        m_user.press(oneOf<QString>({"Tab",    "Tab",    "Shift+Tab", "Up",  "Down",   "Left",      "Right",
+                                     "PgUp",   "PgDown", "Home",      "End", "Return", "Space",     "Esc",
+                                     "Delete", "Ctrl+Z", "Ctrl+C",    "+",   "F",      "Shift+Left"}));
     }
 
     void typeText() {

@@ -83,8 +83,7 @@ private slots:
         test::WindowDriver driver;
         showSourceOf(driver, "calls");
         const auto exportedWords = [&](const char* name) {
-            driver.press("Ctrl+E");
-            driver.chooseFile(m_folder.path(name));
+            driver.exportPicture(m_folder.path(name));
             return test::wordsOfSvg(test::contentsOf(m_folder.path(name))).simplified();
         };
         const QString atPeak = exportedWords("peak.svg");

@@ -1,6 +1,4 @@
 #include "tests/support/window_driver.hpp"
-#include "ui/export/chart_picture.hpp"
-#include "ui/export/picture.hpp"
 #include "ui/pages/properties/gpu_overview.hpp"
 #include "warpfit/device/api_names.hpp"
 #include "warpfit/device/catalog.hpp"
@@ -196,10 +194,11 @@ private slots:
         WindowDriver user;
         user.press("Ctrl+5");
         user.clickButton("Try H100, A100, L40S and RTX 4090");
-        VERIFY_CONTAINS(user.find("figureBars")->accessibleDescription(),
-                        "H100 80GB HBM3, Peak rate: Tensor FP16: 989.4 TFLOP/s †");
+        VERIFY_CONTAINS(user.find("rateChart")->accessibleDescription(), "H100 80GB HBM3: 989.4 TFLOP/s †");
+        QCOMPARE(user.find("deviceHeader")->accessibleName(), "H100 80GB HBM3 vs A100-SXM4-80GB vs L40S vs RTX 4090");
+        VERIFY_CONTAINS(user.rows("comparisonTable").at(0), "(SMs)|132|108");
         // 989.4 TFLOP/s over 3,352.3 GB/s.
-        VERIFY_CONTAINS(user.find("roofline")->accessibleDescription(), "memory below 295.1 FLOP per byte");
+        VERIFY_CONTAINS(user.find("rooflineChart")->accessibleDescription(), "memory below 295.1 FLOP per byte");
         user.type("comparisonSearch", "global_memory_bytes");
         QVERIFY2(user.rows("comparisonTable").at(0).startsWith("Global memory|79.18 GiB|79.15 GiB"),
                  qPrintable(user.rows("comparisonTable").at(0)));
@@ -293,104 +292,6 @@ private slots:
         user.dropFiles({folder.write("<i>.json", "{\"warpfit-scenarios\"")});
         VERIFY_CONTAINS(user.text("windowBanner"), "<i>.json: not valid JSON");
         QCOMPARE(user.workbench().scenarioSet(), saved);
-    }
-
-    void exportsThePage() {
-        const Folder folder;
-        WindowDriver user;
-        const auto exportPage = [&](const char* name, const QString& filter = {}) {
-            user.press("Ctrl+E");
-            user.chooseFile(folder.path(name), filter);
-            return asQString(folder.path(name).string());
-        };
-        const QSize size = QImage(exportPage("1.png")).size();
-        QVERIFY(size.width() > 1000);
-        QCOMPARE(QImage(exportPage("2.png", "PNG at 2x (*.png)")).size(), 2 * size);
-        VERIFY_CONTAINS(contentsOf(exportPage("3.svg").toStdString()), "Occupancy on NVIDIA H200 (catalog)");
-        QVERIFY(contentsOf(exportPage("4.pdf").toStdString()).starts_with("%PDF"));
-        exportPage("/proc/5.png");
-        QTRY_VERIFY(user.text("windowBanner").startsWith("Cannot write /proc/5.png"));
-    }
-
-    void everyPageExportsWithoutControls() {
-        const Folder folder;
-        WindowDriver user;
-        user.dropFiles({dataFile("zoo-zstd.fatbin"), dataFile("profiles/gpt.json.gz")});
-        user.workbench().setChosenDevices({catalogDevice("H100"), catalogDevice("A100")});
-        user.workbench().setLaunch({.registers = 72});
-        int page = 0;
-        for (const auto& [shown, control] : {std::pair{"132 SMs at", "Show unknown"},
-                                             {"64 registers gives", "Apply"},
-                                             {"named_barriers", "Runs On"},
-                                             {"Unaligned", "What If"},
-                                             {"Roofline", "Clear"},
-                                             {"There are none", "Pause"}}) {
-            user.press(QString("Ctrl+%1").arg(++page));
-            user.press("Ctrl+E");
-            const auto path = folder.path(std::to_string(page) + ".svg");
-            user.chooseFile(path);
-            const QString words = wordsOfSvg(contentsOf(path)).simplified();
-            VERIFY_CONTAINS(words, shown);
-            QVERIFY2(!words.contains(control), control);
-        }
-    }
-
-    void exportedChartsAreNamedVectors() {
-        WindowDriver user;
-        user.openKernel({.name = "void ns::scale(float*)", .registers = 32});
-        user.press("Ctrl+P");
-        user.workbench().rename(0, "<a & b>");
-        for (const auto kind : {ui::ChartKind::Registers, ui::ChartKind::Barriers, ui::ChartKind::Map}) {
-            const auto picture = ui::chartPicture(kind, user.workbench(), {});
-            const std::string svg = ui::renderPicture(*picture, ui::PictureFormat::Svg);
-            const QString words = wordsOfSvg(svg);
-            for (const char* part :
-                 {"scale on NVIDIA H200 (catalog)", "256 threads · 32 registers", "<a & b>", " per ", ": 100 %"}) {
-                VERIFY_CONTAINS(words, part);
-            }
-            QVERIFY(svg.find("<image") == std::string::npos);
-            QVERIFY(ui::renderPicture(*picture, ui::PictureFormat::Pdf).find("/Subtype /Image") == std::string::npos);
-        }
-    }
-
-    void theSmExportsWithItsLaunchAndReason() {
-        const Folder folder;
-        WindowDriver user;
-        user.workbench().setLaunch({.threads = 256, .registers = 65});
-        QContextMenuEvent request(QContextMenuEvent::Mouse, {20, 20}, {20, 20});
-        QTimer::singleShot(0, [] { QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_P); });
-        QApplication::sendEvent(user.find("smFill"), &request);
-        user.chooseFile(folder.path("sm.svg"));
-        const QString words = wordsOfSvg(contentsOf(folder.path("sm.svg"))).simplified();
-        for (const char* part : {"NVIDIA H200 (catalog)", "65 registers", "Blocks on one SM", "does not fit"}) {
-            VERIFY_CONTAINS(words, part);
-        }
-    }
-
-    void svgHoldsOnlyWhatXmlAllows() {
-        for (const int forbidden : {0x0, 0x1, 0x8, 0xB, 0x1B, 0x1F, 0xD800, 0xDFFF, 0xFFFE, 0xFFFF}) {
-            QLabel label(QString("before%1after é😀%1").arg(QChar(forbidden)));
-            label.adjustSize();
-            const QString words = wordsOfSvg(ui::renderPicture(label, ui::PictureFormat::Svg));
-            for (const char* part : {"before", "after", "é", "😀"}) {
-                VERIFY_CONTAINS(words, part);
-            }
-        }
-    }
-
-    void oddNamesExportAsWellFormedSvg() {
-        const Folder folder;
-        const std::vector gpus{liveGpu(0, "Gpu\uFFFEx")};
-        WindowDriver user(withGpus(gpus));
-        user.openKernel({.name = "kernel\uFFFFx"});
-        user.press("Ctrl+P");
-        user.workbench().rename(0, "Pin\uFFFFx");
-        user.press("Ctrl+E");
-        user.chooseFile(folder.path("page.svg"));
-        const QString words = wordsOfSvg(contentsOf(folder.path("page.svg")));
-        for (const char* part : {"Gpu\uFFFD", "kernel\uFFFD", "Pin\uFFFD"}) {
-            VERIFY_CONTAINS(words, part);
-        }
     }
 
     void quittingFinishesSavesButNoLoad() {

@@ -33,8 +33,8 @@ bool ChartAxis::show(const std::optional<State>& state) {
     if (state ? m_axis != nullptr && *state == m_state : m_axis == nullptr) {
         return false;
     }
-    const bool isAnother =
-        !state || m_axis == nullptr || state->scale.kind != m_state.scale.kind || state->scale.names != m_state.scale.names;
+    const bool isAnother = !state || m_axis == nullptr || state->scale.kind != m_state.scale.kind ||
+                           state->scale.names != m_state.scale.names;
     if (isAnother && m_axis != nullptr) {
         m_chart.removeAxis(m_axis);
         delete std::exchange(m_axis, nullptr);
@@ -123,8 +123,8 @@ void ChartAxis::setRange() {
         values->setTickInterval(std::max(interval, values->tickInterval()));
         values->setRange(least, most);
         values->setTickInterval(interval);
-        values->setLabelFormat(QStringLiteral("%.") + QString::number(std::max(0, qCeil(-std::log10(interval) - 1e-9))) +
-                               u'f');
+        values->setLabelFormat(QStringLiteral("%.") +
+                               QString::number(std::max(0, qCeil(-std::log10(interval) - 1e-9))) + u'f');
     }
 }
 

@@ -105,17 +105,20 @@ void ChartCanvas::showPlot(const Plot& plot, const QRectF& area, Span x, Span y,
 void ChartCanvas::showAxes(const Plot& plot, Span x, Span y, bool hasTitles) {
     const QSizeF lines = chart()->plotArea().size() / inLines(this, 1);
     const auto stateOf = [&](const Scale& scale, Span shown, double lengthLines) {
-        return ChartAxis::State{scale,        shown,
-                                lengthLines,  hasTitles,
-                                plot.hasGrid, scaledFont(font(), 0.88),
-                                mutedText(palette()), hairline(palette())};
+        return ChartAxis::State{scale,
+                                shown,
+                                lengthLines,
+                                hasTitles,
+                                plot.hasGrid,
+                                scaledFont(font(), 0.88),
+                                mutedText(palette()),
+                                hairline(palette())};
     };
     std::optional<ChartAxis::State> right;
     if (plot.right) {
         const double factor = plot.right->whole.most / plot.y.whole.most;
         right = stateOf(*plot.right, y == plot.y.whole ? plot.right->whole : Span{factor * y.least, factor * y.most},
                         lines.height());
-        right->hasTitle = true;
         right->hasGrid = false;
         right->textColor = errorColor(palette());
     }

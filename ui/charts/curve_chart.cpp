@@ -49,11 +49,16 @@ bool CurveChart::isInBytes() const {
     return isZoomed() && !ChartAxis::isInKibibytes(shownX());
 }
 
+bool CurveChart::hasShortTitle() const {
+    return width() < inLines(this, 25);
+}
+
 QString CurveChart::title() const {
-    const QStringList inputs{tr("block size"), tr("registers"), isInBytes() ? tr("shared memory (bytes)") : tr("shared memory (KiB)"), tr("barriers"),
+    const QStringList inputs{tr("block size"), tr("registers"),
+                             isInBytes() ? tr("shared memory (bytes)") : tr("shared memory (KiB)"), tr("barriers"),
                              tr("tensor columns")};
     const QString input = showsWarpCounts() ? QStringLiteral("num_warps") : inputs.at(static_cast<int>(m_axis));
-    if (width() < inLines(this, 26)) {
+    if (hasShortTitle()) {
         return showsWarpCounts() ? input : input.front().toUpper() + input.mid(1);
     }
     return (options().curvesShowWarps ? tr("Warps by %1") : tr("Occupancy % by %1")).arg(input);
@@ -198,12 +203,15 @@ Plot CurveChart::plot() const {
     }
     if (standsAlone()) {
         plot.legend = legendOf({this}, palette());
+    } else if (!hasShortTitle()) {
+        // The chart's title says as much.
+        plot.x.title.clear();
     }
     if (const auto tuned = tuning()) {
         if (const int top = topOfSpillAxis(*tuned); top > 0) {
             plot.right = Scale{{0, top * headroomFactor}, std::max(1.0, top / 4.0), tr("Spills (bytes)")};
         }
-        plot.legend.push_back(plot.right ? LegendEntry{tr("spills"), errorColor(palette())}
+        plot.legend.push_back(plot.right ? LegendEntry{tr("spill bytes"), errorColor(palette())}
                                          : LegendEntry{tr("No cap spills.")});
         if (tuned->best() != nullptr) {
             plot.legend.push_back({.text = tr("best without spills"), .area = accentColor(palette()), .isDot = true});
@@ -289,7 +297,8 @@ void CurveChart::paintSpills(QPainter& painter, const Tuning& tuning) const {
 }
 
 std::vector<QRectF> CurveChart::placesOfMarks() const {
-    std::vector<QRectF> places{QRectF(plotArea().bottomLeft(), QSizeF(plotArea().width(), -inLines(this, 0.7))).normalized()};
+    std::vector<QRectF> places{
+        QRectF(plotArea().bottomLeft(), QSizeF(plotArea().width(), -inLines(this, 0.7))).normalized()};
     const auto addDot = [&](QPointF value) {
         places.push_back(QRectF(-5, -5, 10, 10).translated(positionOf(value.x(), value.y())));
     };
@@ -353,7 +362,9 @@ QString CurveChart::readoutFor(const Launch& launch) const {
         const auto step = std::find_if(tuned->steps.rbegin(), tuned->steps.rend(),
                                        [value](const TuningStep& each) { return each.registerCap >= value; });
         if (step != tuned->steps.rend()) {
-            lines << tr("Capped at %1 registers, it spills %2 bytes").arg(step->registerCap.value_or(0)).arg(step->spillBytes());
+            lines << tr("Capped at %1 registers, it spills %2 bytes")
+                         .arg(step->registerCap.value_or(0))
+                         .arg(step->spillBytes());
         }
     }
     const auto& pinned = workbench().pinned();

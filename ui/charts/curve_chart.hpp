@@ -46,6 +46,7 @@ private:
     [[nodiscard]] Launch withValue(const Launch& launch, int value) const;
     [[nodiscard]] Scale inputScale() const;
     [[nodiscard]] QPolygonF outlineOf(const std::vector<Step>& steps) const;
+    [[nodiscard]] bool hasShortTitle() const;
     [[nodiscard]] bool isInBytes() const;
     /// How far apart the values are that the pointer picks: `usual`, or less while it is zoomed in.
     [[nodiscard]] int pickedUnit(int usual) const;

@@ -25,8 +25,8 @@ Legend::Legend(std::vector<LegendEntry> entries, const QFont& font, int widthPix
     QPoint next;
     for (const LegendEntry& entry : m_entries) {
         const int sample = sampleWidth(entry);
-        const int textWidth = std::min(qCeil(laidOut(entry.text, font).size().width()) + 1,
-                                       std::max(widthPixels - sample, m_linePixels));
+        const int textWidth =
+            std::min(qCeil(laidOut(entry.text, font).size().width()) + 1, std::max(widthPixels - sample, m_linePixels));
         const QSize size(sample + textWidth, qCeil(laidOut(entry.text, font, textWidth).size().height()));
         if (next.x() > 0 && (entry.startsRow || next.x() + size.width() > widthPixels)) {
             next = {0, m_size.height() + rowGapPixels};

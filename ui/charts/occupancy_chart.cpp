@@ -35,7 +35,8 @@ PlotView* OccupancyChart::twin() const {
     return chart;
 }
 
-std::vector<LegendEntry> OccupancyChart::legendOf(const std::vector<const OccupancyChart*>& charts, const QPalette& palette) {
+std::vector<LegendEntry> OccupancyChart::legendOf(const std::vector<const OccupancyChart*>& charts,
+                                                  const QPalette& palette) {
     constexpr std::size_t longestNameBytes = 160;
     const Workbench& workbench = charts.front()->m_workbench;
     LimiterSet limiters;

@@ -6,7 +6,6 @@
 #include "ui/widgets/widgets.hpp"
 
 #include <QAction>
-#include <QToolButton>
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +16,7 @@ namespace {
 constexpr double titleRowLines = 1.9;
 constexpr double edgeLines = 0.6;
 constexpr double axisTitleLines = 1.3;
-constexpr double rightAxisLines = 2.8;
+constexpr double rightAxisLines = 1.5;
 constexpr double buttonLines = 1.6;
 
 } // namespace
@@ -86,6 +85,9 @@ void PlotView::replot() {
         m_canvas->showNothing();
     }
     m_fit->setEnabled(isZoomed());
+    if (m_fillButton != nullptr) {
+        m_fillButton->setVisible(hasFillButton());
+    }
     const bool hasOtherLines = std::exchange(former.lines, m_plot.lines) != m_plot.lines;
     const QString heading = title() + placeholder();
     if (std::exchange(m_heading, heading) != heading || former != m_plot || formerArea != m_area) {
@@ -110,7 +112,7 @@ void PlotView::arrange() {
                            m_plot.x.title.isEmpty() ? 0 : axisTitleLines);
     }
     if (m_plot.right) {
-        lines.setRight(lines.right() + rightAxisLines);
+        lines.setRight(lines.right() + rightAxisLines + (hasAxisTitles() ? axisTitleLines : 0));
     }
     QMargins margins = (lines * inLines(this, 1)).toMargins();
     const int edge = inLines(this, edgeLines);
@@ -125,15 +127,21 @@ void PlotView::arrange() {
     }
     m_area = QRectF(QPointF(margins.left(), margins.top()), size().shrunkBy(margins).expandedTo({8, 8}));
     if (m_isInFigure && m_plot.bars.empty()) {
-        // With less, the titles of the axes would be cut.
-        setMinimumSize(inLines(this, 12) + margins.left() + margins.right(),
-                       inLines(this, m_isAloneInFigure ? 11 : 8.5) + margins.top() + margins.bottom());
+        // With less, the plot would be squashed or the title of its axis cut.
+        const int titleWidth = qCeil(laidOut(m_plot.y.title, scaledFont(font(), 0.88)).size().width()) + edge;
+        setMinimumSize(
+            QSize(inLines(this, 12), std::max(inLines(this, m_isAloneInFigure ? 11 : 7), titleWidth)).grownBy(margins));
     }
+}
+
+bool PlotView::hasFillButton() const {
+    return width() > inLines(this, 19);
 }
 
 QRectF PlotView::titleRowRest() const {
     const double titleWidth = laidOut(title(), scaledFont(font(), 1, true)).size().width();
-    const double buttons = m_isInFigure ? edgeLines : 0.5 + (buttonLines * (isZoomed() ? 3 : 2));
+    const double buttons =
+        m_isInFigure ? edgeLines : 0.5 + (buttonLines * (1 + (isZoomed() ? 1 : 0) + (hasFillButton() ? 1 : 0)));
     return {QPointF(titleWidth + inLines(this, 1.6), 0),
             QPointF(width() - inLines(this, buttons), inLines(this, titleRowLines))};
 }

@@ -81,6 +81,8 @@ private:
     /// The nearest value that shows.
     [[nodiscard]] QPointF valueAt(QPointF position) const;
     [[nodiscard]] bool hasAxisTitles() const { return m_plot.needsAxisTitles || m_isInFigure || standsAlone(); }
+    /// A small chart needs the room for its title, and has the action in its menu.
+    [[nodiscard]] bool hasFillButton() const;
     [[nodiscard]] QRectF titleRowRest() const;
     void arrange();
     void paintUnder(QPainter& painter, const QRectF& exposed) const;
@@ -107,6 +109,7 @@ private:
 
     QAction* m_fit = nullptr;
     QAction* m_fill = nullptr;
+    QWidget* m_fillButton = nullptr;
     std::optional<QPointF> m_pointer;
     Drag m_drag = Drag::None;
     QPointF m_dragFrom;

@@ -58,6 +58,9 @@ void PlotView::createButtons() {
         button->setIconSize(QSize(1, 1) * inLines(this, 0.95));
         button->setFixedSize(inLines(this, 1.6), inLines(this, 1.5));
         row->addWidget(button, 0, Qt::AlignTop);
+        if (action == m_fill) {
+            m_fillButton = button;
+        }
         button->setVisible(action->isEnabled());
         connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
     }

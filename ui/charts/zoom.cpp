@@ -22,8 +22,7 @@ void Zoom::show(Span part) {
         fit();
         return;
     }
-    const double least =
-        std::clamp(part.least - ((length - part.length()) / 2), m_whole.least, m_whole.most - length);
+    const double least = std::clamp(part.least - ((length - part.length()) / 2), m_whole.least, m_whole.most - length);
     m_part = Span{least, least + length};
 }
 

@@ -102,11 +102,12 @@ ExportDialog::ExportDialog(Exporter& exporter, QWidget* window)
     m_facts->setObjectName("pictureFacts");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     QPushButton* copy = buttons->addButton(tr("&Copy to Clipboard"), QDialogButtonBox::ActionRole);
-    buttons->addButton(tr("&Save…"), QDialogButtonBox::AcceptRole)->setDefault(true);
+    QPushButton* saveButton = buttons->addButton(tr("&Save…"), QDialogButtonBox::AcceptRole);
     QWidget* form = widgetOf(createForm());
     form->setFixedWidth(inLines(this, 21));
     setLayout(inColumn({{inRow({form, {m_preview, 1}}, {}, 12), 1}, inRow({{m_facts, 1}, buttons})}, styleMargins));
     resize(QSize(inLines(this, 78), inLines(this, 38)).boundedTo(window->size()));
+    saveButton->setDefault(true);
     takeSize();
 
     // Typing is not held up by a picture for each letter.
@@ -233,9 +234,10 @@ void ExportDialog::showPreview() {
     const double longerSide = std::max(paper.size.width(), paper.size.height());
     m_preview->setPicture(renderImage(*shown, {paper.size, previewSidePixels / longerSide}), chosenStyle().isDark);
     const QSizeF inches = paper.size / Paper::pixelsPerInch;
-    QString facts = m_format->currentIndex() == 0
-                        ? tr("%1 × %2 pixels.").arg(paper.pixels().width()).arg(paper.pixels().height())
-                        : tr("%1 × %2 inches.").arg(qs(formatDecimal(inches.width(), 2)), qs(formatDecimal(inches.height(), 2)));
+    QString facts =
+        m_format->currentIndex() == 0
+            ? tr("%1 × %2 pixels.").arg(paper.pixels().width()).arg(paper.pixels().height())
+            : tr("%1 × %2 inches.").arg(qs(formatDecimal(inches.width(), 2)), qs(formatDecimal(inches.height(), 2)));
     if (shown->textPoints() < m_textPoints->value()) {
         facts += tr(" The text is %1 pt, so that everything fits.").arg(qs(formatDecimal(shown->textPoints(), 1)));
     }

@@ -58,7 +58,7 @@ std::unique_ptr<Figure> Figure::of(const Subject& subject, const FigureStyle& st
 
 Figure::Figure(const FigureStyle& style, double textPoints)
     : m_style(style), m_textPoints(textPoints),
-      
+
       m_layout(new QVBoxLayout(this)), m_warnings(new QVBoxLayout), m_title(paragraphLabel()),
       m_caption(muted(paragraphLabel())) {
     setAttribute(Qt::WA_DontShowOnScreen);
@@ -86,7 +86,8 @@ Figure::Figure(const FigureStyle& style, double textPoints)
 Paper Figure::paper() const {
     switch (m_style.size) {
     case FigureStyle::Size::Slide: return {slidePixels, 1.5};
-    case FigureStyle::Size::Column: return {QSizeF(size()) * paperColumnPixels.width() / width(), 600 / Paper::pixelsPerInch};
+    case FigureStyle::Size::Column:
+        return {QSizeF(size()) * paperColumnPixels.width() / width(), 600 / Paper::pixelsPerInch};
     case FigureStyle::Size::Own: break;
     }
     return {m_style.ownPixels};
@@ -157,6 +158,7 @@ double Figure::layOut() {
             label->setText(withoutFolders(label->text()));
         }
         if (label->wordWrap()) {
+            label->setText(label->text().replace(QStringLiteral(" %"), QStringLiteral("\u00A0%")));
             wrapLongNames(*label, width() - inLines(this, 4));
         }
     }
@@ -170,7 +172,8 @@ double Figure::layOut() {
     show();
     settleLayouts();
     if (m_style.size == FigureStyle::Size::Column) {
-        setFixedHeight(std::min(height(), std::max(m_layout->totalHeightForWidth(width()), m_layout->totalMinimumSize().height())));
+        setFixedHeight(std::min(
+            height(), std::max(m_layout->totalHeightForWidth(width()), m_layout->totalMinimumSize().height())));
         settleLayouts();
     }
     const QSize least = m_layout->totalMinimumSize();

@@ -72,7 +72,9 @@ QStaticText wrappedName(const QModelIndex& index, const QFont& font, int columnP
     QString name = metrics.elidedText(index.data().toString(), Qt::ElideMiddle, 4 * width);
     if (metrics.horizontalAdvance(name) > width) {
         // A word joiner keeps a unit whole.
-        name = breakable(name).replace(QStringLiteral("/s"), QStringLiteral("/\u2060s")).replace(QStringLiteral("(\u200B"), QStringLiteral("("));
+        name = breakable(name)
+                   .replace(QStringLiteral("/s"), QStringLiteral("/\u2060s"))
+                   .replace(QStringLiteral("(\u200B"), QStringLiteral("("));
     }
     return laidOut(name, font, width);
 }
@@ -156,9 +158,8 @@ void FigureTable::shareOutColumns(const std::vector<Column>& columns, const Tabl
         used += column.widthPixels;
     }
     for (Block& block : m_blocks) {
-        std::ranges::sort(block, {}, [this](const Column& column) {
-            return m_shown.horizontalHeader()->visualIndex(column.number);
-        });
+        std::ranges::sort(
+            block, {}, [this](const Column& column) { return m_shown.horizontalHeader()->visualIndex(column.number); });
         fillWidth(block, m_widthPixels);
     }
 }
@@ -179,8 +180,9 @@ int FigureTable::cellWidth(const QModelIndex& index) const {
     if (text.isEmpty()) {
         return 0;
     }
-    return m_wrapsCells ? qCeil(laidOut(aWordToALine(text), font()).size().width()) + (3 * cellPadPixels)
-                        : m_shown.itemDelegate()->sizeHint(cellOption(), index).width() + (2 * cellPadPixels);
+    return wrapsColumn(index.column())
+               ? qCeil(laidOut(aWordToALine(text), font()).size().width()) + (3 * cellPadPixels)
+               : m_shown.itemDelegate()->sizeHint(cellOption(), index).width() + (2 * cellPadPixels);
 }
 
 std::vector<FigureTable::Column> FigureTable::measureColumns() const {
@@ -234,8 +236,8 @@ void FigureTable::fillWidth(Block& block, int widthPixels) const {
 int FigureTable::headingHeight(const Block& block) const {
     double highest = 0;
     for (const Column& column : block) {
-        const QStaticText heading =
-            laidOut(headingOf(*m_rows, column.number), headingFont(), column.widthPixels - (2 * cellPadPixels) - indentOf(column.number));
+        const QStaticText heading = laidOut(headingOf(*m_rows, column.number), headingFont(),
+                                            column.widthPixels - (2 * cellPadPixels) - indentOf(column.number));
         highest = std::max(highest, heading.size().height());
     }
     return qCeil(highest) + (2 * cellPadPixels);
@@ -246,8 +248,11 @@ int FigureTable::rowHeight(const Block& block, int row) const {
         return m_shown.verticalHeader()->defaultSectionSize();
     }
     double highest = 0;
-    for (const Column& column : std::span(block).first(m_wrapsCells ? block.size() : 1)) {
-        highest = std::max(highest, wrappedName(m_rows->index(row, column.number), font(), column.widthPixels).size().height());
+    for (const Column& column : block) {
+        if (&column == block.data() || wrapsColumn(column.number)) {
+            highest = std::max(
+                highest, wrappedName(m_rows->index(row, column.number), font(), column.widthPixels).size().height());
+        }
     }
     return qCeil(highest) + 5;
 }
@@ -304,7 +309,7 @@ void FigureTable::paintRow(QPainter& painter, const Block& block, int row, int t
         const QModelIndex index = m_rows->index(row, column.number);
         option.rect.moveLeft(option.rect.right() + 1);
         option.rect.setWidth(column.widthPixels);
-        const bool wraps = m_wrapsCells && index.data().toString().contains(u' ');
+        const bool wraps = wrapsColumn(column.number) && index.data().toString().contains(u' ');
         if ((&column != block.data() && !wraps) || m_markedRow >= 0) {
             QStyleOptionViewItem cell = option;
             cell.rect.adjust(indentOf(column.number), 0, 0, 0);
@@ -320,7 +325,8 @@ void FigureTable::paintRow(QPainter& painter, const Block& block, int row, int t
         const QVariant ink = index.data(Qt::ForegroundRole);
         painter.setPen(ink.isValid() ? ink.value<QBrush>().color() : palette().color(QPalette::Text));
         const QStaticText name = wrappedName(index, nameFont, column.widthPixels);
-        painter.drawStaticText(option.rect.left() + cellPadPixels, top + qFloor((option.rect.height() - name.size().height()) / 2), name);
+        painter.drawStaticText(option.rect.left() + cellPadPixels,
+                               top + qFloor((option.rect.height() - name.size().height()) / 2), name);
     }
     if (m_markedRow < 0) {
         painter.fillRect(0, option.rect.bottom(), width(), 1, hairline(palette()));

@@ -39,6 +39,8 @@ private:
     [[nodiscard]] QFont headingFont() const;
     [[nodiscard]] std::vector<Column> measureColumns() const;
     void shareOutColumns(const std::vector<Column>& columns, const TableChoice& choice);
+    /// Only plain text, which stands on the left.
+    [[nodiscard]] bool wrapsColumn(int column) const { return m_wrapsCells && !sideOf(column); }
     [[nodiscard]] int cellWidth(const QModelIndex& index) const;
     /// Between a column that is set to the right and one that is set to the left.
     [[nodiscard]] int indentOf(int column) const;

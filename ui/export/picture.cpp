@@ -24,7 +24,8 @@ constexpr double metersPerInch = 0.0254;
 void paint(QWidget& widget, QPaintDevice& device, QSizeF area) {
     std::vector<std::pair<QLabel*, QString>> wholeTexts;
     for (QLabel* label : widget.findChildren<QLabel*>()) {
-        if (const QString text = withoutFolders(label->text()); text != label->text() && !label->property("keepsFolders").toBool()) {
+        if (const QString text = withoutFolders(label->text());
+            text != label->text() && !label->property("keepsFolders").toBool()) {
             wholeTexts.emplace_back(label, label->text());
             label->setText(text);
         }

@@ -32,7 +32,8 @@ void Page::uncover() {
 }
 
 std::vector<Subject> Page::subjects() {
-    std::vector<Subject> all{subjectOf(objectName(), tr("The whole page"), [this](Figure& figure) { compose(figure); })};
+    std::vector<Subject> all{
+        subjectOf(objectName(), tr("The whole page"), [this](Figure& figure) { compose(figure); })};
     for (const PlotView* chart : m_charts) {
         all.push_back(subjectOf(figureNameOf(*chart), chart->title(), [chart](Figure& figure) {
             figure.addRow({{chart->forFigure(/*standsAlone=*/true)}});
@@ -46,7 +47,7 @@ Subject Page::subjectOf(const QString& name, const QString& label, const std::fu
     return {name, label, [this, composeBody](Figure& figure) {
                 head(figure);
                 for (const Banner* banner : findChildren<Banner*>()) {
-                    if (banner->isVisibleTo(this)) {
+                    if (banner->isPictured() && banner->isVisibleTo(this)) {
                         figure.addWarning(banner->wholeText(), banner->isError());
                     }
                 }

@@ -60,7 +60,8 @@ void outlineDarkControls() {
 }
 
 QPalette themePalette(bool isDark) {
-    return isDark ? paletteOf(0x2A2D32, 0x1D1F23, 0x3A3E45, 0xE6E8EB) : paletteOf(0xF3F4F6, 0xFFFFFF, 0xF3F4F6, 0x1B1F24);
+    return isDark ? paletteOf(0x2A2D32, 0x1D1F23, 0x3A3E45, 0xE6E8EB)
+                  : paletteOf(0xF3F4F6, 0xFFFFFF, 0xF3F4F6, 0x1B1F24);
 }
 
 void applyTheme(Theme theme) {

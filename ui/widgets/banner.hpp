@@ -22,6 +22,9 @@ public:
     /// With the messages that only its tool tip has.
     [[nodiscard]] const QString& wholeText() const { return m_wholeText; }
     [[nodiscard]] bool isError() const { return m_isError; }
+    /// For one that is about the user's last key, and not about what the page shows.
+    void keepOutOfPictures() { m_isPictured = false; }
+    [[nodiscard]] bool isPictured() const { return m_isPictured; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -30,6 +33,7 @@ private:
     QLabel* m_label;
     QString m_wholeText;
     bool m_isError = false;
+    bool m_isPictured = true;
 };
 
 } // namespace warpfit::ui

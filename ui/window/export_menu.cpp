@@ -20,8 +20,10 @@ ExportMenu::ExportMenu(Exporter& exporter, PageTabs& pages, QWidget* window) : Q
     addAction(tr("Screenshot of the &Window…"), &exporter, &Exporter::saveWindow)->setObjectName("exportWindow");
     addSeparator();
     addActions(pages.menuActions(Page::Menu::Export));
-    m_copyPage = addAction(iconOf(Icon::Copy), tr("Copy Pa&ge"), tr("Ctrl+Shift+C"), this,
-                           [frontPage] { Page* page = frontPage(); page->copyPicture(page->objectName()); });
+    m_copyPage = addAction(iconOf(Icon::Copy), tr("Copy Pa&ge"), tr("Ctrl+Shift+C"), this, [frontPage] {
+        Page* page = frontPage();
+        page->copyPicture(page->objectName());
+    });
     m_copyPage->setToolTip(tr("Copy this page as a picture (Ctrl+Shift+C)"));
     addAction(tr("Copy W&indow"), &exporter, &Exporter::copyWindow);
     addActions(pages.menuActions(Page::Menu::Copy));

@@ -49,10 +49,10 @@ MainWindow::MainWindow(WindowRequest request)
       m_devices(new DeviceTreeModel(this)), m_gpus(new LiveGpuSource(m_request.enumerate, this)),
       m_intake(new FileIntake(
           this, [this] { return m_workbench->wantedCode(); }, m_request.usesSettings)),
-      m_record(new QAction(iconOf(Icon::Record), tr("Record &a Program…"), this)), m_exporter(new Exporter(this, m_request.usesSettings)),
-      m_devicePanel(new DevicePanel(*m_workbench, *m_devices)), m_deviceHeader(new DeviceHeader(*m_workbench)),
-      m_toolBar(new QToolBar), m_banner(new Banner), m_hostPage(new HostPage), m_startPage(new StartPage),
-      m_views(new QStackedLayout) {
+      m_record(new QAction(iconOf(Icon::Record), tr("Record &a Program…"), this)),
+      m_exporter(new Exporter(this, m_request.usesSettings)), m_devicePanel(new DevicePanel(*m_workbench, *m_devices)),
+      m_deviceHeader(new DeviceHeader(*m_workbench)), m_toolBar(new QToolBar), m_banner(new Banner),
+      m_hostPage(new HostPage), m_startPage(new StartPage), m_views(new QStackedLayout) {
     const PageContext context{*m_workbench,
                               *m_devices,
                               *m_exporter,

@@ -52,7 +52,7 @@ void showAbout(QWidget* window) {
         QMessageBox::NoIcon, QMenu::tr("About Warpfit"),
         QMenu::tr("Warpfit %1\n\nAn explorer and occupancy calculator for NVIDIA GPUs.\n\nIts source is "
                   "under the MIT licence. It uses Qt, under LGPLv3, and Qt Charts, under "
-"GPLv3, so this program as a whole is passed on under GPLv3.")
+                  "GPLv3, so this program as a whole is passed on under GPLv3.")
             .arg(QApplication::applicationVersion()),
         QMessageBox::Close, window);
     box->setAttribute(Qt::WA_DeleteOnClose);

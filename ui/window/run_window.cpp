@@ -69,7 +69,8 @@ int runWindow(WindowRequest request, char* programName) {
     return status;
 }
 
-void saveScreenshot(WindowRequest request, const std::optional<FigureRequest>& figure, const std::filesystem::path& path, char* programName) {
+void saveScreenshot(WindowRequest request, const std::optional<FigureRequest>& figure,
+                    const std::filesystem::path& path, char* programName) {
     const PictureFormat format = pictureFormatOf(path);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     // The offscreen platform warns of window features that a picture does not need.

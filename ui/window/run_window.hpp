@@ -15,6 +15,7 @@ struct FigureRequest {
 
 /// Draws a figure, or else the window, with no display or settings, once the driver and files have answered.
 /// Throws what kept the request from being carried out.
-void saveScreenshot(WindowRequest request, const std::optional<FigureRequest>& figure, const std::filesystem::path& path, char* programName);
+void saveScreenshot(WindowRequest request, const std::optional<FigureRequest>& figure,
+                    const std::filesystem::path& path, char* programName);
 
 } // namespace warpfit::ui

@@ -111,8 +111,9 @@ QString ComparePage::ownHeader() const {
     if (columns().empty()) {
         return tr("Compare GPUs");
     }
-    return columns().size() > ComparisonCharts::mostDevices ? tr("%1 GPUs").arg(columns().size())
-                                                            : distinctNames(columns()).join(tr(" vs "));
+    constexpr qsizetype mostLetters = 70;
+    const QString names = distinctNames(columns()).join(tr(" vs "));
+    return names.size() > mostLetters && columns().size() > 2 ? tr("%1 GPUs compared").arg(columns().size()) : names;
 }
 
 void ComparePage::head(Figure& figure) {
@@ -233,7 +234,8 @@ void ComparePage::shareWidth() {
     const int labelWidth = inLines(this, 17);
     const int share = (width() - labelWidth - inLines(this, 1.6)) / std::max(1, static_cast<int>(columns().size()));
     for (int column = 0; column < m_model->columnCount(); ++column) {
-        m_table->setColumnWidth(column, column == 0 ? labelWidth : std::max(share, inLines(this, 12)));
+        const int heading = std::min(m_table->horizontalHeader()->sectionSizeHint(column), inLines(this, 24));
+        m_table->setColumnWidth(column, column == 0 ? labelWidth : std::max({share, heading, inLines(this, 12)}));
     }
 }
 

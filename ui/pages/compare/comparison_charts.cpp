@@ -12,7 +12,8 @@ namespace warpfit::ui {
 namespace {
 
 QLayout* inTwoRows(const std::array<QWidget*, 4>& bars) {
-    return inColumn({{inRow({{bars[0], 1}, {bars[1], 1}}, {}, 5), 1}, {inRow({{bars[2], 1}, {bars[3], 1}}, {}, 5), 1}}, {}, 5);
+    return inColumn({{inRow({{bars[0], 1}, {bars[1], 1}}, {}, 5), 1}, {inRow({{bars[2], 1}, {bars[3], 1}}, {}, 5), 1}},
+                    {}, 5);
 }
 
 } // namespace

@@ -46,8 +46,11 @@ QStringList distinctNames(std::span<const DeviceGroup> columns) {
             }
         }
     };
-    tellApart([&](const QString& name, qsizetype i) { return QStringLiteral("%1 (%2)").arg(name, originOfColumn(columns[i])); });
-    tellApart([](const QString& name, qsizetype i) { return QStringLiteral("%1 #%2").arg(name, QString::number(i + 1)); });
+    tellApart([&](const QString& name, qsizetype i) {
+        return QStringLiteral("%1 (%2)").arg(name, originOfColumn(columns[i]));
+    });
+    tellApart(
+        [](const QString& name, qsizetype i) { return QStringLiteral("%1 #%2").arg(name, QString::number(i + 1)); });
     return names;
 }
 
@@ -95,9 +98,8 @@ QVariant ComparisonModel::data(const QModelIndex& index, int role) const {
                                : QVariant();
     case Qt::ForegroundRole: return value ? QVariant() : QBrush(mutedText(palette));
     case Qt::BackgroundRole:
-        return value && row.values.front() && value != row.values.front()
-                   ? QBrush(wash(accentColor(palette)))
-                   : QVariant();
+        return value && row.values.front() && value != row.values.front() ? QBrush(wash(accentColor(palette)))
+                                                                          : QVariant();
     default: return {};
     }
 }

@@ -41,8 +41,8 @@ void FigureBars::setBars(const QString& title, std::vector<Bar> bars) {
 PlotView* FigureBars::twin() const {
     auto* chart = new FigureBars({});
     chart->setBars(m_title, m_bars);
-    chart->setMinimumWidth(std::max(qCeil(laidOut(m_title, scaledFont(font(), 1, true)).size().width()) + inLines(this, 1.5),
-                                    inLines(this, 19)));
+    chart->setMinimumWidth(std::max(
+        qCeil(laidOut(m_title, scaledFont(font(), 1, true)).size().width()) + inLines(this, 1.5), inLines(this, 19)));
     return chart;
 }
 

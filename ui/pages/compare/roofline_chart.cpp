@@ -69,7 +69,7 @@ Plot RooflineChart::plot() const {
         plot.legend.push_back({tr("slope: memory-bound")});
     }
     if (!m_leftOut.isEmpty()) {
-        plot.legend.push_back({tr("No such rate: %1").arg(m_leftOut.join(QStringLiteral(", ")))});
+        plot.legend.push_back({tr("Rate or bandwidth unknown: %1").arg(m_leftOut.join(QStringLiteral(", ")))});
     }
     constexpr double narrowest = 0.7;
     plot.x = {across, 1, tr("%1 per byte of memory traffic").arg(m_operations), narrowest, Scale::Kind::PowersOfTen};
@@ -104,8 +104,8 @@ QString RooflineChart::readoutAt(QPointF value) const {
         tr("At %1 %2 per byte, at most").arg(qs(formatDecimal(intensity, intensity < 10 ? 2 : 0)), m_operations)};
     for (const Roof& roof : m_roofs) {
         lines << tr("%1: %2 T%3/s, limited by %4")
-                     .arg(roof.name, qs(formatDecimal(roof.line.peakAt(intensity) / tera, intensity < 10 ? 2 : 1)), m_operations,
-                          intensity < roof.line.ridge() ? tr("memory") : tr("arithmetic"));
+                     .arg(roof.name, qs(formatDecimal(roof.line.peakAt(intensity) / tera, intensity < 10 ? 2 : 1)),
+                          m_operations, intensity < roof.line.ridge() ? tr("memory") : tr("arithmetic"));
     }
     return lines.join(u'\n');
 }

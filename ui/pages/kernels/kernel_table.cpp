@@ -200,7 +200,8 @@ void KernelTable::compose(Figure& figure) const {
     QList<int> mainColumns{KernelModel::ChangeColumn, KernelModel::variantColumn()};
     for (const std::string_view key : {"occupancy", "registers", "limiters", "threads"}) {
         const auto hasKey = [key](const KernelField* field) { return field != nullptr && field->key == key; };
-        mainColumns << static_cast<int>(std::ranges::find_if(KernelModel::fields(), hasKey) - KernelModel::fields().begin());
+        mainColumns << static_cast<int>(std::ranges::find_if(KernelModel::fields(), hasKey) -
+                                        KernelModel::fields().begin());
     }
     mainColumns.move(2, 0);
     figure.addTable(*m_view, {mainColumns});

@@ -35,8 +35,7 @@ AnswerRow::AnswerRow(Workbench& workbench, QWidget* inputs)
     grid->setRowStretch(0, 1);
     int column = 0;
     // Fixed shares, so that no control moves when a text changes.
-    for (const auto& [widget, share] :
-         {std::pair<QWidget*, int>{answer, 27}, {m_sm, 43}, {advice, 30}}) {
+    for (const auto& [widget, share] : {std::pair<QWidget*, int>{answer, 27}, {m_sm, 43}, {advice, 30}}) {
         widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         widget->setMinimumWidth(inLines(this, 13.5));
         grid->addWidget(widget, 0, column, column == 0 ? 2 : 1, 1);

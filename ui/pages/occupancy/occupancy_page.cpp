@@ -40,6 +40,7 @@ OccupancyPage::OccupancyPage(const PageContext& context)
     createLayout();
     adoptCharts();
     m_banner->setObjectName("inputBanner");
+    m_banner->keepOutOfPictures();
     connect(m_editor, &LaunchEditor::rejected, m_banner, &Banner::showError);
     connect(&workbench(), &Workbench::changed, m_banner, &QWidget::hide);
     connect(&workbench(), &Workbench::kernelChanged, this, &Page::sourcesChanged);
@@ -84,12 +85,11 @@ void OccupancyPage::createActions() {
 
 void OccupancyPage::addCausePanels() {
     m_panels->addQuestion(Icon::Working, tr("Why this result?"));
-    m_panels->addPanel(
-        {"showWorking", tr("Calculation"), tr("The arithmetic, with your numbers")},
-        new WorkingPanel(workbench()));
-    QAction* wholeGpu = m_panels->addPanel(
-        {"showWholeGpu", tr("Waves and Clusters"), tr("How the launch fills the whole GPU")},
-        scrolling(new WholeGpuPanel(workbench())));
+    m_panels->addPanel({"showWorking", tr("Calculation"), tr("The arithmetic, with your numbers")},
+                       new WorkingPanel(workbench()));
+    QAction* wholeGpu =
+        m_panels->addPanel({"showWholeGpu", tr("Waves and Clusters"), tr("How the launch fills the whole GPU")},
+                           scrolling(new WholeGpuPanel(workbench())));
     connect(wholeGpu, &QAction::triggered, this, [this](bool open) {
         if (open) {
             m_editor->moreAction()->setChecked(true);
@@ -97,8 +97,7 @@ void OccupancyPage::addCausePanels() {
     });
     m_source = new SourcePanel(workbench());
     QAction* showSource = m_panels->addPanel(
-        {"showSource", tr("Source"), tr("The kernel's source, with live registers and spills by line")},
-        m_source);
+        {"showSource", tr("Source"), tr("The kernel's source, with live registers and spills by line")}, m_source);
     // Code needs the whole width.
     connect(showSource, &QAction::toggled, m_charts, &QWidget::setHidden);
     connect(showSource, &QAction::triggered, m_source, qOverload<>(&QWidget::setFocus));
@@ -111,13 +110,12 @@ void OccupancyPage::addCausePanels() {
 
 void OccupancyPage::addRemedyPanels() {
     m_panels->addQuestion(Icon::Tune, tr("What would help?"));
-    m_panels->addPanel({"showTarget", tr("Solve Backwards"),
-                        tr("Budgets for a number of blocks, and the best block sizes")},
-                       scrolling(new TargetPanel(workbench())));
+    m_panels->addPanel(
+        {"showTarget", tr("Solve Backwards"), tr("Budgets for a number of blocks, and the best block sizes")},
+        scrolling(new TargetPanel(workbench())));
     auto* tune = new TunePanel(workbench());
     QAction* showTune = m_panels->addPanel(
-        {"showTune", tr("Tune"), tr("Recompile a kernel at each register cap, and see the spills")},
-        scrolling(tune));
+        {"showTune", tr("Tune"), tr("Recompile a kernel at each register cap, and see the spills")}, scrolling(tune));
     connect(&workbench(), &Workbench::cudaSourceOpened, this,
             [this, showTune, tune](const std::filesystem::path& source) {
                 emit wanted();
@@ -131,9 +129,8 @@ void OccupancyPage::addComparingPanels(const DeviceTreeModel& devices) {
     QAction* across = m_panels->addPanel(
         {"showAcross", tr("Across GPUs"), tr("This launch on every architecture, or on chosen GPUs")},
         new AcrossPanel(workbench(), devices));
-    QAction* scenarios = m_panels->addPanel(
-        {"showScenarios", tr("Scenarios"), tr("How the pinned scenarios differ")},
-        new ScenariosPanel(workbench()));
+    QAction* scenarios = m_panels->addPanel({"showScenarios", tr("Scenarios"), tr("How the pinned scenarios differ")},
+                                            new ScenariosPanel(workbench()));
     connect(m_pin, &QAction::triggered, this, [scenarios] { scenarios->setChecked(true); });
     connect(&workbench(), &Workbench::chosenDevicesChanged, this, [this, across] {
         if (isVisible()) {
@@ -145,11 +142,10 @@ void OccupancyPage::addComparingPanels(const DeviceTreeModel& devices) {
 void OccupancyPage::addHardwarePanels() {
     m_panels->addQuestion(Icon::Verify, tr("On a real GPU?"));
     auto* verify = new VerifyPanel(workbench(), m_request.cliProgram);
-    QAction* showVerify = m_panels->addPanel(
-        {"showVerify", tr("Verify"), tr("Count this launch's blocks on the GPU")}, scrolling(verify));
-    m_panels->addPanel(
-        {"showMeasure", tr("Measure"), tr("The GPU's real rates, and whether more warps would help")},
-        scrolling(new MeasurePanel(workbench(), m_request.cliProgram)));
+    QAction* showVerify = m_panels->addPanel({"showVerify", tr("Verify"), tr("Count this launch's blocks on the GPU")},
+                                             scrolling(verify));
+    m_panels->addPanel({"showMeasure", tr("Measure"), tr("The GPU's real rates, and whether more warps would help")},
+                       scrolling(new MeasurePanel(workbench(), m_request.cliProgram)));
     connect(&workbench(), &Workbench::verificationOpened, this, [showVerify, verify](const VerificationRun& run) {
         showVerify->setChecked(true);
         verify->showRun(run.device, run);

@@ -21,7 +21,7 @@ namespace {
 Figure::Part smOf(const Workbench& workbench, bool isNarrow) {
     auto* sm = new SmFillView({});
     sm->setLaunch(workbench.analysis().limits, workbench.launch());
-    return {sm, 2, isNarrow ? QSizeF(24.5, 15) : QSizeF(35, 12.5)};
+    return {sm, 2, isNarrow ? QSizeF(24.5, 13.5) : QSizeF(35, 12.5)};
 }
 
 } // namespace

@@ -26,7 +26,8 @@ public:
     }
 
     void addAnswer(const QString& name) {
-        setAccessibleDescription(accessibleDescription().isEmpty() ? name : tr("%1, %2").arg(accessibleDescription(), name));
+        setAccessibleDescription(accessibleDescription().isEmpty() ? name
+                                                                   : tr("%1, %2").arg(accessibleDescription(), name));
         setFixedHeight(inLines(this, 2.3) + qCeil(answers().size().height()));
     }
 
@@ -55,6 +56,23 @@ protected:
 private:
     [[nodiscard]] QStaticText answers() const {
         return laidOut(accessibleDescription(), scaledFont(font(), 0.88), inLines(this, railLines - 1));
+    }
+};
+
+/// Unlike its action's key, it does not close the panel.
+class PanelTab : public QToolButton {
+public:
+    explicit PanelTab(QAction* action) {
+        setDefaultAction(action);
+        setAutoRaise(true);
+        setFocusPolicy(Qt::TabFocus);
+    }
+
+protected:
+    void nextCheckState() override {
+        if (!isChecked()) {
+            QToolButton::nextCheckState();
+        }
     }
 };
 
@@ -87,6 +105,7 @@ void SidePanel::addQuestion(Icon icon, const QString& question) {
         m_questions.emplace_back(Question{new QuestionButton(icon, question), widgetOf(inRow({Space()}, {}, 2))});
     m_list->addWidget(added.button);
     m_tabRow->addWidget(added.tabs);
+    added.tabs->hide();
     connect(added.button, &QAbstractButton::clicked, this,
             [this, index = m_questions.size() - 1](bool opens) { m_questions[index].lastOpened->setChecked(opens); });
 }
@@ -110,7 +129,7 @@ QAction* SidePanel::addPanel(const Entry& entry, QWidget* panel) {
     question.button->addAnswer(entry.text);
     question.button->setToolTip((question.button->toolTip() + u'\n' + action->toolTip()).trimmed());
     auto* tabs = qobject_cast<QBoxLayout*>(question.tabs->layout());
-    tabs->insertWidget(tabs->count() - 1, flatButton(action));
+    tabs->insertWidget(tabs->count() - 1, new PanelTab(action));
     if (question.lastOpened == nullptr) {
         question.lastOpened = action;
     }

@@ -168,7 +168,8 @@ void ProfilePage::head(Figure& figure) {
         return;
     }
     figure.setHeading(m_headline->text(), m_source->text());
-    for (const QString& text : {m_otherDevice->text(), rows->diff() ? m_comparison->text() : QString(), m_notes->text()}) {
+    for (const QString& text :
+         {m_otherDevice->text(), rows->diff() ? m_comparison->text() : QString(), m_notes->text()}) {
         figure.addText(text);
     }
 }

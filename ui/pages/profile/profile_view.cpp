@@ -124,7 +124,9 @@ void ProfileView::compose(Figure& figure) const {
         figure.add(new FindingCard(finding, figure.isNarrow()));
     }
     if (findings.size() > mostFindings) {
-        figure.addText(tr("Not shown: %1.").arg(qs(formatCount(static_cast<std::int64_t>(findings.size() - mostFindings), "more finding"))));
+        figure.addText(
+            tr("Not shown: %1.")
+                .arg(qs(formatCount(static_cast<std::int64_t>(findings.size() - mostFindings), "more finding"))));
     }
     composePicture(figure);
     QList<int> mainColumns;

@@ -202,7 +202,7 @@ void TimePicture::paintTile(QPainter& painter, const Tile& tile) const {
     painter.setPen(text);
     painter.setFont(scaledFont(font(), 0.88));
     paintTileLabel(painter, face.adjusted(paddingPixels, paddingPixels - 2, 2 - paddingPixels, -2),
-               qs(shareText(tile.share)), titleOf(tile));
+                   qs(shareText(tile.share)), titleOf(tile));
 }
 
 void TimePicture::paintEvent(QPaintEvent* /*event*/) {

@@ -31,7 +31,8 @@ struct DiagramPart {
     QString figure;
 };
 
-/// Places what is known of the device in `area`. In a high one, they stand one under the other. What is unknown is left out.
+/// Places what is known of the device in `area`. In a high one, they stand one under the other. What is unknown is left
+/// out.
 std::vector<DiagramPart> diagramOf(const Device& device, const QRectF& area, double linePixels);
 
 } // namespace warpfit::ui

@@ -29,6 +29,7 @@
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 #include <QTableView>
+#include <QTextDocumentFragment>
 
 #include <algorithm>
 
@@ -187,7 +188,7 @@ void RunsOnPanel::setBuild(std::vector<FileSource> sources, bool hasChanged) {
 }
 
 void RunsOnPanel::compose(Figure& figure) const {
-    figure.addText(m_answer->text());
+    figure.addText(QTextDocumentFragment::fromHtml(m_answer->text()).toPlainText());
     figure.addTable(*m_matrix, {.keepsAllColumns = true});
 }
 

@@ -46,8 +46,12 @@ void MeasurePanel::refresh() {
     const Measurements measured = Measurements::of(device);
     const auto& occupancy = workbench().analysis().occupancy;
     const int warps = occupancy ? occupancy->warpsPerSm() : 0;
-    LineChart::Contents contents{
-        .title = tr("Copy GB/s by warps per SM"), .xTitle = tr("Warps per SM"), .xUnit = tr("warps"), .yUnit = tr("GB/s"), .xTick = 8, .yTick = 125};
+    LineChart::Contents contents{.title = tr("Copy GB/s by warps per SM"),
+                                 .xTitle = tr("Warps per SM"),
+                                 .xUnit = tr("warps"),
+                                 .yUnit = tr("GB/s"),
+                                 .xTick = 8,
+                                 .yTick = 125};
     for (const auto& [bytes, curve] : measured.bandwidthByWarps) {
         LineChart::Line& line = contents.lines.emplace_back(LineChart::Line{tr("%1 B a thread").arg(bytes)});
         for (const auto& [count, gigabytes] : curve) {
