@@ -9,7 +9,8 @@
 // What a kernel's demangled name gives away, in the spelling of any profiler.
 namespace warpfit {
 
-/// "vectorized_elementwise<MulFunctor>". Different names get different short ones.
+/// "gemm<128, 64>" or "vectorized_elementwise<MulFunctor>": short template arguments stay whole, and of long ones
+/// those stay that tell the names apart. Different names get different short ones.
 std::vector<std::string> shortKernelNames(std::span<const std::string_view> names);
 
 /// The same for a kernel in a build and in any profiler's file. Overloads share one.

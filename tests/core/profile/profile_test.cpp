@@ -6,6 +6,7 @@
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/read/input_file.hpp"
 
+#include "warpfit/support/text.hpp"
 #include <set>
 
 using namespace warpfit;
@@ -191,7 +192,7 @@ private slots:
                                                 "vectorized_elementwise<FillFunctor, long>",
                                                 "cutlass_75_tensorop_gemm_tn_align1",
                                                 "step",
-                                                "relax",
+                                                "relax<32>",
                                                 "scale",
                                                 "scale #2",
                                                 "unnamed kernel"};
@@ -202,6 +203,32 @@ private slots:
         COMPARE_TEXT(joinKey("void ns::tile<32ul, true>(float const*)"),
                      joinKey("tile<(unsigned long)32, (bool)1>(T1 *)"));
         QVERIFY(joinKey("void tile<32>(int)") != joinKey("void tile<64>(int)"));
+    }
+
+    void shortNamesKeepWhatDiffers_data() {
+        QTest::addColumn<QStringList>("names");
+        QTest::addColumn<QStringList>("expected");
+        QTest::newRow("short arguments") << QStringList{"void gemm<128, 64u, ns::Tile<(int)4> >(int)",
+                                                        "void gemm<128, 128u, ns::Tile<(int)4> >(int)"}
+                                         << QStringList{"gemm<128, 64, Tile<4>>", "gemm<128, 128, Tile<4>>"};
+        const QString attention = "void attend<KernelTraitsOfAVeryLongName<%1>, false>(int)";
+        QTest::newRow("three differences")
+            << QStringList{attention.arg("1, 1, 1"), attention.arg("1, 1, 2"), attention.arg("1, 2, 1"),
+                           attention.arg("2, 1, 1")}
+            << QStringList{"attend<1, 1, 1>", "attend<1, 1, 2>", "attend<1, 2>", "attend<2>"};
+        const QString cudnn =
+            "sm80_xmma_wgrad_implicit_gemm_indexed_nhwc_%1_g1_tensor16x8x8_execute_kernel_cudnn_train";
+        QTest::newRow("the middle") << QStringList{cudnn.arg("tilesize64x64x64"), cudnn.arg("tilesize64x128x32")}
+                                    << QStringList{"sm80_xmma_wgrad_implicit_gem…tilesize64x64x64…",
+                                                   "sm80_xmma_wgrad_implicit_gem…tilesize64x128x32…"};
+    }
+    void shortNamesKeepWhatDiffers() {
+        QFETCH(const QStringList, names);
+        QFETCH(const QStringList, expected);
+        std::vector<std::string> texts(names.size());
+        std::ranges::transform(names, texts.begin(), &QString::toStdString);
+        const auto found = shortKernelNames(std::vector<std::string_view>(texts.begin(), texts.end()));
+        QCOMPARE(asQString(joined(found, "; ")), expected.join("; "));
     }
 
     void onAnotherGpuOnlyOwnKernelsAreJudged() {
