@@ -274,12 +274,13 @@ std::vector<std::string> remarksOn(const Kernel& kernel, const KernelRun* run) {
     }
     if (const auto fewest = fewestRegistersImplied(kernel)) {
         remarks.push_back(fmt::format(
-            "That limit means at least {} registers, and occupancy is for so many unless you give others.", *fewest));
+            "That limit means at least {} registers, which is what occupancy assumes until you set them.", *fewest));
     } else if (!kernel.hasRegisterCount) {
         remarks.emplace_back("The error gives no register count, so any occupancy is for the registers that you give.");
     }
     if (kernel.usesTensorMemory && !kernel.tensorColumns) {
-        remarks.emplace_back("A binary does not give its tensor columns, so occupancy can be a range unless you do.");
+        remarks.emplace_back(
+            "A binary does not record its tensor columns, so occupancy can be a range until you set them.");
     }
     if (kernel.usesTensorMemory) {
         remarks.emplace_back(tensorMemoryCaveat);
@@ -291,10 +292,10 @@ std::vector<std::string> remarksOn(const Kernel& kernel, const KernelRun* run) {
         return remarks;
     }
     if (run->shape.sharedToleranceBytes > 0) {
-        remarks.emplace_back("Shared memory was rounded by the profiler; --print-units base gives exact bytes.");
+        remarks.emplace_back("Shared memory was rounded by the profiler; ncu --print-units base gives exact bytes.");
     }
     if (run->shape.barriersAreInferred) {
-        remarks.emplace_back("Barriers are the fewest that give the profiler's limit; --page raw has the count.");
+        remarks.emplace_back("Barriers are the fewest that give the profiler's limit; ncu --page raw has the count.");
     }
     if (!run->hasCode && kernel.registers == fewestRegistersInProfiles) {
         remarks.emplace_back("The profiler reports at least 16 registers; fewer may be in use.");

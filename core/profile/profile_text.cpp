@@ -35,8 +35,8 @@ std::string fitSentence(const LaunchSummary& launch) {
         return "The library chooses another kernel or shape for each GPU.";
     }
     if (!launch.occupancy) {
-        return launch.launch ? "It is not judged, for want of a GPU that it can have run on."
-                             : "It is not judged, for want of a block size or register count.";
+        return launch.launch ? "Its occupancy is unknown, since no GPU is known that it can have run on."
+                             : "Its occupancy is unknown, since the profile lacks its block size or registers.";
     }
     const std::string limiters = limiterNames(launch.occupancy->limiters());
     if (launch.verdict == Verdict::CannotLaunch) {

@@ -165,12 +165,13 @@ void addNotesOnFile(Tuning& tuning, const StoredPtx& code) {
 void addNotesOnCaps(Tuning& tuning, const CappedCompiler& compiler, bool dropped) {
     if (!compiler.ownBounds().empty()) {
         const char* fate =
-            dropped ? "were left out of each capped compilation" : "hold at every cap. What you type replaces them";
+            dropped ? "were left out of each capped compilation"
+                    : "were kept at every cap. To use a setting from here, write it in their place in the source";
         if (compiler.keepsOwnCap()) {
             fate = "override the cap. Leave them out (--without-bounds) to see what it costs";
         }
         tuning.notes.push_back(
-            fmt::format("The kernel's own bounds ({}) {}.", joined(compiler.ownBounds(), "; "), fate));
+            fmt::format("The kernel's own launch bounds ({}) {}.", joined(compiler.ownBounds(), "; "), fate));
     }
     const bool missesCap = std::ranges::any_of(
         tuning.steps, [](const TuningStep& step) { return step.kernel.registers > step.registerCap; });

@@ -129,7 +129,7 @@ QWidget* RecordDialog::createForm() {
     rows->addRow(labelFor(m_command, tr("Co&mmand")), m_command);
     rows->addRow(labelFor(m_folder, tr("Run &in")), folderRow);
     rows->addRow(labelFor(m_fileName, tr("Save &as")), m_fileName);
-    rows->addRow(labelFor(m_skip, tr("Ski&p")), spanRow);
+    rows->addRow(labelFor(m_skip, tr("Ski&p the first")), spanRow);
     rows->addRow(QString(), m_keepCode);
     return form;
 }

@@ -79,7 +79,8 @@ StartPage::StartPage() {
            &StartPage::exampleWanted);
     ways->addStretch(1);
 
-    QLabel* promise = muted(paragraphLabel(tr("What stops more, and what to change. No GPU is needed.")));
+    QLabel* promise =
+        muted(paragraphLabel(tr("Find what limits their occupancy, and what to change. No GPU is needed.")));
     QLabel* paste =
         muted(paragraphLabel(tr("Have an error message, or what nvidia-smi prints? Paste it with Ctrl+V.")));
     for (QLabel* label : {logo, title, promise, paste}) {

@@ -212,7 +212,7 @@ private slots:
         QCOMPARE(groups.size(), 2U);
         COMPARE_TEXT(groups[0].label(), "78 GPUs on 39 hosts");
         VERIFY_CONTAINS(groups[1].label(), "n17");
-        COMPARE_TEXT(describeDifference(groups[1], groups[0]), "ECC: No");
+        COMPARE_TEXT(describeDifference(groups[1], groups[0]), "ECC enabled: No");
     }
 };
 

@@ -15,7 +15,7 @@ namespace warpfit::ui {
 LaunchRow::LaunchRow(QWidget* parent)
     : QWidget(parent), m_threads(new QSpinBox), m_threadsForAll(new QCheckBox(tr("for a&ll kernels"))),
       m_dynamicShared(new QSpinBox), m_allCode(new QCheckBox(tr("&All architectures"))) {
-    QBoxLayout* row = inRow({muted(plainLabel(tr("Where the file does not say:")))});
+    QBoxLayout* row = inRow({muted(plainLabel(tr("Assume, where not recorded:")))});
     setLayout(row);
     const auto addBox = [&](QSpinBox* box, const QString& label, Input input, int step) {
         box->setObjectName(QStringLiteral("kernels_") + qs(infoOf(input).key));
@@ -28,9 +28,9 @@ LaunchRow::LaunchRow(QWidget* parent)
         connect(box, &QSpinBox::valueChanged, this, &LaunchRow::changed);
     };
     addBox(m_dynamicShared, tr("&dynamic shared bytes"), Input::DynamicShared, 1024);
-    addBox(m_threads, tr("&threads"), Input::Threads, threadsPerWarp);
-    m_threadsForAll->setToolTip(tr("Use this block size in place of recorded ones and launch bounds"));
-    m_allCode->setToolTip(tr("Show all code, each kernel on its own architecture, whatever device is selected"));
+    addBox(m_threads, tr("&threads per block"), Input::Threads, threadsPerWarp);
+    m_threadsForAll->setToolTip(tr("Use this block size even where one is recorded or __launch_bounds__ give one"));
+    m_allCode->setToolTip(tr("List the code for every target, each with its occupancy on that architecture"));
     row->addWidget(m_threadsForAll);
     row->addStretch();
     row->addWidget(m_allCode);

@@ -120,10 +120,10 @@ void LaunchEditor::nameBlockSize() {
     m_blockSizeLabel->setText(isTriton ? QStringLiteral("num_&warps") : tr("&Threads"));
     QWidget* box = m_blockSizeLabel->buddy();
     box->setAccessibleName(m_blockSizeLabel->text().remove(u'&'));
-    box->setToolTip(plainToolTip(isTriton
-                                     ? tr("Warps per program, a power of two. The registers stay as they are here, "
-                                          "but a compiler would change them")
-                                     : tr("Threads per block: a number, or a shape such as 32x8")));
+    box->setToolTip(
+        plainToolTip(isTriton ? tr("num_warps: warps per program, a power of two. The registers stay as they are here, "
+                                   "but a compiler would change them")
+                              : tr("Threads per block: a number, or a shape such as 32x8")));
     m_layout->itemAtPosition(static_cast<int>(Axis::Threads), 1)->widget()->setAccessibleName(box->accessibleName());
 }
 

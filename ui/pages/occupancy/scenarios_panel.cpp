@@ -46,7 +46,7 @@ ScenariosPanel::ScenariosPanel(Workbench& workbench, QWidget* parent)
     header->setHighlightSections(false);
 
     auto* buttons = new QHBoxLayout;
-    QAction* recall = addScenarioAction(QStringLiteral("recallScenario"), tr("Go Back to It"), Qt::Key_Return,
+    QAction* recall = addScenarioAction(QStringLiteral("recallScenario"), tr("Restore"), Qt::Key_Return,
                                         [&workbench](std::size_t index) { workbench.recall(index); });
     addScenarioAction(QStringLiteral("renameScenario"), tr("Rename…"), Qt::Key_F2,
                       [this](std::size_t index) { askForName(index); });

@@ -24,7 +24,8 @@ QLabel* heading(const QString& text) {
 } // namespace
 
 WholeGpuPanel::WholeGpuPanel(Workbench& workbench, QWidget* parent)
-    : WorkbenchView(workbench, parent), m_waves(paragraphLabel()), m_gridsLabel(plainLabel(tr("Grids of whole waves"))),
+    : WorkbenchView(workbench, parent), m_waves(paragraphLabel()),
+      m_gridsLabel(plainLabel(tr("Grid sizes with no partial wave"))),
       m_gridChoices(new ChoiceRow(QStringLiteral("wholeWaveGrids"), tr("blocks"))), m_cooperative(paragraphLabel()),
       m_clusters(paragraphLabel()), m_groupPicture(new FillPicture(QStringLiteral("groupPicture"))) {
     m_waves->setObjectName("waves");

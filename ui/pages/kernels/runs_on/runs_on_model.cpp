@@ -146,8 +146,9 @@ RunsOnModel::Cell RunsOnModel::loadingCell(const GroupLoading& loading) {
     if (loading.isInDoubt) {
         return {name + u'?', doubtTone, tr("A Jetson's machine code and a desktop GPU's may not run on each other")};
     }
-    return loading.image->isPtx ? Cell{tr("JIT"), jitTone, tr("The driver compiles %1").arg(name)}
-                                : Cell{name, nativeTone, tr("It loads the machine code for %1").arg(name)};
+    return loading.image->isPtx
+               ? Cell{tr("JIT"), jitTone, tr("The driver compiles %1 just in time, as it is first loaded").arg(name)}
+               : Cell{name, nativeTone, tr("It loads the machine code for %1").arg(name)};
 }
 
 } // namespace warpfit::ui

@@ -50,10 +50,11 @@ bool ProbePanel::canRun() const {
 
 void ProbePanel::refresh() {
     m_button->setEnabled(canRun() && !m_task->isRunning());
-    m_hintLabel->setText(canRun() ? m_hint
-                                  : tr("This runs kernels, so it needs a GPU of this computer. On a server, run "
-                                       "warpfit-cli %1.")
-                                        .arg(qs(arguments().front())));
+    m_hintLabel->setText(canRun()
+                             ? m_hint
+                             : tr("This runs kernels, so it needs a GPU of this computer. On another computer, run "
+                                  "warpfit-cli %1.")
+                                   .arg(qs(arguments().front())));
 }
 
 void ProbePanel::start() {

@@ -68,7 +68,7 @@ QString SourceModel::explanation(const LineFigures& line) {
     if (!line.hasCallees()) {
         return summary(line.own);
     }
-    return tr("Its own: %1\nWith the code that it inlines or calls: %2")
+    return tr("This line alone: %1\nWith the code that it inlines or calls: %2")
         .arg(summary(line.own), summary(line.withCallees));
 }
 
@@ -101,7 +101,7 @@ QVariant SourceModel::headerData(int section, Qt::Orientation orientation, int r
     }
     if (role == Qt::ToolTipRole) {
         return QStringList{tr("The most registers that hold a value at any instruction of the line"),
-                           tr("Instructions that store or load a register that did not fit"),
+                           tr("Spill stores and loads: instructions that move a register to or from local memory"),
                            tr("Instructions that store or load arrays and arguments in local memory"),
                            tr("An arrow marks a line that inlines or calls other code")}
             .value(section);

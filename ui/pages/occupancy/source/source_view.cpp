@@ -42,14 +42,15 @@ SourceView::SourceView(QWidget* parent)
     : QWidget(parent), m_model(new SourceModel(this)),
       m_table(gridView(QStringLiteral("sourceTable"), tr("Source lines"))), m_files(new QComboBox),
       m_path(muted(plainLabel())),
-      m_toPeak(addKeyAction("toPeak", tr("Peak"), tr("Your line with the most live registers"), Qt::Key_P,
-                            &SourceView::goToPeak)),
-      m_toSpill(addKeyAction("toNextSpill", tr("Next Spill"), tr("The next line that spills"), Qt::Key_S,
+      m_toPeak(addKeyAction("toPeak", tr("Peak"), tr("Go to the line of your code with the most live registers"),
+                            Qt::Key_P, &SourceView::goToPeak)),
+      m_toSpill(addKeyAction("toNextSpill", tr("Next Spill"), tr("Go to the next line that spills"), Qt::Key_S,
                              &SourceView::goToNextSpill)),
-      m_toCaller(addKeyAction("toCaller", tr("Caller"), tr("The line that inlined or called this one"),
+      m_toCaller(addKeyAction("toCaller", tr("Caller"), tr("Go to the line that inlined or called this one"),
                               Qt::Key_Backspace, &SourceView::goToCaller)),
-      m_toCallee(addKeyAction("toCallee", tr("Inlined Code"), tr("The heaviest code that this line inlines or calls"),
-                              Qt::Key_Return, &SourceView::goToCallee)) {
+      m_toCallee(addKeyAction("toCallee", tr("Inlined Code"),
+                              tr("Go to the inlined or called code with the most live registers"), Qt::Key_Return,
+                              &SourceView::goToCallee)) {
     m_files->setObjectName("sourceFiles");
     m_files->setAccessibleName(tr("Source file"));
     m_files->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -277,7 +278,7 @@ void SourceView::showPath() {
     }
     QString text = hasCode ? names.join(tr("  ←  ")) : tr("This line has no code in this kernel.");
     if (hasCode && m_site != nullptr && m_depth > 0) {
-        text = tr("%1   (heaviest in %2)").arg(text, qs(singleLine(shortName(m_site->places.front()))));
+        text = tr("%1   (most live registers in %2)").arg(text, qs(singleLine(shortName(m_site->places.front()))));
     }
     m_path->setText(text);
     m_path->setToolTip(plainToolTip(names.join(u'\n')));
