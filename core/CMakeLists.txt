@@ -4,6 +4,7 @@ add_library(warpfit_core STATIC
     build/build_flags.cpp
     build/code_survey.cpp
     build/gate.cpp
+    build/kernel_code.cpp
     build/rebuild.cpp
     build/runs_on.cpp
     build/variants.cpp
@@ -150,6 +151,7 @@ add_library(warpfit_core STATIC
     record/loaded_code.cpp
     record/recording_file.cpp
     record/unseen_children.cpp
+    report/across_tables.cpp
     report/analysis_json.cpp
     report/chart_data.cpp
     report/comparison_report.cpp

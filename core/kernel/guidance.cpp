@@ -4,6 +4,7 @@
 #include "warpfit/kernel/library_names.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/occupancy/fitting_architectures.hpp"
+#include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -71,9 +72,45 @@ std::string whyNoSuggestion(const GpuLimits& limits, const Launch& launch, const
     return occupancy.fraction() >= 1 ? "Every warp slot is in use." : "No change raises occupancy.";
 }
 
+void addSpillCosts(Guidance& guidance, const Launch& launch, const Kernel* kernel, const Tuning* tuning) {
+    const auto isCostly = [tuning](int registers) {
+        const TuningStep* step = tuning != nullptr ? tuning->stepFor(registers) : nullptr;
+        return step != nullptr && (step->spillBytes() > 0 || step->kernel.registers > registers);
+    };
+    for (Suggestion& each : guidance.suggestions) {
+        if (!each.advice.maySpill) {
+            continue;
+        }
+        const int registers = each.advice.launch.registers;
+        if (const std::string cost = tunedCostOf(registers, tuning); !cost.empty()) {
+            each.isCostly = isCostly(registers);
+            each.sentence += fmt::format(", {} {}", each.isCostly ? "but" : "and", cost);
+        } else {
+            guidance.spillWarning = spillWarningFor(kernel);
+        }
+    }
+    std::ranges::stable_partition(guidance.suggestions, std::not_fn(&Suggestion::isCostly));
+    if (kernel != nullptr && launch.registers < kernel->registers && isCostly(launch.registers)) {
+        guidance.remarks.insert(guidance.remarks.begin(), tunedCostOf(launch.registers, tuning) + '.');
+    }
+}
+
 } // namespace
 
-Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel* kernel) {
+std::string tunedCostOf(int registers, const Tuning* tuning) {
+    const TuningStep* step = tuning != nullptr ? tuning->stepFor(registers) : nullptr;
+    if (step == nullptr) {
+        return {};
+    }
+    const std::string reached = formatCount(step->kernel.registers, "register");
+    if (step->kernel.registers > step->registerCap) {
+        return fmt::format("Tune could not get below {}", reached);
+    }
+    return fmt::format("Tune found {} at {}",
+                       step->spillBytes() > 0 ? formatCount(step->spillBytes(), "spill byte") : "no spills", reached);
+}
+
+Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel* kernel, const Tuning* tuning) {
     const Occupancy occupancy = evaluate(limits, launch);
     const KernelOrigin origin = languageOf(kernel);
     Guidance guidance;
@@ -96,9 +133,7 @@ Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel
             guidance.suggestions.push_back({advice, describeChange(advice), describe(advice)});
         }
     }
-    if (std::ranges::any_of(guidance.suggestions, [](const Suggestion& each) { return each.advice.maySpill; })) {
-        guidance.spillWarning = spillWarningFor(kernel);
-    }
+    addSpillCosts(guidance, launch, kernel, tuning);
     if (guidance.suggestions.empty() && occupancy.blocksPerSm > 0) {
         guidance.remarks.push_back(whyNoSuggestion(limits, launch, occupancy));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpfit/kernel/kernel.hpp"
+#include "warpfit/kernel/tuning.hpp"
 #include "warpfit/occupancy/advice.hpp"
 #include "warpfit/occupancy/analysis.hpp"
 #include "warpfit/occupancy/budget.hpp"
@@ -13,20 +13,26 @@ namespace warpfit {
 
 struct Suggestion {
     Advice advice;
-    std::string change;   ///< "maxnreg=168"
-    std::string sentence; ///< "maxnreg=168 gives 18.75 % (12 blocks)"
+    std::string change;    ///< "maxnreg=168"
+    std::string sentence;  ///< "maxnreg=168 gives 18.75 % (12 blocks)"
+    bool isCostly = false; ///< Tune found that its registers spill, or cannot be had.
 };
 
 /// An empty text has nothing to say.
 struct Guidance {
-    std::vector<Suggestion> suggestions; ///< Best gain first. A library's kernel has none.
+    std::vector<Suggestion> suggestions; ///< Best gain first, and costly ones last. A library's kernel has none.
     std::string whereItWouldFit;         ///< For a launch that is over a limit.
     std::vector<std::string> remarks;    ///< Why there is no suggestion, or what the suggestions assume.
-    std::string spillWarning;
+    std::string spillWarning;            ///< For suggestions whose spills are not known.
     std::string headroom;
 };
 
-Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel* kernel);
+/// With the kernel's `tuning`, advice to cut registers says what that was found to cost.
+Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel* kernel,
+                     const Tuning* tuning = nullptr);
+
+/// "Tune found 300 spill bytes at 128 registers", or what else it found about so many. Empty if it found nothing.
+std::string tunedCostOf(int registers, const Tuning* tuning);
 
 /// `spillWarning`, with where that kernel's author sees spills.
 std::string spillWarningFor(const Kernel* kernel);

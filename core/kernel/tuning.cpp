@@ -75,6 +75,22 @@ std::string Tuning::conclusion() const {
     return text;
 }
 
+const TuningStep* Tuning::stepFor(int registers) const {
+    const TuningStep* nearest = nullptr;
+    for (const TuningStep& step : steps) {
+        if (step.kernel.registers <= registers && step.spillBytes() == 0) {
+            return &step;
+        }
+        if (step.registerCap >= registers) {
+            nearest = &step;
+        }
+    }
+    // That a higher cap was met without spills says nothing about this one.
+    const bool isSilent =
+        nearest != nullptr && nearest->spillBytes() == 0 && nearest->kernel.registers <= nearest->registerCap;
+    return isSilent ? nullptr : nearest;
+}
+
 std::vector<int> registerCaps(const GpuLimits& limits, const Launch& launch) {
     std::vector<int> caps;
     int blocksBefore = -1;

@@ -38,6 +38,9 @@ struct Tuning {
     /// For Triton it is "maxnreg=64" alone, and with `needsCapFlag` it is "-maxrregcount=64".
     [[nodiscard]] std::vector<std::string> attributesFor(const TuningStep& step) const;
     [[nodiscard]] std::string conclusion() const;
+    /// The compilation that tells most about so many registers: one without spills that has no more of them, or else
+    /// the one with the nearest cap that is no lower. Null if there is neither.
+    [[nodiscard]] const TuningStep* stepFor(int registers) const;
 };
 
 /// The most registers of each occupancy step, downwards from the step that the launch's own count is on.

@@ -106,7 +106,7 @@ BestBlockSizes bestSizesIn(const GpuLimits& limits, const Launch& launch, bool i
 
 JsonValue adviceJson(const Guidance& guidance, const Kernel* tritonKernel) {
     JsonValue list = JsonValue::array();
-    for (const auto& [advice, change, sentence] : guidance.suggestions) {
+    for (const auto& [advice, change, sentence, isCostly] : guidance.suggestions) {
         JsonValue set = JsonValue::object();
         for (const Input input : advice.changed) {
             const auto value = inputValue(advice.launch, input);

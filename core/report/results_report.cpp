@@ -147,15 +147,23 @@ Report acrossReport(const std::vector<Device>& devices, const Launch& launch) {
             [jsonAt, count = devices.size()] { return JsonDocument{.lists = {{"results", count, jsonAt}}}; }};
 }
 
+std::string nameInAcrossTable(const Device& device) {
+    return device.source() == DeviceSource::Architecture
+               ? fmt::format("{} {}", device.name(), device.text("architecture").value_or(""))
+               : shortName(labelledName(device));
+}
+
 Table acrossTable(std::span<const Device> devices, const Launch& launch) {
+    return acrossTable(devices, std::vector<Launch>(devices.size(), launch));
+}
+
+Table acrossTable(std::span<const Device> devices, std::span<const Launch> launches) {
     OptionalColumns columns;
-    columns.include(launch);
+    std::ranges::for_each(launches, [&columns](const Launch& launch) { columns.include(launch); });
     Table table{Row{"Device"} + readableHeader(columns)};
-    for (const Device& device : devices) {
-        const std::string name = device.source() == DeviceSource::Architecture
-                                     ? fmt::format("{} {}", device.name(), device.text("architecture").value_or(""))
-                                     : shortName(labelledName(device));
-        table.rows.push_back(Row{name} + readableCells(analyze(device, launch), columns));
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+        table.rows.push_back(Row{nameInAcrossTable(devices[i])} +
+                             readableCells(analyze(devices[i], launches[i]), columns));
     }
     return table;
 }

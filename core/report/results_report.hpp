@@ -15,6 +15,11 @@ Report acrossReport(const std::vector<Device>& devices, const Launch& launch);
 
 /// The rows of acrossReport(), for reading. Occupancy is the second column.
 Table acrossTable(std::span<const Device> devices, const Launch& launch);
+/// The same with a launch of its own for each device.
+Table acrossTable(std::span<const Device> devices, std::span<const Launch> launches);
+
+/// "sm_86 Ampere" or "RTX 4090 (catalog)".
+std::string nameInAcrossTable(const Device& device);
 
 /// Every architecture that the model covers: what `across` shows by default.
 std::vector<Device> modelledArchitectures();

@@ -1,4 +1,5 @@
 #include "tests/support/testing.hpp"
+#include "warpfit/build/kernel_code.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/guidance.hpp"
 #include "warpfit/kernel/kernel_fit.hpp"
@@ -37,6 +38,41 @@ private slots:
         for (const char* foreign : {"__launch_bounds__", "cudaFunc", "ptxas", "block size"}) {
             QVERIFY2(!contains(report, foreign), foreign);
         }
+    }
+
+    void adviceSaysWhatTuneFound() {
+        const auto step = [](int cap, int registers, int spillBytes) {
+            return TuningStep{cap, {.registers = registers, .spillStoreBytes = spillBytes}};
+        };
+        const Tuning tuning{.steps = {step(128, 100, 0), step(80, 78, 0), step(64, 64, 40), step(48, 56, 90)}};
+        COMPARE_TEXT(tunedCostOf(80, &tuning), "Tune found no spills at 78 registers");
+        COMPARE_TEXT(tunedCostOf(72, &tuning), "");
+        COMPARE_TEXT(tunedCostOf(56, &tuning), "Tune found 40 spill bytes at 64 registers");
+        COMPARE_TEXT(tunedCostOf(40, &tuning), "Tune could not get below 56 registers");
+        const Guidance free = guidanceFor(limitsFor("H100"), {.registers = 100}, nullptr, &tuning);
+        COMPARE_TEXT(free.suggestions.front().sentence,
+                     "80 registers gives 37.5 % (3 blocks), and Tune found no spills at 78 registers");
+        COMPARE_TEXT(free.spillWarning, "");
+        const Guidance costly = guidanceFor(limitsFor("H100"), {.registers = 72}, nullptr, &tuning);
+        COMPARE_TEXT(costly.suggestions.front().change, "224 threads");
+        COMPARE_TEXT(costly.suggestions.back().sentence,
+                     "64 registers gives 50 % (4 blocks), but Tune found 40 spill bytes at 64 registers");
+    }
+
+    void tritonsCodeForAnotherGpuMustBeOfTheSameVariant() {
+        const auto variant = [](int target, int stages, int sharedBytes) {
+            return Kernel{.symbol = "k",
+                          .target = Target::fromNumber(target),
+                          .isTriton = true,
+                          .tritonSharedBytes = sharedBytes,
+                          .pipelineStages = stages};
+        };
+        const std::vector build{variant(90, 2, 100), variant(90, 3, 200), variant(90, 3, 400),
+                                variant(80, 2, 50),  variant(80, 3, 200), variant(86, 3, 200)};
+        const ComputeCapability ada{8, 9};
+        QCOMPARE(*KernelCode(build[0], build).pickedFor(ada), build[3]);
+        QCOMPARE(*KernelCode(build[1], build).pickedFor(ada), build[5]);
+        QCOMPARE(KernelCode(build[2], build).pickedFor(ada), nullptr);
     }
 
     void tritonAdviceIsAlwaysALaunchThatTritonTakes() {

@@ -5,6 +5,7 @@
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/quick_label.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "warpfit/support/numbers.hpp"
 
 #include <QPushButton>
 
@@ -54,7 +55,11 @@ QStringList AdviceView::remarks(const std::vector<Note>& notes) const {
         return lines;
     }
     if (!m_guidance.spillWarning.empty()) {
-        lines << tr("Fewer registers can spill, and run slower.");
+        const Kernel* kernel = kernelOnBench(workbench());
+        const int spillBytes = kernel != nullptr ? kernel->allSpillBytes().value_or(0) : 0;
+        lines << (spillBytes > 0 ? tr("It already spills %1, and fewer registers can add to that.")
+                                       .arg(qs(formatCount(spillBytes, "byte")))
+                                 : tr("Fewer registers can spill, and run slower."));
     }
     lines << qs(m_guidance.whereItWouldFit) << qs(m_guidance.remarks) << qs(m_guidance.headroom);
     for (const Note& note : notes) {
@@ -82,7 +87,8 @@ void AdviceView::refresh() {
     m_findings->setText(findings.join(u'\n'));
     m_findings->setVisible(!findings.isEmpty());
 
-    m_guidance = analysis.limits ? guidanceFor(*analysis.limits, analysis.launch, kernel) : Guidance();
+    m_guidance = analysis.limits ? guidanceFor(*analysis.limits, analysis.launch, kernel, workbench().tuning().get())
+                                 : Guidance();
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         const auto& [label, button] = m_rows[i];
         const bool isUsed = i < m_guidance.suggestions.size();
@@ -90,8 +96,8 @@ void AdviceView::refresh() {
             const Suggestion& suggestion = m_guidance.suggestions[i];
             label->setText(qs(suggestion.sentence));
             button->setAccessibleName(tr("Apply %1").arg(qs(suggestion.change)));
-            button->setToolTip(
-                plainToolTip(suggestion.advice.maySpill ? qs(m_guidance.spillWarning) : button->accessibleName()));
+            const bool warns = suggestion.advice.maySpill && !m_guidance.spillWarning.empty();
+            button->setToolTip(plainToolTip(warns ? qs(m_guidance.spillWarning) : button->accessibleName()));
         }
         label->setVisible(isUsed);
         button->setVisible(isUsed);

@@ -28,11 +28,11 @@ TargetPanel::TargetPanel(Workbench& workbench, QWidget* parent)
     m_target->setRange(1, 99);
     m_budget->setObjectName("budget");
     m_launchBounds->setObjectName("launchBounds");
-    m_launchBounds->setAccessibleName(tr("What to write"));
+    m_launchBounds->setAccessibleName(tr("Setting to paste"));
     m_launchBounds->setReadOnly(true);
     m_launchBounds->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_copy->setObjectName("copyLaunchBounds");
-    QLabel* targetLabel = plainLabel(tr("&Blocks per SM to reach"));
+    QLabel* targetLabel = plainLabel(tr("Target &blocks per SM"));
     targetLabel->setBuddy(m_target);
 
     setLayout(inColumn({inRow({targetLabel, m_target, Space()}), m_budget, inRow({{m_launchBounds, 1}, m_copy}),
@@ -70,7 +70,8 @@ void TargetPanel::refresh() {
     std::vector<std::string> lines = describe(budget);
     const auto setting = budgetSetting(budget, launch, kernel);
     if (setting && budget.registers < launch.registers) {
-        lines.push_back(spillWarningFor(kernel));
+        const std::string cost = tunedCostOf(budget.registers.value_or(0), workbench().tuning().get());
+        lines.push_back(cost.empty() ? spillWarningFor(kernel) : cost + '.');
     } else if (!setting && budget.obstacle.empty()) {
         lines.push_back(tr("Only the library's authors can change these.").toStdString());
     }
