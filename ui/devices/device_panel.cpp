@@ -91,6 +91,16 @@ void DevicePanel::closeFile(const QString& path) {
     arrangeTree();
 }
 
+void DevicePanel::setShownFile(FileKind kind, const QString& path) {
+    m_model.setShownFile(kind, path);
+}
+
+void DevicePanel::leaveCurrentRow() {
+    const QScopedValueRollback marking(m_isMarking, true);
+    m_tree->selectionModel()->clear();
+    markCurrentDevice();
+}
+
 void DevicePanel::dismissProblem(const QString& problem) {
     m_dismissedProblem = problem;
     showStatus();
@@ -200,7 +210,11 @@ void DevicePanel::markCurrentDevice() {
     if (m_tree->hasFocus() && m_model.nodeAt(index).fileKind != FileKind::Devices) {
         return;
     }
-    if (m_model.nodeAt(index).device != m_workbench.device()) {
+    const DeviceNode& current = m_model.nodeAt(index);
+    // Profiles of one machine all have its GPU. Unless the user is at it, the mark belongs under the shown one.
+    const bool isUnderOtherFile = current.device && current.parent->fileKind == FileKind::Profile &&
+                                  !m_model.isShown(*current.parent) && !m_tree->hasFocus();
+    if (current.device != m_workbench.device() || isUnderOtherFile) {
         index = m_model.indexOf(m_model.nodeOf(m_workbench.device()));
     }
     m_tree->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);

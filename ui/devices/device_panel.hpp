@@ -23,6 +23,10 @@ public:
     void showLiveGpus(const LiveGpus& gpus);
     void addFile(const DeviceBranch& branch);
     void closeFile(const QString& path);
+    /// See DeviceTreeModel::setShownFile().
+    void setShownFile(FileKind kind, const QString& path);
+    /// For when other files were opened than the one that was picked last.
+    void leaveCurrentRow();
     void focusSearch();
     /// Moves the selection back from a heading.
     void markCurrentDevice();

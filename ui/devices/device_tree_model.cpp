@@ -67,6 +67,18 @@ void DeviceTreeModel::closeFile(const QString& path) {
     emit devicesChanged();
 }
 
+void DeviceTreeModel::setShownFile(FileKind kind, const QString& path) {
+    (kind == FileKind::Code ? m_shownBuildPath : m_shownProfilePath) = path;
+    if (const QModelIndex section = indexOf(&m_files); section.isValid()) {
+        emit dataChanged(index(0, NameColumn, section), index(rowCount(section) - 1, NameColumn, section));
+    }
+}
+
+bool DeviceTreeModel::isShown(const DeviceNode& file) const {
+    return file.fileKind != FileKind::Devices &&
+           file.path == (file.fileKind == FileKind::Code ? m_shownBuildPath : m_shownProfilePath);
+}
+
 void DeviceTreeModel::setSearch(const QString& text) {
     m_namedBoards.clear();
     for (const CatalogEntry& entry : entriesNamed(text.toStdString())) {
@@ -127,12 +139,13 @@ QModelIndex DeviceTreeModel::indexOf(const DeviceNode* node, int column) const {
 }
 
 const DeviceNode* DeviceTreeModel::nodeOf(const Device& device) const {
+    const DeviceNode* found = nullptr;
     for (const DeviceNode* node : deviceNodes()) {
-        if (node->device == device) {
-            return node;
+        if ((found == nullptr || isShown(*node->parent)) && node->device == device) {
+            found = node;
         }
     }
-    return nullptr;
+    return found;
 }
 
 std::vector<const DeviceNode*> DeviceTreeModel::deviceNodes() const {
@@ -170,6 +183,9 @@ QVariant DeviceTreeModel::data(const QModelIndex& index, int role) const {
     if (index.column() == CapabilityColumn) {
         return capabilityData(node, role);
     }
+    if (node.fileKind != FileKind::Devices && (role == Qt::ToolTipRole || role == Qt::FontRole)) {
+        return fileData(node, role);
+    }
     switch (role) {
     case Qt::DisplayRole: return node.text;
     case Qt::ToolTipRole: {
@@ -185,6 +201,17 @@ QVariant DeviceTreeModel::data(const QModelIndex& index, int role) const {
     }
     default: return {};
     }
+}
+
+QVariant DeviceTreeModel::fileData(const DeviceNode& file, int role) const {
+    if (role == Qt::FontRole) {
+        QFont font;
+        font.setBold(isShown(file));
+        return font;
+    }
+    const QString page = file.fileKind == FileKind::Code ? tr("Kernels") : tr("Profile");
+    const QString state = isShown(file) ? tr("Shown on the %1 page") : tr("Click to show it on the %1 page");
+    return plainToolTip(file.toolTip + u'\n' + state.arg(page));
 }
 
 Qt::ItemFlags DeviceTreeModel::flags(const QModelIndex& index) const {

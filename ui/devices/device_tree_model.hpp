@@ -21,6 +21,9 @@ public:
     void addFile(const DeviceBranch& branch);
     void closeFile(const QString& path);
     [[nodiscard]] const std::vector<DeviceBranch>& files() const { return m_files.children; }
+    /// The build or the profile that the pages hold. An empty `path` says that there is none.
+    void setShownFile(FileKind kind, const QString& path);
+    [[nodiscard]] bool isShown(const DeviceNode& file) const;
 
     /// Leaves rows only for the devices that hold every word or that the text is a name of, and their parents.
     void setSearch(const QString& text);
@@ -32,7 +35,7 @@ public:
     [[nodiscard]] QModelIndex indexOf(const DeviceNode* node, int column = NameColumn) const;
 
     // These see the whole tree, whatever the search.
-    /// Null if the tree lacks the device.
+    /// Null if the tree lacks the device. Of several files that have it, the shown profile comes first.
     [[nodiscard]] const DeviceNode* nodeOf(const Device& device) const;
     /// In the tree's order, and valid until devicesChanged().
     [[nodiscard]] std::vector<const DeviceNode*> deviceNodes() const;
@@ -57,9 +60,13 @@ private:
     /// Whether the node has a row.
     bool applySearch(DeviceNode& node) const;
 
+    [[nodiscard]] QVariant fileData(const DeviceNode& file, int role) const;
+
     DeviceNode m_root;
     DeviceNode& m_computer;
     DeviceNode& m_files;
+    QString m_shownBuildPath;
+    QString m_shownProfilePath;
     QStringList m_words;               ///< In lower case.
     std::vector<Device> m_namedBoards; ///< For the name of a MIG slice, its board.
 };

@@ -21,35 +21,56 @@ TreeFiles::TreeFiles(const PageContext& context, DevicePanel& tree, FileIntake& 
         }
     });
     connect(&tree, &DevicePanel::closeRequested, this, &TreeFiles::close);
-    connect(&intake, &FileIntake::opened, this, [this](const IncomingFiles& files) {
-        for (const DeviceBranch& branch : files.branches) {
-            m_tree.addFile(branch);
+    connect(&intake, &FileIntake::opened, this, &TreeFiles::takeOpened);
+    connect(&intake.task(), &Task::runningChanged, this, [this] {
+        if (!m_intake.task().isRunning()) {
+            m_pickedPaths.clear();
         }
     });
     const OpenWorkload& workload = context.workbench.workload();
+    connect(&workload, &OpenWorkload::opening, this,
+            [this](FileKind kind, const FileSetPointer& coming) { m_tree.setShownFile(kind, coming->branch->path); });
     connect(&workload, &OpenWorkload::profileReread, this, [this, &workload] {
         m_tree.addFile(workload.set(FileKind::Profile).files->branch);
         m_tree.markCurrentDevice();
     });
-    connect(&workload, &OpenWorkload::closed, this, [this](const std::vector<FileSource>& sources) {
+    connect(&workload, &OpenWorkload::closed, this, [this, &workload](const std::vector<FileSource>& sources) {
+        for (const FileKind kind : {FileKind::Code, FileKind::Profile}) {
+            if (!workload.set(kind).files) {
+                m_tree.setShownFile(kind, {});
+            }
+        }
         if (!sources.empty()) {
             m_tree.closeFile(pathInTree(sources.front()));
         }
     });
 }
 
+void TreeFiles::takeOpened(const IncomingFiles& files) {
+    bool wasPicked = false;
+    for (const DeviceBranch& branch : files.branches) {
+        m_tree.addFile(branch);
+        wasPicked = wasPicked || m_pickedPaths.contains(branch->path);
+    }
+    if (!wasPicked && (files.build || files.profile)) {
+        m_tree.leaveCurrentRow();
+    }
+}
+
 void TreeFiles::show(const DeviceNode& file) {
-    if (Page* page = m_pages.pageShowing(file)) {
-        m_pages.bringToFront(page);
-    } else if (std::exchange(m_requestedPath, file.path) != file.path || !m_intake.task().isRunning()) {
+    // One that is shown is read again if another that was picked before is about to take its place.
+    if (m_devices.isShown(file) && m_pickedPaths.isEmpty()) {
+        m_pages.bringToFront(m_pages.pageFor(file.fileKind));
+    } else if (!m_pickedPaths.endsWith(file.path)) {
+        m_pickedPaths << file.path;
         m_intake.open(file.sources);
     }
 }
 
 void TreeFiles::close(const DeviceNode& file) {
     const QString path = file.path;
-    if (const Page* page = m_pages.pageShowing(file)) {
-        page->closeAction()->trigger();
+    if (m_devices.isShown(file)) {
+        m_pages.pageFor(file.fileKind)->closeAction()->trigger();
     }
     m_tree.closeFile(path);
 }
@@ -69,7 +90,7 @@ void TreeFiles::save(QSettings& settings) const {
             settings.setArrayIndex(position++);
             settings.setValue("paths", paths);
             settings.setValue("kind", static_cast<int>(file->fileKind));
-            settings.setValue("shown", m_pages.pageShowing(*file) != nullptr);
+            settings.setValue("shown", m_devices.isShown(*file));
         }
     }
     settings.endArray();

@@ -9,6 +9,7 @@ namespace warpfit::ui {
 class DevicePanel;
 class FileIntake;
 class PageTabs;
+struct IncomingFiles;
 
 /// Keeps the tree's files and the pages in step. A page holds one build or profile at a time, and another is read
 /// again when it is picked, so that files cost no memory while they wait.
@@ -23,6 +24,7 @@ public:
     void restore(QSettings& settings, bool refillsPages);
 
 private:
+    void takeOpened(const IncomingFiles& files);
     void show(const DeviceNode& file);
     void close(const DeviceNode& file);
 
@@ -30,7 +32,7 @@ private:
     DevicePanel& m_tree;
     FileIntake& m_intake;
     PageTabs& m_pages;
-    QString m_requestedPath;
+    QStringList m_pickedPaths; ///< Those that are still being read, the latest last.
 };
 
 } // namespace warpfit::ui
