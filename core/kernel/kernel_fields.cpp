@@ -58,6 +58,22 @@ std::string threadsText(const Kernel& /*kernel*/, const KernelFit& fit) {
     return fmt::format("{} ({})", fit.threads, sources.at(static_cast<std::size_t>(fit.threadsSource)));
 }
 
+std::string plainerThreadsText(const Kernel& /*kernel*/, const KernelFit& fit) {
+    constexpr std::array sources{"recorded", "launch bounds", "assumed"};
+    return fmt::format("{} ({})", fit.threads, sources.at(static_cast<std::size_t>(fit.threadsSource)));
+}
+
+/// Spills go to the stack, so a binary without one has none.
+std::string plainerSpillsText(const Kernel& kernel, const KernelFit& /*fit*/) {
+    if (const auto bytes = kernel.allSpillBytes()) {
+        return std::to_string(*bytes);
+    }
+    if (!kernel.stackBytes) {
+        return "-";
+    }
+    return kernel.maySpill() ? "possible" : "none";
+}
+
 std::string tensorColumnsText(const Kernel& kernel, const KernelFit& /*fit*/) {
     if (!kernel.usesTensorMemory) {
         return "-";
@@ -84,7 +100,7 @@ using enum KernelField::Shown;
 // clang-format off
 constexpr auto table = std::to_array<KernelField>({
     {.key = "symbol", .value = member<&Kernel::symbol>},
-    {.key = "name", .title = "Kernel", .meaning = "The demangled name", .value = member<&Kernel::name>, .isNumber = false},
+    {.key = "name", .title = "Kernel", .meaning = "Its name, shortened. Click it for the full one", .value = member<&Kernel::name>, .isNumber = false},
     {.key = "architecture", .title = "Target", .meaning = "The architecture that it was compiled for",
      .value = member<&Kernel::target>, .isNumber = false, .usualLetters = 7},
     {.key = "registers", .diffLabel = "registers", .title = "Registers", .meaning = "Registers per thread",
@@ -93,33 +109,37 @@ constexpr auto table = std::to_array<KernelField>({
     {.key = "dynamic_shared_bytes", .diffLabel = "dynamic shared",
      .value = [](auto& kernel, auto& fit) { return valueOf(dynamicSharedBytesOf(kernel, fit.run.get())); }},
     {.title = "Shared",
-     .meaning = "Bytes per block: static, plus dynamic where the file records it. ≈ marks a rounded value",
+     .meaning = "Bytes of shared memory per block: static, plus dynamic where it is recorded. ≈ marks a rounded value",
      .value = [](auto& kernel, auto& fit) { return valueOf(sharedBytesOf(kernel, fit)); },
      .ownText = sharedText, .usualLetters = 7},
-    {.title = "Tensor", .meaning = "Columns of tensor memory per block. A binary shows only that there are some",
+    {.title = "Tensor", .meaning = "Columns of tensor memory (TMEM) per block. A binary shows only that it uses some",
      .value = [](auto& kernel, auto&) { return kernel.usesTensorMemory ? valueOf(kernel.tensorColumns) : nullptr; },
      .ownText = tensorColumnsText, .shown = IfTensorMemory},
     {.key = "barriers", .diffLabel = "barriers", .value = member<&Kernel::barriers>},
     {.key = "stack_bytes", .diffLabel = "stack", .title = "Stack",
-     .meaning = "Bytes of local memory per thread, spills included",
+     .meaning = "The stack frame: bytes of local memory per thread, for arrays, calls and spilled registers",
      .value = member<&Kernel::stackBytes>, .shown = IfCompiled},
     {.key = "spill_store_bytes", .value = member<&Kernel::spillStoreBytes>},
     {.diffLabel = "spill bytes", .title = "Spills",
-     .meaning = "Bytes of spill stores, with those of called functions. Only build logs record them",
-     .value = member<&Kernel::allSpillBytes>, .shown = IfCompiled},
+     .meaning = "Bytes of spill stores, as ptxas -v prints them, with those of called functions. A binary records only "
+                "the stack frame, so with one, spills are possible; Show Source finds them",
+     .value = member<&Kernel::allSpillBytes>, .plainerText = plainerSpillsText, .shown = IfCompiled, .usualLetters = 7},
     {.key = "launch_bound_threads", .diffLabel = "launch bound", .value = member<&Kernel::launchBoundThreads>},
     {.key = "cluster", .diffLabel = "cluster", .value = clusterValue},
     {.key = "threads", .diffLabel = "threads", .title = "Threads",
-     .meaning = "The block size: recorded in the file, the kernel's launch bound, or yours",
-     .value = member<&KernelFit::threads>, .ownText = threadsText, .usualLetters = 11},
+     .meaning = "Threads per block: recorded by a profiler or Triton, the most that its __launch_bounds__ allow, "
+                "or assumed from the box above",
+     .value = member<&KernelFit::threads>, .ownText = threadsText, .plainerText = plainerThreadsText,
+     .usualLetters = 17},
     {.key = "threads_source",
      .value = [](auto&, auto& fit) { return valueOf(std::string(threadsSourceKey(fit.threadsSource))); }},
     {.key = "blocks_per_sm",
      .value = [](auto&, auto& fit) { return fit.occupancy ? valueOf(fit.occupancy->blocksPerSm) : nullptr; }},
-    {.key = "occupancy", .title = "Occupancy", .meaning = "Resident warps over the SM's most, by Warpfit's model",
+    {.key = "occupancy", .title = "Occupancy",
+     .meaning = "Theoretical occupancy: the active warps of an SM, as a share of its maximum",
      .value = member<&KernelFit::fraction>, .ownText = [](auto&, auto& fit) { return occupancyText(fit); },
      .usualLetters = 13},
-    {.key = "limiters", .title = "Limited by", .meaning = "What stops another block from fitting",
+    {.key = "limiters", .title = "Limited by", .meaning = "The resource that keeps another block from fitting on an SM",
      .value = [](auto&, auto& fit) { return fit.occupancy ? valueOf(limiterKeys(fit.occupancy->limiters())) : nullptr; },
      .ownText = [](auto&, auto& fit) { return fit.occupancy ? limiterNames(fit.occupancy->limiters()) : "-"; },
      .isNumber = false, .usualLetters = 23},
@@ -127,14 +147,15 @@ constexpr auto table = std::to_array<KernelField>({
      .value = [](auto&, auto& fit) { return fit.occupancy ? valueOf(fit.isJustPastCliff) : nullptr; }},
     {.key = "grid", .title = "Grid", .meaning = "Blocks in the profiled launch", .value = member<gridOf>,
      .ownText = gridText, .shown = IfKnown, .usualLetters = 7},
-    {.title = "Reaches", .meaning = "The occupancy that this grid gives a busy SM",
+    {.title = "With grid", .meaning = "The occupancy of a busy SM, which is lower if the grid has too few blocks to fill it",
      .value = member<&KernelFit::reachableOccupancy>, .shown = IfProfiled},
-    {.title = "Time", .meaning = "The time of its launches in the open profile", .value = member<&KernelRun::totalNs>,
+    {.title = "Time", .meaning = "The total time of its launches in the profile", .value = member<&KernelRun::totalNs>,
      .ownText = totalTimeText, .shown = IfKnown, .usualLetters = 7},
-    {.title = "Calls", .meaning = "The number of those launches", .value = member<&KernelRun::calls>, .shown = IfKnown},
-    {.key = "profiler_occupancy", .title = "Profiler's", .meaning = "The profiler's own theoretical occupancy",
+    {.title = "Calls", .meaning = "How often the profile saw it launched",
+     .value = member<&KernelRun::calls>, .shown = IfKnown},
+    {.key = "profiler_occupancy", .title = "Nsight's", .meaning = "Theoretical occupancy as Nsight Compute gives it",
      .value = member<&KernelRun::profilerOccupancy>, .shown = IfKnown},
-    {.key = "achieved_occupancy", .title = "Achieved", .meaning = "The occupancy that the profiler measured",
+    {.key = "achieved_occupancy", .title = "Achieved", .meaning = "Achieved occupancy, as the profiler measured it",
      .value = member<&KernelRun::achievedOccupancy>, .shown = IfKnown},
     {.key = "shared_is_rounded", .value = member<isSharedRounded>},
     {.key = "uses_tensor_memory", .value = member<&Kernel::usesTensorMemory>},

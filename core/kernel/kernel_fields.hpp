@@ -19,12 +19,18 @@ struct KernelField {
     std::string_view meaning;
     FieldValue (*value)(const Kernel&, const KernelFit&);
     std::string (*ownText)(const Kernel&, const KernelFit&) = nullptr;
+    /// Where the window says more than the command line's table, whose cells are released.
+    std::string (*plainerText)(const Kernel&, const KernelFit&) = nullptr;
     Shown shown = Shown::Always;
     bool isNumber = true;
     std::size_t usualLetters = 0; ///< Where its text is wider than its title.
 
     /// For reading; "-" if it is unknown.
     [[nodiscard]] std::string text(const Kernel& kernel, const KernelFit& fit) const;
+    /// The same for the window.
+    [[nodiscard]] std::string cellText(const Kernel& kernel, const KernelFit& fit) const {
+        return plainerText != nullptr ? plainerText(kernel, fit) : text(kernel, fit);
+    }
     /// Whether the column says anything about these kernels.
     [[nodiscard]] bool isShownFor(std::span<const Kernel> kernels, std::span<const KernelFit> fits) const;
 };

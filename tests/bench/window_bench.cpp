@@ -4,6 +4,7 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QComboBox>
 #include <QProcess>
 #include <QSlider>
 
@@ -116,5 +117,16 @@ int main(int argc, char** argv) {
         action->setChecked(true);
         figures.atMost("  and the panel " + action->text(), sliderMilliseconds(window), 16, "ms");
     }
+    window.findChild<QComboBox*>("acrossScope")->setCurrentIndex(0);
+    figures.atMost("  with those scenarios on all architectures", sliderMilliseconds(window), 16, "ms");
+    const Kernel kernel{.symbol = "k", .name = "k", .target = Target::fromNumber(90), .registers = 72};
+    Kernel older = kernel;
+    older.target = Target::fromNumber(80);
+    older.registers = 64;
+    window.workbench().openKernel({kernel, nullptr, window.workbench().device(), launchOf(kernel)}, {});
+    window.workbench().setKernelCode(std::make_shared<const ui::CodeInBuild>(
+        ui::CodeInBuild{"k.so", KernelCode(kernel, std::array{older}), {}, {{"", ""}}}));
+    window.findChild<QComboBox*>("acrossSubject")->setCurrentIndex(0);
+    figures.atMost("  with a kernel's code for each architecture", sliderMilliseconds(window), 16, "ms");
     return figures.status();
 }

@@ -95,6 +95,20 @@ private slots:
         QCOMPARE(user.rows("tuneTable").size(), 8);
         QCOMPARE(user.launch().registers, user.workbench().tuning()->asWritten.kernel.registers);
         VERIFY_CONTAINS(user.text("tuneConclusion"), "as written is the best without spills");
+        const QString cost =
+            QString("Tune found %1 spill bytes at 128 registers").arg(user.rows("tuneTable").at(2).section('|', 2, 2));
+        VERIFY_CONTAINS(user.text("advice0"), "128 registers gives 25 % (2 blocks), but " + cost);
+        user.click("applyAdvice0");
+        VERIFY_CONTAINS(user.text("remarks"), cost);
+        user.press("Ctrl+Z");
+        user.find<QAction>("showTarget")->trigger();
+        VERIFY_CONTAINS(user.text("budget"), cost);
+
+        user.find<QAction>("showTune")->trigger();
+        user.typeAndEnter("tuneKernel", "squeezed");
+        user.waitUntilSettled();
+        VERIFY_CONTAINS(user.text("tuneBanner"),
+                        "override the cap. Tick Ignore launch bounds to see what a cap costs.");
         user.typeAndEnter("tuneFile", asQString(m_folder.write("bad.cu", "<b>\n").string()));
         user.waitUntilSettled();
         VERIFY_CONTAINS(user.find<QPlainTextEdit>("compilerOutput")->toPlainText(), "bad.cu(1): error");

@@ -1,6 +1,8 @@
 #include "tests/support/window_driver.hpp"
 #include "ui/pages/kernels/kernel_histogram.hpp"
 #include "ui/pages/kernels/kernel_model.hpp"
+#include "ui/support/theme.hpp"
+#include "ui/widgets/banner.hpp"
 
 #include <QClipboard>
 #include <QHeaderView>
@@ -85,8 +87,8 @@ private slots:
         WindowDriver user;
         user.dropFiles({dataFile("zoo-lz4.fatbin")});
         QVERIFY(user.find("kernelTable")->isVisible());
-        VERIFY_CONTAINS(rowOf(user, "hungry"), "|sm_90|184|0|-|0|-|256 (yours)|12.5 %|registers|-|-|-|");
-        VERIFY_CONTAINS(rowOf(user, "squeezed"), "256 (bound)");
+        VERIFY_CONTAINS(rowOf(user, "hungry"), "|sm_90|184|0|-|0|none|256 (assumed)|12.5 %|registers|-|-|-|");
+        VERIFY_CONTAINS(rowOf(user, "squeezed"), "|possible|256 (launch bounds)|");
         user.typeAndEnter("deviceSearch", "4090");
         QCOMPARE(column(user, columnTitled("Target")), QStringList(8, "sm_80"));
         user.typeAndEnter("deviceSearch", "sm_75");
@@ -119,6 +121,44 @@ private slots:
         QCOMPARE(names(user), QStringList{"hungry"});
         user.clickButton("for all kernels");
         QCOMPARE(names(user), (QStringList{"squeezed", "hungry"}));
+    }
+
+    void theSpillFilterAgreesWithTheCells() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({dataFile("zoo-zstd.fatbin"), folder.write("a.log", logOf("a", 32, 272) + logOf("b", 32))});
+        user.clickButton("May spill (2)");
+        QCOMPARE(column(user, columnTitled("Spills")), (QStringList{"possible", "272"}));
+        user.clickRow("kernelTable", "squeezed");
+        VERIFY_CONTAINS(user.text("kernelDetails"), "Its stack frame of 848 B may hold spilled registers");
+
+        const auto* view = user.find<QTableView>("kernelTable");
+        const QModelIndex limiter = view->model()->index(0, columnTitled("Limited by"));
+        const QImage swatch = limiter.data(Qt::DecorationRole).value<QIcon>().pixmap(24, QIcon::Selected).toImage();
+        QCOMPARE(swatch.pixelColor(swatch.rect().center()), ui::limiterColor(Limiter::Warps));
+        QCOMPARE(swatch.pixelColor(0, 0), QColor(Qt::white));
+    }
+
+    void pinsOfTwoInstantiationsHaveTheirOwnNames() {
+        WindowDriver user;
+        user.dropFiles({dataFile("profiles/gpt.json.gz")});
+        for (const char* name : {"reduce<sum_functor, float>", "reduce<sum_functor, BFloat16>"}) {
+            user.press("Ctrl+4");
+            user.clickRow("profileTable", name);
+            user.press("Return");
+            user.press("Ctrl+P");
+            VERIFY_CONTAINS(user.workbench().pinned().back().name, name);
+        }
+    }
+
+    void remediesNameTheWindowsControls() {
+        WindowDriver user;
+        user.dropFiles({dataFile("pastes/no-kernel-image.txt")});
+        QStringList texts;
+        for (const auto* banner : user.window().findChildren<ui::Banner*>()) {
+            texts << banner->text();
+        }
+        VERIFY_CONTAINS(texts.join(' '), "package folder, and press Runs On to see what it runs on");
     }
 
     void aLargeTableIsArrangedInTheBackground() {

@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QScrollBar>
 #include <QTableView>
+#include <QTreeView>
 #include <QXmlStreamReader>
 
 using namespace warpfit;
@@ -227,7 +228,7 @@ private slots:
         }
         const auto hasStack = [&user] { return user.window().findChild<QWidget*>("finding_local_memory") != nullptr; };
         QVERIFY(hasStack());
-        VERIFY_CONTAINS(user.rows("kernelTable").front(), "128 (file)");
+        VERIFY_CONTAINS(user.rows("kernelTable").front(), "128 (recorded)");
 
         user.press("Ctrl+3");
         user.press("Ctrl+W");
@@ -237,7 +238,71 @@ private slots:
         user.press("Ctrl+4");
         user.press("Ctrl+W");
         QVERIFY(column(user, "short_name").isEmpty());
-        VERIFY_CONTAINS(user.rows("kernelTable").front(), "256 (yours)");
+        VERIFY_CONTAINS(user.rows("kernelTable").front(), "256 (assumed)");
+    }
+
+    void unrelatedFilesDoNotJoin() {
+        const Folder folder;
+        WindowDriver user;
+        const auto log = folder.write("build.log", solverLog);
+        user.dropFiles({log});
+        for (const auto& profile :
+             {dataFile("recording-v1.json"), dataFile("zoo-h200-raw.csv"), sample("gpt.json.gz")}) {
+            user.dropFiles({profile});
+            QCOMPARE(user.text("kernelsTitle"), "build.log");
+            QCOMPARE(user.rows("kernelTable").size(), 1);
+            QVERIFY(!user.text("profileSource").contains("build.log"));
+            QVERIFY(!user.text("profileNotes").contains("of the build"));
+        }
+        user.dropFiles({log, dataFile("recording-v1.json")});
+        QCOMPARE(user.text("kernelsTitle"), "build.log, and the kernels of recording-v1.json");
+        QVERIFY(!user.text("profileSource").contains("build.log"));
+        user.dropFiles({folder.write("t.json", traceOf({{"solve"}}))});
+        QCOMPARE(user.text("kernelsTitle"), "build.log, with the launches of t.json");
+        VERIFY_CONTAINS(user.text("profileSource"), "with the code of build.log");
+    }
+
+    void theTreeMarksTheShownFiles() {
+        const Folder folder;
+        WindowDriver user;
+        const auto* tree = user.find<QTreeView>("deviceTree");
+        const auto boldFiles = [model = tree->model()] {
+            QStringList names;
+            const QModelIndex files = model->index(1, 0);
+            for (int row = 0; row < model->rowCount(files); ++row) {
+                if (const QModelIndex file = model->index(row, 0, files);
+                    file.data(Qt::FontRole).value<QFont>().bold()) {
+                    names << file.data().toString();
+                }
+            }
+            return names;
+        };
+        const auto pick = [&user](const QString& name) {
+            user.clickRow("deviceTree", name);
+            user.waitUntilSettled();
+        };
+        const auto second = folder.write("b.log", logOf("b", 32));
+        for (const auto& file : {folder.write("1.json", traceOf({{"one"}})), folder.write("2.json", traceOf({{"two"}})),
+                                 folder.write("a.log", logOf("a", 32)), second}) {
+            user.dropFiles({file});
+        }
+        QCOMPARE(boldFiles(), (QStringList{"2.json", "b.log"}));
+        QCOMPARE(tree->currentIndex().parent().data().toString(), "2.json");
+        pick("1.json");
+        pick("a.log");
+        QCOMPARE(boldFiles(), (QStringList{"1.json", "a.log"}));
+
+        user.dropFiles({folder.write("c.log", logOf("c", 32)), second});
+        QCOMPARE(tree->currentIndex().parent().data().toString(), "1.json");
+        pick("b.log");
+        QCOMPARE(user.text("kernelsTitle"), "b.log");
+        {
+            const BackgroundGate gate;
+            user.clickRow("deviceTree", "a.log");
+            user.clickRow("deviceTree", "b.log");
+        }
+        user.waitUntilSettled();
+        QCOMPARE(boldFiles(), (QStringList{"1.json", "b.log"}));
     }
 
     void filesThatComeTogetherAreOneProfile() {

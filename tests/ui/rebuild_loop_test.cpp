@@ -4,6 +4,7 @@
 #include "ui/widgets/banner.hpp"
 #include "warpfit/device/catalog.hpp"
 
+#include <QClipboard>
 #include <QHeaderView>
 #include <QTableView>
 #include <QUndoStack>
@@ -26,6 +27,23 @@ class RebuildLoopTest : public QObject {
     static void reload(WindowDriver& user) {
         user.press("Ctrl+R");
         user.waitUntilSettled();
+    }
+    static void pickGpu(WindowDriver& user, const QString& name) {
+        user.typeAndEnter("deviceSearch", name);
+        user.waitUntilSettled();
+    }
+    static std::string logForTwoGpus(int hopperRegisters, int ampereRegisters, int otherKernels = 0) {
+        std::string log = logOf("relax", hopperRegisters) + logOf("relax", ampereRegisters, 0, "sm_80");
+        for (int other = 0; other < otherKernels; ++other) {
+            log += logOf("other" + std::to_string(other), 16);
+        }
+        return log;
+    }
+    static QTableView* showAcross(const WindowDriver& user) {
+        user.find<QAction>("showAcross")->trigger();
+        QCoreApplication::processEvents();
+        user.waitUntilSettled();
+        return user.find<QTableView>("acrossTable");
     }
     static QString news(const WindowDriver& user) { return user.find<ui::Banner>("rebuildBanner")->text(); }
     static QString selected(const WindowDriver& user, int column) {
@@ -52,8 +70,9 @@ private slots:
         reload(user);
         QCOMPARE(user.launch(), (Launch{.threads = 128, .registers = 40, .barriers = user.launch().barriers}));
         VERIFY_CONTAINS(news(user), ": spill bytes 0 → 272");
-        VERIFY_CONTAINS(news(user), "occupancy 43.75 % → 75 %, registers 72 → 40. The build's figures replace your 64 "
-                                    "registers. Kept: 128 threads.");
+        VERIFY_CONTAINS(news(user),
+                        "occupancy 43.75 % → 75 %, registers 72 → 40. The new build's values replace the 64 "
+                        "registers that you set. Still as you set: 128 threads.");
         user.workbench().undoStack()->undo();
         QCOMPARE(user.launch().registers, 64);
         VERIFY_CONTAINS(news(user), "from before the rebuild");
@@ -223,8 +242,153 @@ private slots:
         user.workbench().selectDevice(catalogDevice("A100"));
         user.waitUntilSettled();
         user.dropFiles({folder.write("other.log", logOf("other", 16, 0, "sm_80"))});
-        QCOMPARE(user.launch().registers, 32);
+        QCOMPARE(user.launch().registers, 64);
         QCOMPARE(news(user), "");
+        pickGpu(user, "H200");
+        std::ignore = folder.write("both.log", logOf("k", 40) + logOf("k", 64, 0, "sm_80"));
+        QTRY_COMPARE_WITH_TIMEOUT(user.launch().registers, 40, patienceMilliseconds);
+    }
+
+    void anotherGpuTakesItsOwnCode_data() {
+        QTest::addColumn<int>("otherKernels");
+        QTest::newRow("a small build") << 0;
+        QTest::newRow("a large build, which is read again") << 1001;
+    }
+    void anotherGpuTakesItsOwnCode() {
+        QFETCH(const int, otherKernels);
+        const Folder folder;
+        WindowDriver user;
+        openKernel(user, folder.write("build.log", logForTwoGpus(72, 128, otherKernels)), "relax");
+        user.typeAndEnter("threadsBox", "128");
+        pickGpu(user, "4090");
+        QCOMPARE(user.launch(), (Launch{.threads = 128, .registers = 128}));
+        QCOMPARE(user.text("openKernelRemarks"), "This GPU runs the sm_80 code, which has 128 registers.");
+        pickGpu(user, "T4");
+        QCOMPARE(user.text("openKernelRemarks"), "build.log has no machine code of this kernel for sm_75, only for "
+                                                 "sm_80 and sm_90. These are the figures of the sm_80 code.");
+        user.press("Ctrl+Z");
+        QCOMPARE(user.launch(), (Launch{.threads = 128, .registers = 72}));
+        QCOMPARE(user.text("openKernelRemarks"), "");
+        user.press("Ctrl+Z");
+        QCOMPARE(user.launch(), (Launch{.registers = 72}));
+    }
+
+    void registersThatTheUserSetStayOnAnotherGpu() {
+        const Folder folder;
+        WindowDriver user;
+        openKernel(user, folder.write("build.log", logForTwoGpus(72, 64)), "relax");
+        user.typeAndEnter("registersBox", "48");
+        pickGpu(user, "A100");
+        QCOMPARE(user.launch().registers, 48);
+        VERIFY_CONTAINS(user.text("openKernelRemarks"), "has 64 registers. The page shows the 48 that you set.");
+        user.clickButton("Back to Compiled Values");
+        pickGpu(user, "H200");
+        QCOMPARE(user.launch().registers, 72);
+
+        // It happens to be what the other code has.
+        user.typeAndEnter("registersBox", "64");
+        pickGpu(user, "A100");
+        user.press("Ctrl+Z");
+        QCOMPARE(user.launch().registers, 64);
+    }
+
+    void aKernelIsFollowedToAnotherGpusFile() {
+        const Folder folder;
+        WindowDriver user;
+        std::ignore = folder.write("out/ampere.log", logOf("relax", 128, 0, "sm_80"));
+        openKernel(user, folder.write("out/hopper.log", logOf("relax", 72)).parent_path(), "relax");
+        pickGpu(user, "A100");
+        std::ignore = folder.write("out/ampere.log", logOf("relax", 96, 0, "sm_80"));
+        reload(user);
+        VERIFY_CONTAINS(news(user), "registers 128 → 96");
+    }
+
+    void aRebuildIsComparedForEachGpu() {
+        const Folder folder;
+        WindowDriver user;
+        openKernel(user, folder.write("build.log", logForTwoGpus(72, 128)), "relax");
+        std::ignore = folder.write("build.log", logForTwoGpus(64, 96));
+        reload(user);
+        pickGpu(user, "A100");
+        VERIFY_CONTAINS(news(user), "registers 128 → 96");
+        VERIFY_CONTAINS(user.rows("kernelTable").join(' '), "registers 128 → 96");
+        pickGpu(user, "H200");
+        VERIFY_CONTAINS(news(user), "registers 72 → 64");
+        VERIFY_CONTAINS(user.rows("kernelTable").join(' '), "registers 72 → 64");
+
+        user.press("Ctrl+3");
+        pickGpu(user, "T4");
+        std::ignore = folder.write("build.log", logForTwoGpus(56, 96));
+        reload(user);
+        VERIFY_CONTAINS(news(user), "registers 64 → 56");
+    }
+
+    void aLargeBuildsComparisonWaitsForItsGpu() {
+        const Folder folder;
+        WindowDriver user;
+        openKernel(user, folder.write("build.log", logForTwoGpus(72, 128, 1001)), "relax");
+        std::ignore = folder.write("build.log", logForTwoGpus(64, 96, 1001));
+        reload(user);
+        pickGpu(user, "A100");
+        QCOMPARE(user.launch().registers, 96);
+        VERIFY_CONTAINS(news(user), "no earlier code for this GPU");
+        user.press("Ctrl+3");
+        VERIFY_CONTAINS(user.text("kernelsBanner"), "only the code for sm_90 was read before the rebuild");
+        pickGpu(user, "H200");
+        VERIFY_CONTAINS(news(user), "registers 72 → 64");
+        VERIFY_CONTAINS(user.rows("kernelTable").join(' '), "registers 72 → 64");
+    }
+
+    void acrossGpusEachRowHasItsOwnCode() {
+        const Folder folder;
+        WindowDriver user;
+        openKernel(user, folder.write("build.log", logForTwoGpus(64, 128, 1001)), "relax");
+        const QTableView* table = showAcross(user);
+        const QStringList rows = user.rows("acrossTable");
+        QVERIFY(rows.contains("sm_90 Hopper|50 %|sm_90|64|4|32 of 64|registers"));
+        QVERIFY(rows.contains("sm_86 Ampere|33.33 %|sm_80|128|2|16 of 48|registers"));
+        QVERIFY(rows.contains("sm_75 Turing|100 %*|none|64|4|32 of 32|warps and registers"));
+        QCOMPARE(user.text("acrossFootnote"),
+                 "* build.log has no machine code for this GPU; estimated from the sm_90 code.");
+        QVERIFY(table->horizontalHeader()->length() <= table->viewport()->width());
+    }
+
+    void acrossGpusTakesThePinnedScenarios() {
+        WindowDriver user;
+        user.press("Ctrl+2");
+        user.typeAndEnter("shared_bytesBox", "100K");
+        user.press("Ctrl+P");
+        user.typeAndEnter("shared_bytesBox", "0");
+        QTableView* table = showAcross(user);
+        user.typeAndEnter("registersBox", "64");
+        const QString pinned = "H200: 256 threads, 32 registers, 100 KiB shared";
+        QCOMPARE(user.rows("acrossTable"),
+                 (QStringList{"This launch|100|50|66.67|66.67|50|50|66.67", pinned + "|×|12.5|×|×|25|25|×"}));
+        QVERIFY(table->horizontalHeader()->length() <= table->viewport()->width());
+        user.clickButton("Copy Table");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "| RTX 4090 |");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "× Cannot launch.");
+
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                          table->visualRect(table->model()->index(1, 4)).center());
+        user.press("Return");
+        VERIFY_CONTAINS(user.workbench().device().name(), "4090");
+        QTest::keyClick(user.find("acrossScope"), Qt::Key_Up);
+        QVERIFY(user.rows("acrossTable").contains("sm_80 Ampere|50|12.5"));
+        QTest::keyClick(user.find("acrossSubject"), Qt::Key_Up);
+        QVERIFY(user.rows("acrossTable").contains("sm_80 Ampere|50 %|4|32 of 64|registers"));
+    }
+
+    void acrossGpusTakesTritonsVariants() {
+        const Folder folder;
+        WindowDriver user;
+        addTritonVariant(folder, "A", 4, 131'072);
+        openKernel(user, addTritonVariant(folder, "B", 2, 65'536), "num_stages 131072");
+        showAcross(user);
+        user.typeAndEnter("devicePicker", "H100");
+        user.typeAndEnter("devicePicker", "4090");
+        QCOMPARE(user.rows("acrossTable"), (QStringList{"1 of 2: num_stages 2, shared 65536|18.75|8.33*",
+                                                        "2 of 2: num_stages 4, shared 131072|6.25|×*"}));
     }
 
     void aKernelFromTheProfilePageIsFollowedForItsGpu() {

@@ -1,8 +1,12 @@
 #include "ui/state/file_set.hpp"
 
+#include "warpfit/kernel/code_choice.hpp"
+#include "warpfit/profile/kernel_names.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/toolkit/nsight_tools.hpp"
+
+#include <unordered_set>
 
 namespace warpfit::ui {
 
@@ -40,6 +44,31 @@ FileSetPointer readFileSet(FileKind kind, const std::vector<FileSource>& sources
     FileSetPointer set = makeFreedInBackground<const FileSet>(kind, std::move(opened), stamps);
     requireAllRead(set->workload.unread);
     return set;
+}
+
+FileSetPointer partFor(const FileSetPointer& files, std::optional<ComputeCapability> device) {
+    if (!files || files->hasCodeFor(device)) {
+        return files;
+    }
+    if (!device || !files->hasCodeFor(std::nullopt)) {
+        return nullptr;
+    }
+    const auto part = makeFreedInBackground<FileSet>(*files);
+    chooseCodeFor(*device, part->workload.build.kernels);
+    part->workload.codeFor = device;
+    return part;
+}
+
+bool shareAKernel(const FileSet& build, const FileSet& profile) {
+    if (profile.profile() == nullptr) {
+        return false;
+    }
+    std::unordered_set<std::string> launched;
+    for (const ProfiledKernel& kernel : profile.profile()->kernels) {
+        launched.insert(joinKey(kernel.name));
+    }
+    return std::ranges::any_of(build.workload.build.kernels,
+                               [&launched](const Kernel& kernel) { return launched.contains(joinKey(kernel.name)); });
 }
 
 WorkloadPointer joinFileSets(const FileSetPointer& build, const FileSetPointer& profile) {

@@ -37,6 +37,12 @@ OpenedFiles openStamped(const std::vector<FileSource>& sources, std::optional<Co
 FileSetPointer readFileSet(FileKind kind, const std::vector<FileSource>& sources,
                            std::optional<ComputeCapability> device, const Task::Control& control);
 
+/// The files as if they had been read for `device`. Null for null, and if they lack that code.
+FileSetPointer partFor(const FileSetPointer& files, std::optional<ComputeCapability> device);
+
+/// Whether the profile has launches of a kernel that the build has, by its name.
+bool shareAKernel(const FileSet& build, const FileSet& profile);
+
 /// Either may be null.
 WorkloadPointer joinFileSets(const FileSetPointer& build, const FileSetPointer& profile);
 

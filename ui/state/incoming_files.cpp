@@ -1,6 +1,7 @@
 #include "ui/state/incoming_files.hpp"
 
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 
 #include <algorithm>
 
@@ -34,7 +35,7 @@ IncomingFiles::IncomingFiles(const std::vector<FileSource>& sources, OpeningCaus
     FileWatch::Stamps stamps;
     OpenedFiles opened = openStamped(sources, device, control, stamps);
     for (const UnreadFile& file : opened.unread) {
-        failures << qs(file.reason);
+        failures << inWindowTerms(file.reason);
     }
     fleet = takeFleet(opened.files);
     OpenedFiles builds{.codeFor = device};
@@ -49,8 +50,8 @@ IncomingFiles::IncomingFiles(const std::vector<FileSource>& sources, OpeningCaus
             (file.holdsLaunches() ? profiles : builds).files.push_back(std::move(file));
             continue;
         }
-        errors << qs(file.errors);
-        warnings << qs(file.warnings);
+        errors << inWindowTerms(file.errors);
+        warnings << inWindowTerms(file.warnings);
         if (!file.devices.empty()) {
             branches.push_back(fileBranch(FileKind::Devices, {&file, 1}));
         }

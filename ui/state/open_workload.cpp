@@ -33,8 +33,9 @@ const Profile* OpenWorkload::profile() const {
     return m_state.profile.files ? m_state.profile.files->profile() : nullptr;
 }
 
-void OpenWorkload::open(FileKind kind, FileSetPointer files) {
+void OpenWorkload::open(FileKind kind, FileSetPointer files, bool comesWithBuild) {
     emit opening(kind, files);
+    m_state.wereOpenedTogether = comesWithBuild;
     watchOf(kind).watch(files->stamps);
     edit(kind) = {std::move(files)};
     if (kind == FileKind::Profile) {
@@ -76,6 +77,7 @@ void OpenWorkload::compareWith(FileKind kind, std::vector<FileSource> earlier) {
         compared.earlier.reset();
         compared.isEarlierChosen = false;
     }
+    compared.beforeRebuild.reset();
     compared.unreadEarlier = std::move(earlier);
     update();
 }
@@ -83,6 +85,12 @@ void OpenWorkload::compareWith(FileKind kind, std::vector<FileSource> earlier) {
 void OpenWorkload::reload(FileKind kind) {
     edit(kind).isStale = true;
     update();
+}
+
+void OpenWorkload::readAllCode() {
+    if (!std::exchange(m_state.build.needsAllCode, true)) {
+        update();
+    }
 }
 
 void OpenWorkload::setKernelView(std::optional<Device> device, LaunchChoice choice) {
@@ -143,6 +151,7 @@ void OpenWorkload::take(const WorkloadUpdate& update) {
             emit failed(kind, failure);
         }
     }
+    emit updated();
 }
 
 } // namespace warpfit::ui

@@ -29,11 +29,14 @@ public:
     [[nodiscard]] const ProfileRowsPointer& profileRows() const { return m_state.profileRows; }
     [[nodiscard]] Task& task() const { return *m_task; }
 
-    void open(FileKind kind, FileSetPointer files);
+    /// A profile is joined with the build if the two share a kernel, or if it `comesWithBuild`.
+    void open(FileKind kind, FileSetPointer files, bool comesWithBuild = false);
     void close(FileKind kind);
     /// With no files, the comparison ends.
     void compareWith(FileKind kind, std::vector<FileSource> earlier);
     void reload(FileKind kind);
+    /// Fills the build's OpenSet::allCode, now and after each rebuild.
+    void readAllCode();
     /// With no device, all code is listed.
     void setKernelView(std::optional<Device> device, LaunchChoice choice);
     void setProfileDevice(std::optional<Device> device);
@@ -47,6 +50,8 @@ signals:
     void profileRowsChanged();
     /// Its files have changed, and may now be from another GPU.
     void profileReread(const warpfit::ui::FileSetPointer& before);
+    /// After each piece of work, and after the signals for its rows.
+    void updated();
     /// What was asked of that kind of files could not be done. The rows are as before.
     void failed(warpfit::ui::FileKind kind, const QString& message);
 

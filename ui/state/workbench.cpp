@@ -34,6 +34,15 @@ std::string defaultName(const Scenario& scenario, const std::string& kernel, con
     return name;
 }
 
+std::string headingName(const Kernel& kernel, std::string_view listedName = {}) {
+    // A table can list a name in full.
+    constexpr std::size_t longestBytes = 120;
+    if (listedName.empty() || listedName.size() > longestBytes) {
+        return singleLine(shortKernelNames(std::array{std::string_view(kernel.name)}).front());
+    }
+    return singleLine(listedName);
+}
+
 bool holdSameKernel(const std::optional<OpenKernel>& first, const std::optional<OpenKernel>& second) {
     return first && second ? first->kernel == second->kernel && first->file == second->file : !first && !second;
 }
@@ -44,11 +53,15 @@ class Workbench::Step : public QUndoCommand {
 public:
     Step(Workbench& workbench, const QString& description, Change before, Change after, int mergeId)
         : QUndoCommand(description), m_workbench(workbench), m_before(std::move(before)), m_after(std::move(after)),
-          m_mergeId(mergeId) {}
+          m_mergeId(mergeId), m_launchBefore(workbench.launch()) {}
 
     void undo() override {
         m_workbench.endGesture();
         m_workbench.apply(m_before);
+        // A value of the user's that equalled the other GPU's code has just followed that code back.
+        if (m_before.device && m_workbench.kernel() && m_workbench.launch() != m_launchBefore) {
+            m_workbench.apply({.launch = m_launchBefore});
+        }
     }
     void redo() override { m_workbench.apply(m_after); }
     [[nodiscard]] int id() const override { return m_mergeId; }
@@ -64,6 +77,7 @@ private:
     Change m_before;
     Change m_after;
     int m_mergeId;
+    Launch m_launchBefore;
 };
 
 Workbench::Workbench(QObject* parent)
@@ -89,17 +103,18 @@ void Workbench::setLaunch(const Launch& launch) {
 }
 
 std::string Workbench::kernelName() const {
-    return m_kernel ? singleLine(shortKernelNames(std::array{std::string_view(m_kernel->kernel.name)}).front()) : "";
+    return m_kernel ? m_kernel->shortName : "";
 }
 
-void Workbench::openKernel(const ChosenKernel& chosen, const Workload& files) {
+void Workbench::openKernel(const ChosenKernel& chosen, const Workload& files, std::string_view listedName) {
     const bool hasCode = !chosen.run || chosen.run->hasCode;
     push(tr("kernel"),
          {.device = chosen.device != device() ? std::optional(chosen.device) : std::nullopt,
           .launch = chosen.launch,
-          .kernel = OpenKernel{chosen.kernel, chosen.launch, hasCode ? files.fileOf(chosen.kernel) : "", chosen.run}});
+          .kernel = OpenKernel{chosen.kernel, chosen.launch, hasCode ? files.fileOf(chosen.kernel) : "", chosen.run,
+                               headingName(chosen.kernel, listedName), chosen.device.capability()}});
     // A rebuild is followed in the kernel rows, so they must have this device's code.
-    viewKernels(m_kernelChoice, m_listsAllCode);
+    viewKernelsOnDevice();
     emit pageRequested(QStringLiteral("occupancy"));
 }
 
@@ -109,7 +124,7 @@ void Workbench::openRow(const KernelRows& rows, int rowNumber) {
     // A bare architecture would say less than a selected GPU that runs the code.
     const bool staysHere = !row.fit->run && otherCodeNote(*row.kernel, device()).empty();
     const Device judgedOn = staysHere ? device() : row.fit->device.value_or(device());
-    openKernel(chooseRow(list, row.fit - list.fits.data(), judgedOn), *rows.list()->workload);
+    openKernel(chooseRow(list, row.fit - list.fits.data(), judgedOn), *rows.list()->workload, row.shownName);
 }
 
 void Workbench::closeKernel() {
@@ -123,16 +138,22 @@ void Workbench::followRebuiltKernel(const Kernel& kernel, const std::filesystem:
     }
     const OpenKernel before = *m_kernel;
     const QTime now = QTime::currentTime();
+    OpenKernel after{kernel,
+                     before.compiled,
+                     file,
+                     before.run,
+                     headingName(kernel, kernel.name == before.kernel.name ? before.shortName : ""),
+                     before.capability};
     if (kernel == before.kernel) {
-        apply({.kernel = OpenKernel{kernel, before.compiled, file, before.run, before.rebuild, now}});
+        after.rebuild = before.rebuild;
+        after.confirmedAt = now;
+        apply({.kernel = after});
     } else {
         // Undo comes back to this.
         m_kernel->whyOutdated = tr("These figures are from before the rebuild at %1.").arg(now.toString());
-        const Launch compiled =
-            tuned.value_or(compiledAfterRebuild(before.kernel, kernel, before.compiled, before.run.get()));
-        push(tr("rebuild"), {.launch = carriedOver(launch(), before.compiled, compiled),
-                             .kernel = OpenKernel{kernel, compiled, file, before.run,
-                                                  Rebuild{before.kernel, before.compiled, launch(), now}}});
+        after.compiled = tuned.value_or(compiledAfterRebuild(before.kernel, kernel, before.compiled, before.run.get()));
+        after.rebuild = Rebuild{before.kernel, before.compiled, launch(), now, before.code, kernel.target};
+        push(tr("rebuild"), {.launch = carriedOver(launch(), before.compiled, after.compiled), .kernel = after});
     }
 }
 
@@ -156,8 +177,11 @@ void Workbench::setTuning(const Device& device, std::shared_ptr<const Tuning> tu
     if (isRebuild) {
         followRebuiltKernel(m_tuning->asWritten.kernel, file, m_tuning->launch);
     } else {
-        push(tr("kernel"),
-             {.launch = m_tuning->launch, .kernel = OpenKernel{m_tuning->asWritten.kernel, m_tuning->launch, file}});
+        const Kernel& tuned = m_tuning->asWritten.kernel;
+        const std::string name =
+            headingName(tuned, m_kernel && m_kernel->kernel.name == tuned.name ? kernelName() : "");
+        push(tr("kernel"), {.launch = m_tuning->launch,
+                            .kernel = OpenKernel{tuned, m_tuning->launch, file, nullptr, name, m_tunedCapability}});
     }
     emit tuningChanged();
     emit changed();
@@ -293,7 +317,7 @@ void Workbench::apply(const Change& change) {
     const auto tuningBefore = tuning();
     const bool isNewDevice = change.device && *change.device != device();
     const bool isNewPinned = change.pinned && *change.pinned != pinned();
-    const bool isNewKernel = change.kernel && !holdSameKernel(*change.kernel, m_kernel);
+    const bool isOtherKernel = change.kernel && !holdSameKernel(*change.kernel, m_kernel);
     if (isNewDevice) {
         m_state.current.device = *change.device;
     }
@@ -306,6 +330,7 @@ void Workbench::apply(const Change& change) {
     if (change.launch) {
         m_state.current.launch = *change.launch;
     }
+    const bool isOtherCode = takeCodeForDevice();
     m_analysis = analyze(device(), launch());
     if (isNewDevice) {
         emit deviceChanged();
@@ -313,7 +338,7 @@ void Workbench::apply(const Change& change) {
     if (isNewPinned) {
         emit pinnedChanged();
     }
-    if (isNewKernel) {
+    if (isOtherKernel || isOtherCode) {
         emit kernelChanged();
     }
     if (tuning() != tuningBefore) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/state/open_workload.hpp"
+#include "warpfit/build/kernel_code.hpp"
 #include "warpfit/device/measurements.hpp"
 #include "warpfit/documents/scenario_file.hpp"
 #include "warpfit/kernel/tuning.hpp"
@@ -18,12 +19,24 @@ class QUndoStack;
 
 namespace warpfit::ui {
 
+/// What a build has of one kernel.
+struct CodeInBuild {
+    QString buildName;
+    KernelCode targets;
+    std::vector<VariantCode> variants;
+    std::map<std::string, std::filesystem::path> files; ///< The file on disk, by Kernel::file.
+};
+
+using CodeInBuildPointer = std::shared_ptr<const CodeInBuild>;
+
 /// How things stood before the last rebuild that changed a kernel.
 struct Rebuild {
     Kernel kernel;
     Launch compiled;
     Launch launch;
     QTime time;
+    CodeInBuildPointer code;
+    std::optional<Target> laterTarget; ///< Of the rebuilt code that `kernel` can be compared with.
 
     bool operator==(const Rebuild&) const = default;
 };
@@ -34,6 +47,9 @@ struct OpenKernel {
     Launch compiled;
     std::filesystem::path file; ///< The one on disk that holds it, if any.
     KernelRunPointer run;
+    std::string shortName;
+    std::optional<ComputeCapability> capability; ///< Of the GPU that this code was chosen for.
+    CodeInBuildPointer code;                     ///< Null until all the code of its build is read.
     std::optional<Rebuild> rebuild;
     QTime confirmedAt;   ///< Of a later rebuild that left it as it was; else null.
     QString whyOutdated; ///< Empty unless its file no longer holds it, or cannot be read.
@@ -61,6 +77,8 @@ public:
     [[nodiscard]] OpenWorkload& workload() const { return *m_workload; }
     /// The kernels are listed for the selected device as it is now, or with `allCode`, for none.
     void viewKernels(LaunchChoice choice, bool allCode);
+    /// The same, with the choices of last time.
+    void viewKernelsOnDevice() { viewKernels(m_kernelChoice, m_listsAllCode); }
     /// Whose code to unpack of a file that is opened now.
     [[nodiscard]] std::optional<ComputeCapability> wantedCode() const;
     /// Either may be null. With `keepsDevice`, the profile's GPU is not selected.
@@ -73,8 +91,10 @@ public:
     [[nodiscard]] const std::optional<OpenKernel>& kernel() const { return m_kernel; }
     /// Short enough for a heading; empty without a kernel.
     [[nodiscard]] std::string kernelName() const;
-    /// `files` are those that it was chosen from.
-    void openKernel(const ChosenKernel& chosen, const Workload& files);
+    /// `files` are those that it was chosen from, and `listedName` tells it from the others there.
+    void openKernel(const ChosenKernel& chosen, const Workload& files, std::string_view listedName = {});
+    /// From then on, each device gets the code that its driver would pick.
+    void setKernelCode(CodeInBuildPointer code);
     /// Throws InputError if the kernel cannot have the chosen block size.
     void openRow(const KernelRows& rows, int rowNumber);
     /// The numbers stay, and the kernel's launch bounds go.
@@ -137,6 +157,8 @@ signals:
     void changed();
     /// kernel() is another, has other figures, or was closed. It comes before changed().
     void kernelChanged();
+    /// Asks for OpenKernel::code, which is read of a large build only when it is needed.
+    void kernelCodeWanted();
     /// Other code was opened; `file` is empty unless it is one on disk. kernel() stays.
     void codeOpened(const std::filesystem::path& file);
     /// It has no figures until it is compiled.
@@ -166,6 +188,8 @@ private:
 
     void push(const QString& description, Change change, int mergeId = -1);
     void apply(const Change& change);
+    /// Whether the open kernel is now other code.
+    bool takeCodeForDevice();
     void connectWorkload();
 
     ScenarioSet m_state;

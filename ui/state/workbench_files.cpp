@@ -3,6 +3,19 @@
 #include "ui/state/workbench.hpp"
 
 namespace warpfit::ui {
+namespace {
+
+/// So that the rebuild compares the code of one GPU.
+void takeEarlierCode(Rebuild& rebuild, const OpenKernel& open) {
+    if (const Kernel* earlier = rebuild.code ? rebuild.code->targets.pickedFor(open.capability) : nullptr) {
+        rebuild.launch = launchWithCode(rebuild.launch, rebuild.compiled, rebuild.kernel, *earlier, open.run.get());
+        rebuild.compiled = compiledAfterRebuild(rebuild.kernel, *earlier, rebuild.compiled, open.run.get());
+        rebuild.kernel = *earlier;
+        rebuild.laterTarget = open.kernel.target;
+    }
+}
+
+} // namespace
 
 void Workbench::connectWorkload() {
     new KernelFollower(*this);
@@ -21,6 +34,43 @@ void Workbench::connectWorkload() {
     });
 }
 
+void Workbench::setKernelCode(CodeInBuildPointer code) {
+    if (m_kernel) {
+        m_kernel->code = std::move(code);
+        apply({});
+    }
+}
+
+// It follows from the device, so it is no undo step of its own.
+bool Workbench::takeCodeForDevice() {
+    if (!m_kernel || !m_kernel->code || m_kernel->capability == device().capability()) {
+        return false;
+    }
+    OpenKernel& open = *m_kernel;
+    const Kernel* picked = open.code->targets.pickedFor(device().capability());
+    if (picked == nullptr) {
+        return false;
+    }
+    open.capability = device().capability();
+    if (*picked == open.kernel) {
+        return false;
+    }
+    const auto moved = [&](const Launch& each) {
+        return launchWithCode(each, open.compiled, open.kernel, *picked, open.run.get());
+    };
+    m_state.current.launch = moved(launch());
+    if (m_gestureStart) {
+        m_gestureStart = moved(*m_gestureStart);
+    }
+    open.compiled = moved(open.compiled);
+    open.kernel = *picked;
+    open.file = open.code->files.at(picked->file);
+    if (open.rebuild) {
+        takeEarlierCode(*open.rebuild, open);
+    }
+    return true;
+}
+
 void Workbench::viewKernels(LaunchChoice choice, bool allCode) {
     m_kernelChoice = std::move(choice);
     m_listsAllCode = allCode;
@@ -36,12 +86,12 @@ void Workbench::openFileSets(const FileSetPointer& build, const FileSetPointer& 
         m_workload->open(FileKind::Code, build);
     }
     if (profile) {
-        m_workload->open(FileKind::Profile, profile);
+        m_workload->open(FileKind::Profile, profile, /*comesWithBuild=*/build != nullptr);
     }
     if (profile && !keepsDevice) {
         showProfileAsRecorded();
     }
-    viewKernels(m_kernelChoice, m_listsAllCode);
+    viewKernelsOnDevice();
     if (const FileSetPointer& listed = m_workload->set(m_workload->listedKind()).files;
         (listed == build || listed == profile) && listed->workload.holdsCode) {
         const std::vector<FileSource>& sources = listed->workload.sources;

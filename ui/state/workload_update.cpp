@@ -1,6 +1,6 @@
 #include "ui/state/workload_update.hpp"
 
-#include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "warpfit/build/rebuild.hpp"
 #include "warpfit/support/error.hpp"
 
@@ -8,6 +8,9 @@
 
 namespace warpfit::ui {
 namespace {
+
+// Reading all the code of a larger build would hold up its table.
+constexpr std::size_t mostKernelsOfSmallBuild = 1000;
 
 class SetUpdater {
 public:
@@ -24,6 +27,7 @@ public:
                 replaceFiles(std::move(files));
             }
         }
+        readAllCode();
         readEarlierFor(device);
         return !m_set.files || m_set.files->hasCodeFor(device);
     }
@@ -49,31 +53,62 @@ private:
         try {
             return readFileSet(m_kind, m_set.files->workload.sources, device, m_control);
         } catch (const Error& error) {
-            m_set.problem = qs(error.what());
+            m_set.problem = inWindowTerms(error.what());
             m_outcome.isUnreadable = true;
             return nullptr;
+        }
+    }
+
+    /// A rebuild overwrites the code for other devices too, so a small build's is read before anyone asks for it.
+    void readAllCode() {
+        if (m_kind != FileKind::Code || !m_set.files || m_set.allCode || !m_set.problem.isEmpty()) {
+            return;
+        }
+        const Workload& workload = m_set.files->workload;
+        const std::size_t count = workload.build.kernels.size();
+        m_set.needsAllCode = m_set.needsAllCode || (count > 0 && count <= mostKernelsOfSmallBuild);
+        if (m_set.files->hasCodeFor(std::nullopt)) {
+            m_set.allCode = m_set.files;
+        } else if (m_set.needsAllCode) {
+            try {
+                m_set.allCode = readFileSet(m_kind, workload.sources, std::nullopt, m_control);
+            } catch (const Error&) {
+                // The table does not need it, and the watcher tells of files that are gone.
+                m_set.allCode.reset();
+            }
         }
     }
 
     void replaceFiles(FileSetPointer files) {
         const FileSetPointer before = std::exchange(m_set.files, std::move(files));
         if (m_outcome.wasReloaded) {
-            m_set.allCode.reset();
+            const FileSetPointer allBefore = std::exchange(m_set.allCode, nullptr);
             m_set.reloadedAt = QTime::currentTime();
+            readAllCode();
+            if (m_kind == FileKind::Code) {
+                noteRebuild(allBefore ? allBefore : before, before);
+            }
         }
-        const std::vector<Kernel>& olds = before->workload.build.kernels;
-        const std::vector<Kernel>& news = m_set.files->workload.build.kernels;
-        if (!before->hasCodeFor(m_set.files->workload.codeFor)) {
-            m_set.changedAt = m_set.reloadedAt = {};
-            if (!m_set.isEarlierChosen) {
-                m_set.earlier.reset();
-            }
-        } else if (m_kind == FileKind::Code && olds != news) {
-            m_set.changedAt = m_set.reloadedAt;
-            if (!m_set.isEarlierChosen &&
-                !(m_set.earlier && isStageOfOneBuild(m_set.earlier->workload.build.kernels, olds, news))) {
-                m_set.earlier = before;
-            }
+        const auto device = m_set.files->workload.codeFor;
+        if (!m_set.isEarlierChosen && (!m_set.earlier || !m_set.earlier->hasCodeFor(device))) {
+            m_set.earlier = partFor(m_set.beforeRebuild, device);
+        }
+    }
+
+    /// `before` has all that was read of the build, and `listedBefore` what the table had.
+    void noteRebuild(const FileSetPointer& before, const FileSetPointer& listedBefore) {
+        const FileSetPointer& now = m_set.allCode && before->hasCodeFor(std::nullopt) ? m_set.allCode : m_set.files;
+        const FileSetPointer alike = partFor(before, now->workload.codeFor);
+        if (!alike || alike->workload.build.kernels == now->workload.build.kernels) {
+            return;
+        }
+        m_set.changedAt = m_set.reloadedAt;
+        const FileSetPointer first = partFor(m_set.beforeRebuild, now->workload.codeFor);
+        if (!m_set.isEarlierChosen &&
+            !(first && isStageOfOneBuild(first->workload.build.kernels, alike->workload.build.kernels,
+                                         now->workload.build.kernels))) {
+            m_set.beforeRebuild = before;
+            m_set.earlier = listedBefore;
         }
     }
 
@@ -94,7 +129,7 @@ private:
             m_set.earlier = readFileSet(m_kind, sources, device, m_control);
             m_set.isEarlierChosen = true;
         } catch (const Error& error) {
-            m_outcome.comparisonFailure = qs(error.what());
+            m_outcome.comparisonFailure = inWindowTerms(error.what());
         }
     }
 
@@ -121,15 +156,19 @@ WorkloadUpdate updateWorkload(WorkloadState state, const Task::Control& control)
     const bool hasBuildCode = build.readFor(capability);
     // A recording that can no longer be read must not hold up the build.
     const FileSetPointer launches = profile.readFor(capability) ? state.profile.files : nullptr;
+    const auto areUnrelated = [&state](const FileSetPointer& code, const FileSetPointer& run) {
+        return code && run && !state.wereOpenedTogether && !shareAKernel(*code, *run);
+    };
     if (hasBuildCode && (state.build.files || launches)) {
-        updateRows(state.kernelRows,
-                   {state.build.files, launches, state.build.earlier, state.kernelsDevice, state.choice});
+        updateRows(state.kernelRows, {state.build.files, areUnrelated(state.build.files, launches) ? nullptr : launches,
+                                      state.build.earlier, state.kernelsDevice, state.choice});
     }
     if (const Profile* recorded = state.profile.files ? state.profile.files->profile() : nullptr) {
         const bool isAsRecorded = !state.profileDevice;
+        const FileSetPointer code = build.filesToSummarize(*recorded, isAsRecorded);
+        const FileSetPointer run = profile.filesToSummarize(*recorded, isAsRecorded);
         updateRows(state.profileRows,
-                   {build.filesToSummarize(*recorded, isAsRecorded), profile.filesToSummarize(*recorded, isAsRecorded),
-                    state.profile.earlier, state.profileDevice});
+                   {areUnrelated(code, run) ? nullptr : code, run, state.profile.earlier, state.profileDevice});
     } else {
         state.profileRows.reset();
     }

@@ -11,7 +11,8 @@ namespace warpfit::ui {
 /// The open build or profile, with the one that it is compared with.
 struct OpenSet {
     FileSetPointer files;   ///< Null if none is open. They have the code for the Kernels page.
-    FileSetPointer allCode; ///< The same files with the code for every target, once the Profile page has needed it.
+    FileSetPointer allCode; ///< The same files with the code for every target: of a small build, or once needed.
+    bool needsAllCode = false;
     bool isStale = false;
     QString problem; ///< Why the files as they are now cannot be read.
     /// When they were last read again, and when they last had other kernels. Null until then.
@@ -21,11 +22,14 @@ struct OpenSet {
     FileSetPointer earlier;
     bool isEarlierChosen = false; ///< Otherwise it is the build as it was before it last changed.
     std::vector<FileSource> unreadEarlier;
+    /// The build before it last changed, with all the code that had been read. `earlier` is one device's part of it.
+    FileSetPointer beforeRebuild;
 };
 
 struct WorkloadState {
     OpenSet build;
     OpenSet profile;
+    bool wereOpenedTogether = false;
     std::optional<Device> kernelsDevice;
     LaunchChoice choice;
     std::optional<Device> profileDevice;

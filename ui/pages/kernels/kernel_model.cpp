@@ -2,6 +2,7 @@
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/swatch.hpp"
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -30,15 +31,23 @@ double targetRank(const Row& row) {
     return (100.0 * target.capability.major) + (10.0 * target.capability.minor) + static_cast<int>(target.variant);
 }
 
+/// Spills that are only possible come between none and the fewest that are known.
+double spillRank(const Row& row) {
+    const std::optional<int> bytes = row.kernel->allSpillBytes();
+    return bytes.value_or(0) + (row.kernel->maySpill() ? 0.5 : 0);
+}
+
+double limiterRank(const Row& row) {
+    return row.fit->occupancy ? static_cast<int>(row.limiters.first()) : -1.0;
+}
+
 std::function<double(const Row&)> sortKeyOf(const KernelField* field) {
     static const std::map<std::string_view, double (*)(const Row&)> ranks{
-        {"architecture", targetRank}, {"limiters", [](const Row& row) {
-                                           return row.fit->occupancy ? static_cast<int>(row.limiters.first()) : -1.0;
-                                       }}};
+        {"Target", targetRank}, {"Spills", spillRank}, {"Limited by", limiterRank}};
     if (field == nullptr) {
         return changeRank;
     }
-    if (const auto found = ranks.find(field->key); found != ranks.end()) {
+    if (const auto found = ranks.find(field->title); found != ranks.end()) {
         return found->second;
     }
     return [field](const Row& row) {
@@ -171,7 +180,7 @@ QString KernelModel::textAt(const QModelIndex& index) const {
         return qs(singleLine(shortened(row.shownName, longestShownNameBytes)));
     }
     if (const KernelField* field = fields().at(index.column())) {
-        return qs(singleLine(shortened(field->text(*row.kernel, *row.fit), longestShownNameBytes)));
+        return qs(singleLine(shortened(field->cellText(*row.kernel, *row.fit), longestShownNameBytes)));
     }
     if (index.column() == variantColumn()) {
         return qs(m_all->variants().textBesideColumns(number));
@@ -222,11 +231,11 @@ QVariant KernelModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
         return key == "file" ? qs(singleLine(allRows()->list()->build->withoutOuterFolders(row->kernel->file)))
                              : textAt(index);
-    case Qt::ToolTipRole: return isNumber ? QVariant() : plainToolTip(textAt(index));
+    case Qt::ToolTipRole: return isNumber ? qs(field->meaning) : plainToolTip(textAt(index));
     case Qt::TextAlignmentRole:
         return QVariant::fromValue(Qt::AlignVCenter | (isNumber ? Qt::AlignRight : Qt::AlignLeft));
     case Qt::DecorationRole:
-        return key == "limiters" && row->fit->occupancy ? limiterColor(row->limiters.first()) : QVariant();
+        return key == "limiters" && row->fit->occupancy ? swatchOf(limiterColor(row->limiters.first())) : QVariant();
     case Qt::ForegroundRole:
         return key == "occupancy" && row->fit->cannotLaunch() ? QBrush(errorColor(QGuiApplication::palette()))
                                                               : QVariant();
@@ -245,8 +254,9 @@ QVariant KernelModel::headerData(int section, Qt::Orientation orientation, int r
     if (field != nullptr) {
         text = {qs(field->title), qs(field->meaning)};
     } else if (section == variantColumn()) {
-        text = {tr("Variant"),
-                tr("What differs between the compilations of one Triton kernel. Those figures are bold")};
+        text = {
+            tr("Variant"),
+            tr("Which autotuning configuration of a Triton kernel this is. Values that differ between them are bold")};
     }
     switch (role) {
     case Qt::DisplayRole: return text.first;

@@ -4,6 +4,7 @@
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/sm_fill_view.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QLabel>
@@ -55,6 +56,11 @@ void KernelPane::showKernel(const KernelRows& rows, int number) {
         sentences.push_back("Variant " + variant + '.');
     }
     sentences.push_back(describe(launch) + '.');
+    if (kernel.maySpill() && !kernel.allSpillBytes()) {
+        sentences.push_back(tr("Its stack frame of %1 may hold spilled registers; Show Source tells.")
+                                .arg(qs(formatExactBytes(kernel.stackBytes.value_or(0))))
+                                .toStdString());
+    }
     const auto limits = row.fit->device ? limitsOf(*row.fit->device) : std::nullopt;
     if (limits && !row.fit->cannotLaunch()) {
         sentences.push_back(whyNoMoreBlocks(*limits, launch));

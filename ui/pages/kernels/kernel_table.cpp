@@ -30,9 +30,11 @@ struct QuickFilterText {
 };
 
 constexpr std::array<QuickFilterText, quickFilterCount> quickFilters{{
-    {"filterSpills", "Spills", "Kernels that spill registers; in binaries, those with a stack"},
-    {"filterCannotLaunch", "Cannot launch", "Kernels of which not one block fits"},
-    {"filterCliff", "Just past a cliff", "At most 4 registers or 1 KiB of shared memory less would fit another block"},
+    {"filterSpills", "May spill",
+     "Kernels with spill stores, and those of a binary that have a stack frame, where spills are possible"},
+    {"filterCannotLaunch", "Cannot launch", "Kernels whose block needs more than an SM has"},
+    {"filterCliff", "Just past a cliff",
+     "Kernels that would fit one more block per SM with up to 4 registers or 1 KiB of shared memory less"},
     {"filterChanged", "Changed", "Kernels that differ from the earlier build"},
 }};
 
@@ -58,8 +60,8 @@ KernelTable::KernelTable(QWidget* parent)
       m_showSource(new QAction(iconOf(Icon::Code), tr("Show So&urce"), this)),
       m_pane(new KernelPane({m_open, m_showSource})) {
     m_count->setObjectName("kernelCount");
-    m_open->setToolTip(tr("Try what-ifs with this kernel's resources (Enter)"));
-    m_showSource->setToolTip(tr("See which lines hold its registers and spills (Ctrl+U)"));
+    m_open->setToolTip(tr("Try other block sizes, registers and shared memory for this kernel (Enter)"));
+    m_showSource->setToolTip(tr("See its live registers and spills, line by line (Ctrl+U)"));
     m_showSource->setObjectName("showKernelSource");
     m_showSource->setShortcut(tr("Ctrl+U"));
     m_showSource->setShortcutContext(Qt::WidgetShortcut);
@@ -274,9 +276,10 @@ void KernelTable::showDetails() {
     m_showSource->setEnabled(row != nullptr && !row->isRemoved());
     if (row == nullptr) {
         const bool allHidden = m_model->rowCount() == 0 && m_model->allRows() && !m_model->allRows()->rows().empty();
-        m_pane->showHint(allHidden ? tr("No kernel matches. Clear the search, the filters or the chosen bar.")
-                                   : tr("Click a kernel for its details, and double-click to try what-ifs. Click a bar "
-                                        "to see only its kernels."));
+        m_pane->showHint(
+            allHidden ? tr("No kernel matches. Clear the search, the filters or the chosen bar.")
+                      : tr("Click a kernel for its details, and double-click to open it in Occupancy. Click a bar "
+                           "to see only its kernels."));
         return;
     }
     const int number = m_model->filtered().rows[m_view->currentIndex().row()];

@@ -6,6 +6,7 @@
 #include "ui/pages/kernels/launch_row.hpp"
 #include "ui/pages/kernels/runs_on/runs_on_panel.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/file_dialog.hpp"
 #include "ui/widgets/layouts.hpp"
@@ -25,6 +26,23 @@ bool hasOnlyLaunchesOfOtherGpus(const KernelRows& rows) {
     return !rows.inputs().build && rows.inputs().device && rows.rows().empty() && !rows.list()->lacksRegisters();
 }
 
+/// What the profile adds to the build's table, to follow the title. Empty if it adds nothing.
+QString profilePhrase(const KernelRows& rows) {
+    if (!rows.inputs().build || !rows.inputs().profile) {
+        return {};
+    }
+    const auto isOfProfile = [](const KernelRows::Row& row) {
+        return row.kernel->isFromRecording || (row.fit->run && !row.fit->run->hasCode);
+    };
+    const auto isJoined = [&](const KernelRows::Row& row) { return row.fit->run && !isOfProfile(row); };
+    const QString name = rows.inputs().profile->name();
+    if (std::ranges::any_of(rows.rows(), isJoined)) {
+        return KernelsPage::tr(", with the launches of %1").arg(name);
+    }
+    return std::ranges::any_of(rows.rows(), isOfProfile) ? KernelsPage::tr(", and the kernels of %1").arg(name)
+                                                         : QString();
+}
+
 } // namespace
 
 KernelsPage::KernelsPage(const PageContext& context)
@@ -32,7 +50,7 @@ KernelsPage::KernelsPage(const PageContext& context)
       m_banner(new Banner), m_table(new KernelTable),
       m_runsOn(new RunsOnPanel(workbench(), context.devices, context.exporter)),
       m_showProfile(new QAction(tr("Show the Profile Page"), this)),
-      m_notJudged(emptyPage(tr("These launches are not judged here"),
+      m_notJudged(emptyPage(tr("These launches have no occupancy on this GPU"),
                             tr("They ran on another kind of GPU. The Profile page has their times, and says how your "
                                "own kernels would fit this one."),
                             {m_showProfile})),
@@ -193,15 +211,12 @@ QString KernelsPage::titleOf(const KernelRows& rows) const {
         title = tr("%1, rebuilt at %2").arg(title, build.changedAt.toString());
     }
     if (build.reloadedAt != build.changedAt) {
-        title = tr("%1, the same at %2").arg(title, build.reloadedAt.toString());
+        title = tr("%1, unchanged at %2").arg(title, build.reloadedAt.toString());
     }
     if (build.isEarlierChosen) {
         title = tr("%1, compared with %2").arg(title, build.earlier->name());
     }
-    if (rows.inputs().build && rows.inputs().profile) {
-        title = tr("%1, with the launches of %2").arg(title, rows.inputs().profile->name());
-    }
-    return title;
+    return title + profilePhrase(rows);
 }
 
 void KernelsPage::showContents() {
@@ -222,7 +237,7 @@ void KernelsPage::showContents() {
 
 void KernelsPage::showMessages(const KernelRows& rows) {
     const KernelList& list = *rows.list();
-    QStringList errors = qs(list.build->errors);
+    QStringList errors = inWindowTerms(list.build->errors);
     for (const FileKind kind : {FileKind::Profile, FileKind::Code}) {
         if (const QString& problem = workload().set(kind).problem; !problem.isEmpty()) {
             errors.prepend(tr("%1\nThe table shows what was read before, and follows the next rebuild.").arg(problem));
@@ -232,7 +247,7 @@ void KernelsPage::showMessages(const KernelRows& rows) {
         m_banner->showMessages(errors, {});
         return;
     }
-    QStringList warnings = qs(list.build->warnings);
+    QStringList warnings = inWindowTerms(list.build->warnings);
     if (list.lacksRegisters()) {
         warnings << qs(list.explanations());
     } else if (list.device && !limitsOf(*list.device)) {
@@ -241,8 +256,13 @@ void KernelsPage::showMessages(const KernelRows& rows) {
         warnings << tr(
             "Choose another device in the tree, or tick All architectures. Runs On shows which GPUs it runs on.");
     }
+    if (const OpenSet& build = workload().set(FileKind::Code); build.beforeRebuild && !build.earlier) {
+        warnings << tr("Of this large build, only the code for %1 was read before the rebuild. Select such a GPU to "
+                       "see what changed.")
+                        .arg(qs(build.beforeRebuild->workload.codeFor.value_or(ComputeCapability{}).targetName()));
+    }
     if (!rows.inputs().build && !rows.hasJudged()) {
-        warnings << tr("These launches are not judged here. The Profile page has their times.");
+        warnings << tr("Occupancy cannot be worked out for these launches. The Profile page has their times.");
     }
     m_banner->showMessages(errors, warnings);
 }

@@ -40,14 +40,38 @@ QStringList rebuildSentences(const OpenKernel& open, const Rebuild& before, Kern
             << KernelBar::tr("It was %1.").arg(qs(singleLine(shortened(before.kernel.name, longestEarlierNameBytes))));
     }
     if (const auto replaced = replacedWhatIfs(before.launch, before.compiled, open.compiled); !replaced.empty()) {
-        sentences
-            << KernelBar::tr("The build's figures replace your %1.").arg(phrasesOfInputs(before.launch, replaced));
+        sentences << KernelBar::tr("The new build's values replace the %1 that you set.")
+                         .arg(phrasesOfInputs(before.launch, replaced));
     }
     const Launch after = carriedOver(before.launch, before.compiled, open.compiled);
     if (const auto kept = differingInputs(after, open.compiled); !kept.empty()) {
-        sentences << KernelBar::tr("Kept: %1.").arg(phrasesOfInputs(after, kept));
+        sentences << KernelBar::tr("Still as you set: %1.").arg(phrasesOfInputs(after, kept));
     }
     return sentences;
+}
+
+/// Which code the figures are from, where that is not the code that was opened, or not for this GPU.
+QString codeRemark(const OpenKernel& open, const Device& device, const Launch& launch) {
+    const std::string note = otherCodeNote(open.kernel, device);
+    if (!open.code) {
+        return note.empty() ? QString() : qs(capitalized(note) + '.');
+    }
+    const QString target = qs(open.kernel.target.value_or(Target()).toString());
+    if (!note.empty()) {
+        return KernelBar::tr("%1 has no machine code of this kernel for %2, only for %3. These are the figures of the "
+                             "%4 code.")
+            .arg(open.code->buildName, qs(device.capability().value_or(ComputeCapability{}).targetName()),
+                 qs(open.code->targets.targetsText()), target);
+    }
+    if (open.kernel.target == open.code->targets.original().target) {
+        return {};
+    }
+    const QString remark = KernelBar::tr("This GPU runs the %1 code, which has %2.")
+                               .arg(target, qs(inputPhrase(open.compiled, Input::Registers)));
+    if (launch.registers == open.compiled.registers) {
+        return remark;
+    }
+    return KernelBar::tr("%1 The page shows the %2 that you set.").arg(remark, QString::number(launch.registers));
 }
 
 } // namespace
@@ -61,9 +85,9 @@ KernelBar::KernelBar(Workbench& workbench, QWidget* parent)
     m_remarks->setObjectName("openKernelRemarks");
     m_rebuild->setObjectName("rebuildBanner");
     auto* source = new QAction(tr("Show Source"), this);
-    source->setToolTip(tr("See which lines hold its registers and spills"));
+    source->setToolTip(tr("See its live registers and spills, line by line"));
     auto* close = new QAction(tr("Close Kernel"), this);
-    close->setToolTip(tr("Keep the numbers, without the kernel's launch bounds"));
+    close->setToolTip(tr("Keep these values as a launch of their own, without the kernel's __launch_bounds__"));
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setVerticalSpacing(0);
@@ -107,8 +131,8 @@ void KernelBar::refresh() {
     m_revert->setToolTip(plainToolTip(qs(describe(open->compiled))));
 
     QStringList remarks = qs(remarksOn(kernel, open->run.get()));
-    if (const std::string note = otherCodeNote(kernel, m_workbench.device()); !note.empty()) {
-        remarks.prepend(qs(capitalized(note) + '.'));
+    if (const QString remark = codeRemark(*open, m_workbench.device(), m_workbench.launch()); !remark.isEmpty()) {
+        remarks.prepend(remark);
     }
     m_remarks->setText(remarks.join(u' '));
     m_remarks->setVisible(!remarks.isEmpty());
@@ -127,7 +151,10 @@ void KernelBar::showRebuild(const OpenKernel& open) {
     }
     QStringList sentences;
     bool isWorse = false;
-    if (const auto& before = open.rebuild) {
+    if (const auto& before = open.rebuild; before && before->laterTarget != open.kernel.target) {
+        sentences
+            << tr("Rebuilt at %1. There is no earlier code for this GPU to compare with.").arg(before->time.toString());
+    } else if (before) {
         const KernelChange change = changeOfRebuild(before->kernel, before->compiled, open.kernel, open.compiled,
                                                     m_workbench.device(), m_workbench.launch());
         sentences = rebuildSentences(open, *before, change);

@@ -2,6 +2,7 @@
 
 #include "ui/pages/profile/finding_card.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/profile/profile_text.hpp"
@@ -40,7 +41,8 @@ void FindingList::setSummary(const ProfileSummary& summary) {
     m_none->setText(summary.findings.empty() ? qs(withoutFindings(summary)) : QString());
     m_none->setVisible(summary.findings.empty());
     QWidget* previous = this;
-    for (const Finding& finding : summary.findings) {
+    for (Finding finding : summary.findings) {
+        finding.nextStep = inWindowTerms(finding.nextStep).toStdString();
         FindingCard* card = m_cards.emplace_back(new FindingCard(finding));
         m_layout->addWidget(card);
         card->show();

@@ -3,6 +3,7 @@
 #include "ui/pages/profile/bar_delegate.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/widgets/swatch.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -78,18 +79,18 @@ bool cannotLaunch(const KernelSummary& kernel) {
     return std::ranges::count(kernel.launches, Verdict::CannotLaunch, &LaunchSummary::verdict) > 0;
 }
 
-QVariant limitColor(const Row& row) {
+QVariant limitSwatch(const Row& row) {
     if (row.kernel == nullptr || limitText(*row.kernel) == "-") {
         return {};
     }
     if (cannotLaunch(*row.kernel)) {
-        return errorColor(QGuiApplication::palette());
+        return swatchOf(errorColor(QGuiApplication::palette()));
     }
     const LaunchSummary& longest = row.kernel->launches.front();
     if (longest.reach && longest.reach->isLimitedByGrid) {
-        return mutedText(QGuiApplication::palette());
+        return swatchOf(mutedText(QGuiApplication::palette()));
     }
-    return longest.occupancy ? limiterColor(longest.occupancy->limiters().first()) : QVariant();
+    return longest.occupancy ? swatchOf(limiterColor(longest.occupancy->limiters().first())) : QVariant();
 }
 
 QVariant foregroundOf(const Row& row, std::string_view column) {
@@ -203,7 +204,7 @@ QVariant ProfileModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole: return qs(singleLine(shortened(textOf(*row, column), longestShownNameBytes)));
     case Qt::ToolTipRole: return toolTipOf(*row, column);
     case Qt::TextAlignmentRole: return headerData(index.column(), Qt::Horizontal, role);
-    case Qt::DecorationRole: return column.key == "limit" ? limitColor(*row) : QVariant();
+    case Qt::DecorationRole: return column.key == "limit" ? limitSwatch(*row) : QVariant();
     case Qt::ForegroundRole: return foregroundOf(*row, column.key);
     case BarDelegate::FractionRole:
     case BarDelegate::ColorRole: return barOf(*row, column.key, role);

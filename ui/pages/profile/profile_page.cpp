@@ -4,6 +4,7 @@
 #include "ui/export/figure.hpp"
 #include "ui/pages/profile/profile_view.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/file_dialog.hpp"
 #include "ui/widgets/layouts.hpp"
@@ -45,7 +46,7 @@ QString otherDeviceText(const ProfileRows& rows) {
     }
     const auto& device = rows.inputs().device;
     if (device && !summary.kernels.empty() && summary.kernels.front().launches.front().device == device) {
-        return QObject::tr("On %1: taken to be the GPU that it ran on").arg(nameOf(*device));
+        return QObject::tr("On %1: assumed to be the GPU that it ran on").arg(nameOf(*device));
     }
     return {};
 }
@@ -53,7 +54,12 @@ QString otherDeviceText(const ProfileRows& rows) {
 QString sourceText(const ProfileRows& rows) {
     const ProfileRows::Inputs& inputs = rows.inputs();
     QStringList parts{inputs.profile->name(), qs(rows.summary()->profiler)};
-    if (inputs.build && !inputs.build->workload.build.kernels.empty()) {
+    const auto hasBuiltCode = [](const KernelSummary& kernel) {
+        return std::ranges::any_of(kernel.launches, [](const LaunchSummary& launch) {
+            return launch.compiled && !launch.compiled->isFromRecording;
+        });
+    };
+    if (inputs.build && std::ranges::any_of(rows.summary()->kernels, hasBuiltCode)) {
         parts << QObject::tr("with the code of %1").arg(inputs.build->name());
     }
     parts.removeAll(QString());
@@ -76,8 +82,8 @@ ProfilePage::ProfilePage(const PageContext& context)
     setLayout(inColumn({new TaskBar(workload().task()), m_banner, {m_stack, 1}}, {2, 6, 0, 0}));
     m_stack->addWidget(emptyPage(
         tr("See which kernels take the time, and how well they fill the GPU"),
-        tr("Record a run, then open or drop the file.\n\n"
-           "Any program:  warpfit-cli record -o run.json -- python train.py\n\n"
+        tr("Press Record a Program, or open or drop a profile.\n\n"
+           "To record on another computer:  warpfit-cli record -o run.json -- python train.py\n\n"
            "The traces of PyTorch and JAX open too, as does the output of Nsight Systems and Nsight Compute."),
         context.openActions + QList{context.recordAction}));
     m_stack->addWidget(createContents());
@@ -92,7 +98,7 @@ ProfilePage::ProfilePage(const PageContext& context)
     connect(m_view, &ProfileView::launchOpened, this, [this](const KernelSummary& kernel, const LaunchSummary& launch) {
         const ProfileRowsPointer rows = workload().profileRows();
         if (const auto chosen = chooseLaunch(*rows->summary(), kernel, launch, workbench().device())) {
-            workbench().openKernel(*chosen, rows->files());
+            workbench().openKernel(*chosen, rows->files(), kernel.shortName);
         }
     });
     connect(m_view, &ProfileView::sourceRequested, &workbench(), &Workbench::sourceRequested);
@@ -195,7 +201,7 @@ void ProfilePage::showHeadings(const ProfileRows& rows) {
     m_source->setText(sourceText(rows));
     if (const auto& diff = rows.diff()) {
         const QString text = tr("Since %1: %2").arg(rows.inputs().earlier->name(), qs(headline(*diff)));
-        m_comparison->setText(diff->elapsed ? tr("%1. %2").arg(text, qs(elapsedText(*diff))) : text);
+        m_comparison->setText(diff->elapsed ? tr("%1. %2").arg(text, inWindowTerms(elapsedText(*diff))) : text);
     }
 }
 
@@ -206,17 +212,17 @@ void ProfilePage::showMessages(const ProfileRows& rows) {
     for (const FileSetPointer& files : {rows.inputs().profile, rows.inputs().earlier}) {
         if (files) {
             const Build& read = files->workload.build;
-            errors << qs(read.errors);
+            errors << inWindowTerms(read.errors);
             // The other warnings of files with code are about that, and the Kernels page shows them.
-            warnings << qs(files->workload.holdsCode ? read.gaps : read.warnings);
+            warnings << inWindowTerms(files->workload.holdsCode ? read.gaps : read.warnings);
         }
     }
     if (const QString& problem = workload().set(FileKind::Profile).problem; !problem.isEmpty()) {
         errors.prepend(tr("%1\nThis is what was read before. It follows the next change.").arg(problem));
     }
-    QStringList notes = qs(rows.summary()->notes);
+    QStringList notes = inWindowTerms(rows.summary()->notes);
     if (const auto& diff = rows.diff()) {
-        notes = qs(diff->notes) + notes;
+        notes = inWindowTerms(diff->notes) + notes;
     }
     m_banner->showMessages(errors, warnings + notes.mid(mostNotes));
     const QString text = notes.mid(0, mostNotes).join(u' ');

@@ -9,6 +9,7 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/support/task.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/task_bar.hpp"
@@ -212,7 +213,7 @@ void RunsOnPanel::read(bool withKernels) {
                          return [this, withKernels,
                                  survey = makeFreedInBackground<CodeSurvey>(surveyCode(sources, devices, options))] {
                              m_survey = survey;
-                             m_banner->showMessages(qs(survey->errors), qs(survey->gaps));
+                             m_banner->showMessages(inWindowTerms(survey->errors), inWindowTerms(survey->gaps));
                              judge();
                              if (!withKernels) {
                                  read(true);

@@ -1,6 +1,7 @@
 #include "ui/pages/occupancy/hardware/tune_panel.hpp"
 
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/file_dialog.hpp"
 #include "ui/widgets/layouts.hpp"
@@ -68,7 +69,7 @@ TunePanel::TunePanel(Workbench& workbench, QWidget* parent)
     : QWidget(parent), m_workbench(workbench), m_task(new Task(this)),
       m_watch(new FileWatch(this, [this] { return !m_task->isRunning() && isTunedSourceOpen(); })),
       m_file(new QLineEdit), m_kernel(new QLineEdit), m_flags(new QLineEdit), m_project(new QLineEdit),
-      m_dropBounds(new QCheckBox(tr("Without its own bounds"))), m_banner(new Banner),
+      m_dropBounds(new QCheckBox(tr("Ignore launch bounds"))), m_banner(new Banner),
       m_compilerOutput(new QPlainTextEdit), m_model(new TableModel(this)),
       m_table(gridView(QStringLiteral("tuneTable"), tr("Register caps"))), m_conclusion(paragraphLabel()),
       m_results(createResults()) {
@@ -104,7 +105,8 @@ QLayout* TunePanel::createForm() {
     auto* browseProject = new QPushButton(tr("Browse…"));
     auto* run = new QPushButton(tr("Tune &Now"));
     run->setObjectName("tuneButton");
-    m_dropBounds->setToolTip(tr("Leave out the kernel's __launch_bounds__ or __maxnreg__, which override a cap"));
+    m_dropBounds->setToolTip(
+        tr("Compile without the kernel's __launch_bounds__ or __maxnreg__, which override a register cap"));
     auto* form = new QGridLayout;
     form->setVerticalSpacing(3);
     int row = 0;
@@ -120,7 +122,7 @@ QLayout* TunePanel::createForm() {
         return QList<QWidget*>{caption, box, beside};
     };
     addBox(m_file, "tuneFile", tr("File"), tr(".cu, .ptx, Triton's cubin, or a binary"), browse);
-    addBox(m_kernel, "tuneKernel", tr("Kernel"), tr("Its name, if there are several"), m_dropBounds);
+    addBox(m_kernel, "tuneKernel", tr("Kernel"), tr("Name, if the file has several"), m_dropBounds);
     m_projectRow =
         addBox(m_project, "tuneProject", tr("Build"), tr("compile_commands.json, if it is not nearby"), browseProject);
     m_project->setToolTip(tr("The compile_commands.json with the file's flags, its folder, or \"none\""));
@@ -286,7 +288,7 @@ void TunePanel::compile(TuneRequest request, bool wasEdited) {
             } catch (const CompilerError& error) {
                 return failure(tr("%1:").arg(qs(error.what())), qs(error.output()));
             } catch (const Error& error) {
-                return failure(qs(error.what()), {});
+                return failure(inWindowTerms(error.what()), {});
             }
         });
 }
@@ -323,7 +325,7 @@ void TunePanel::showTuning() {
                               .arg(qs(singleLine(shortened(tuning->asWritten.kernel.name, 100))),
                                    qs(tunedLaunchPhrase(*tuning)), qs(tuning->conclusion()),
                                    qs(compilerSentence(*tuning))));
-    m_banner->showMessages({}, qs(tuning->notes));
+    m_banner->showMessages({}, inWindowTerms(tuning->notes));
     for (int row = m_model->rowCount() - 1; row >= 0; --row) {
         if (row == 0 || &stepInRow(*tuning, row) == tuning->best()) {
             m_table->selectRow(row);

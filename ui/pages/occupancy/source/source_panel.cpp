@@ -4,6 +4,7 @@
 #include "ui/pages/occupancy/source/source_view.hpp"
 #include "ui/support/file_watch.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/file_dialog.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/table_model.hpp"
@@ -34,7 +35,7 @@ QString whatToOpenForSource() {
 void showSentences(QLabel* label, std::vector<std::string> sentences) {
     std::erase(sentences, "");
     // It wraps inside a path, and not inside a percentage.
-    label->setText(qs(replaced(replaced(joined(sentences, "\n"), "/", "/\u200B"), " %", "\u00A0%")));
+    label->setText(inWindowTerms(replaced(replaced(joined(sentences, "\n"), "/", "/\u200B"), " %", "\u00A0%")));
     label->setVisible(!sentences.empty());
 }
 
@@ -169,8 +170,8 @@ void SourcePanel::load() {
         return;
     }
     if (m_request->file.empty()) {
-        showMessage(tr("The code of this kernel is not at hand. Open its binary or Triton cache beside the profile, "
-                       "or record with warpfit-cli record --keep-code."));
+        showMessage(tr("No open file has the code of this kernel. Open its binary or Triton cache beside the profile, "
+                       "or tick Keep the kernels' code in Record a Program."));
         m_retry->hide();
         return;
     }
@@ -194,7 +195,7 @@ void SourcePanel::load() {
                       } catch (const CompilerError& error) {
                           show = [this, error] { showMessage(qs(error.what()), qs(error.output())); };
                       } catch (const Error& error) {
-                          show = [this, message = qs(error.what())] { showMessage(message); };
+                          show = [this, message = inWindowTerms(error.what())] { showMessage(message); };
                       }
                       return Continuation([this, show, stamps] {
                           m_watch->watch(stamps);
