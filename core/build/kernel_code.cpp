@@ -5,6 +5,7 @@
 #include "warpfit/support/text.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 namespace warpfit {

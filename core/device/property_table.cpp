@@ -176,12 +176,11 @@ constexpr auto table = std::to_array<Property>({
      "CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK "
      "cudaDevAttrMaxSharedMemoryPerBlock cudaDeviceProp::sharedMemPerBlock solvcon::sharedMemPerBlock "
      "CUdevprop::sharedMemPerBlock stokhos::max_shmem_per_block cudasharp::MaxSharedMemoryPerBlock"},
-    {"shared_per_block_optin_bytes", 97, Group::SharedMemory, Unit::Bytes, "Max shared memory per block, opt-in",
+    {"shared_per_block_optin_bytes", 97, Group::SharedMemory, Unit::Bytes, "Opt-in shared memory per block",
      "The most with cudaFuncAttributeMaxDynamicSharedMemorySize, not counting the reserved bytes.",
      "CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN cudaDevAttrMaxSharedMemoryPerBlockOptin "
      "cudaDeviceProp::sharedMemPerBlockOptin"},
-    {"shared_per_block_oversized_bytes", 150, Group::SharedMemory, Unit::Bytes,
-     "Max shared memory per block, oversized",
+    {"shared_per_block_oversized_bytes", 150, Group::SharedMemory, Unit::Bytes, "Oversized shared memory per block",
      "The most that a block gets in the oversized mode, which leaves 8 KiB of L1 cache.",
      "CU_DEVICE_ATTRIBUTE_MAX_OVERSIZED_SHARED_MEMORY_PER_BLOCK cudaDevAttrOversizedSharedMemoryPerBlock"},
     {"shared_reserved_per_block_bytes", 111, Group::SharedMemory, Unit::Bytes, "Reserved shared memory per block",

@@ -59,7 +59,7 @@ std::string threadsText(const Kernel& /*kernel*/, const KernelFit& fit) {
 }
 
 std::string plainerThreadsText(const Kernel& /*kernel*/, const KernelFit& fit) {
-    constexpr std::array sources{"recorded", "launch bounds", "assumed"};
+    constexpr std::array sources{"recorded", "launch bound", "assumed"};
     return fmt::format("{} ({})", fit.threads, sources.at(static_cast<std::size_t>(fit.threadsSource)));
 }
 
@@ -130,7 +130,7 @@ constexpr auto table = std::to_array<KernelField>({
      .meaning = "Threads per block: recorded by a profiler or Triton, the most that its __launch_bounds__ allow, "
                 "or assumed from the box above",
      .value = member<&KernelFit::threads>, .ownText = threadsText, .plainerText = plainerThreadsText,
-     .usualLetters = 17},
+     .usualLetters = 19},
     {.key = "threads_source",
      .value = [](auto&, auto& fit) { return valueOf(std::string(threadsSourceKey(fit.threadsSource))); }},
     {.key = "blocks_per_sm",

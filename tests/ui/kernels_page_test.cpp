@@ -88,7 +88,7 @@ private slots:
         user.dropFiles({dataFile("zoo-lz4.fatbin")});
         QVERIFY(user.find("kernelTable")->isVisible());
         VERIFY_CONTAINS(rowOf(user, "hungry"), "|sm_90|184|0|-|0|none|256 (assumed)|12.5 %|registers|-|-|-|");
-        VERIFY_CONTAINS(rowOf(user, "squeezed"), "|possible|256 (launch bounds)|");
+        VERIFY_CONTAINS(rowOf(user, "squeezed"), "|possible|256 (launch bound)|");
         user.typeAndEnter("deviceSearch", "4090");
         QCOMPARE(column(user, columnTitled("Target")), QStringList(8, "sm_80"));
         user.typeAndEnter("deviceSearch", "sm_75");

@@ -28,9 +28,9 @@ constexpr auto remedies = std::to_array<Remedy>({
     {"or name a --device",                                 "or select its GPU in the tree"},
     {"`runs-on` gives the remedy",                         "Runs On gives the remedy"},
     {"Run `warpfit-cli runs-on PATH` on the library, wheel or package folder,",
-                                                           "Open the library, wheel or package folder, and press Runs On"},
+     "Open the library, wheel or package folder, and press Runs On"},
     {"Run `warpfit-cli kernels PATH --threads N` on the program or library, with the launch's block size,",
-                                                           "Open the program or library, and enter the launch's block size on the Kernels page"},
+     "Open the program or library, and enter the launch's block size on the Kernels page"},
 });
 // clang-format on
 

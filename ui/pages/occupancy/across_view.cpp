@@ -88,9 +88,11 @@ const Table& AcrossView::table() const {
 }
 
 void AcrossView::setTable(Table table, Shape shape) {
-    const auto haveOneName = [](const Row& one, const Row& other) { return one.front() == other.front(); };
+    const auto haveOneFrame = [](const Row& one, const Row& other) {
+        return one.front() == other.front() && std::ranges::count(one, "-") == std::ranges::count(other, "-");
+    };
     const bool hasSameFrame = shape == m_shape && table.header == this->table().header &&
-                              std::ranges::equal(table.rows, this->table().rows, haveOneName);
+                              std::ranges::equal(table.rows, this->table().rows, haveOneFrame);
     m_shape = shape;
     m_model->setTable(std::move(table));
     if (!hasSameFrame) {
@@ -140,9 +142,15 @@ void AcrossView::layOutFigures() {
     const int last = m_model->columnCount() - 1;
     int leftPixels = viewport()->width();
     for (int column = 0; column < last; ++column) {
-        const int titlePixels = fontMetrics().horizontalAdvance(qs(titles[column])) + (2 * headerPaddingPixels);
+        // A slider can turn any occupancy into these words.
+        const QString title = column == 1 ? QStringLiteral("Cannot run*") : qs(titles[column]);
+        const int titlePixels = fontMetrics().horizontalAdvance(title) + (2 * headerPaddingPixels);
         const int pixels = std::max(titlePixels, widestCellPixels(column)) + inLines(this, 0.3);
         setColumnWidth(column, std::min(pixels, viewport()->width() * 2 / 5));
+        const auto isBlank = [column](const Row& row) { return row.at(column) == "-"; };
+        if (!table().rows.empty() && std::ranges::all_of(table().rows, isBlank)) {
+            hideColumn(column);
+        }
         leftPixels -= columnWidth(column);
     }
     const int limitPixels = fontMetrics().horizontalAdvance(QStringLiteral("shared memory")) + (2 * cellPaddingPixels);

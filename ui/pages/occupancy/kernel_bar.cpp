@@ -66,8 +66,8 @@ QString codeRemark(const OpenKernel& open, const Device& device, const Launch& l
     if (open.kernel.target == open.code->targets.original().target) {
         return {};
     }
-    const QString remark = KernelBar::tr("This GPU runs the %1 code, which has %2.")
-                               .arg(target, qs(inputPhrase(open.compiled, Input::Registers)));
+    QString remark = KernelBar::tr("This GPU runs the %1 code, which has %2.")
+                         .arg(target, qs(inputPhrase(open.compiled, Input::Registers)));
     if (launch.registers == open.compiled.registers) {
         return remark;
     }
