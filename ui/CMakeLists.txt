@@ -40,6 +40,7 @@ add_library(warpfit_ui STATIC
     pages/live/live_page.cpp
     pages/live/reading_feed.cpp
     pages/occupancy/across_panel.cpp
+    pages/occupancy/across_view.cpp
     pages/occupancy/advice_view.cpp
     pages/occupancy/answer_row.cpp
     pages/occupancy/choice_row.cpp
@@ -94,6 +95,7 @@ add_library(warpfit_ui STATIC
     support/file_watch.cpp
     support/task.cpp
     support/theme.cpp
+    support/window_terms.cpp
     widgets/banner.cpp
     widgets/column_chooser.cpp
     widgets/file_dialog.cpp
@@ -104,6 +106,7 @@ add_library(warpfit_ui STATIC
     widgets/search_proxy.cpp
     widgets/sm_fill_view.cpp
     widgets/sm_lanes.cpp
+    widgets/swatch.cpp
     widgets/table_model.cpp
     widgets/task_bar.cpp
     widgets/widgets.cpp

@@ -192,7 +192,7 @@ private slots:
     void showsTheWorkingAndSolvesBackwards() {
         m_user->openPanel("Calculation");
         VERIFY_CONTAINS(m_user->find("working")->property("plainText").toString(), "28 ÷ 8 = 3 blocks");
-        m_user->openPanel("Solve Backwards");
+        m_user->openPanel("Reach a Target");
         VERIFY_CONTAINS(m_user->text("budget"), "64 registers per thread");
         m_user->typeAndEnter("targetBlocks", "2");
         m_user->click("copyLaunchBounds");
@@ -244,7 +244,7 @@ private slots:
         QCOMPARE(m_user->launch().requiredThreads, 128);
         m_user->drag(chart("map"), {chart("map")->positionOf(4.5, 60).toPoint()});
         QCOMPARE(m_user->text("headline"), "50 %");
-        m_user->openPanel("Solve Backwards");
+        m_user->openPanel("Reach a Target");
         VERIFY_CONTAINS(m_user->text("launchBounds"), "num_warps=16, ");
         m_user->clickButton("Close Kernel");
         QCOMPARE(m_user->text("threadsBox"), "512");
@@ -277,7 +277,7 @@ private slots:
     void pinsRenamesRecallsAndUnpins() {
         m_user->clickButton("Pin Scenario");
         VERIFY_CONTAINS(m_user->find("chartLegend")->accessibleName(),
-                        "several at once, this launch, H200: 256 threads, 72 registers, 20 KiB shared → 37.5 %");
+                        "several limits at once, this launch, H200: 256 threads, 72 registers, 20 KiB shared → 37.5 %");
         m_user->typeAndEnter("registersBox", "64");
         QCOMPARE(curves("threads").size(), 2U);
         QCOMPARE(m_user->rows("scenarioTable").first(2), (QStringList{"Registers|64|72", "Occupancy|50 %|37.5 %"}));

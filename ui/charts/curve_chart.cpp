@@ -212,7 +212,7 @@ Plot CurveChart::plot() const {
             plot.right = Scale{{0, top * headroomFactor}, std::max(1.0, top / 4.0), tr("Spills (bytes)")};
         }
         plot.legend.push_back(plot.right ? LegendEntry{tr("spill bytes"), errorColor(palette())}
-                                         : LegendEntry{tr("No cap spills.")});
+                                         : LegendEntry{tr("no spills at any cap")});
         if (tuned->best() != nullptr) {
             plot.legend.push_back({.text = tr("best without spills"), .area = accentColor(palette()), .isDot = true});
         }

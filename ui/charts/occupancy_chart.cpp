@@ -57,7 +57,7 @@ std::vector<LegendEntry> OccupancyChart::legendOf(const std::vector<const Occupa
         entries.push_back({qs(limiterName(limiter)), limiterColor(limiter)});
     }
     if (hasTie) {
-        entries.push_back({tr("several at once"), tieColor(palette)});
+        entries.push_back({tr("several limits at once"), tieColor(palette)});
     }
     const std::size_t firstLine = entries.size();
     if (hasCurve && workbench.launch().tensorColumns == Launch::unknownColumns) {

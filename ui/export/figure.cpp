@@ -143,12 +143,12 @@ void Figure::addRow(const std::vector<Part>& parts) {
 
 void Figure::addTable(const QTableView& shown, const TableChoice& choice) {
     auto* table = new FigureTable(shown, this);
-    table->arrange(choice, width() - (2 * m_layout->contentsMargins().left()), isNarrow());
+    table->arrange(choice, width() - (2 * m_layout->contentsMargins().left()));
     m_layout->addWidget(table, isNarrow() ? 0 : 1);
 }
 
 void Figure::addExcerpt(const QTableView& shown) {
-    addTable(shown, {.isExcerpt = true});
+    addTable(shown, {.isExcerpt = true, .mostRows = 25});
 }
 
 double Figure::layOut() {

@@ -109,12 +109,9 @@ QFont FigureTable::headingFont() const {
     return scaledFont(font(), 0.9, true);
 }
 
-void FigureTable::arrange(const TableChoice& choice, int widthPixels, bool isNarrow) {
+void FigureTable::arrange(const TableChoice& choice, int widthPixels) {
     const int allRows = m_shown.model()->rowCount();
-    int count = std::min(allRows, choice.isExcerpt ? 25 : 15);
-    if (isNarrow && !choice.isExcerpt) {
-        count = std::min(count, choice.keepsAllColumns && allRows > 12 ? 8 : 12);
-    }
+    const int count = std::min(allRows, choice.mostRows);
     int first = 0;
     if (choice.isExcerpt) {
         first = std::clamp(m_shown.currentIndex().row() - (count / 2), 0, allRows - count);

@@ -14,6 +14,7 @@ struct TableChoice {
     /// Cells wrap to that end, and columns that still do not fit follow below, beside the first again.
     bool keepsAllColumns = false;
     bool isExcerpt = false;
+    int mostRows = 15;
 };
 
 /// Some rows of a table, set for the width of a figure and in its colours.
@@ -21,7 +22,7 @@ class FigureTable : public QWidget {
 public:
     FigureTable(const QTableView& shown, QWidget* figure);
 
-    void arrange(const TableChoice& choice, int widthPixels, bool isNarrow);
+    void arrange(const TableChoice& choice, int widthPixels);
     [[nodiscard]] QSize sizeHint() const override { return {0, maximumHeight()}; }
 
 protected:

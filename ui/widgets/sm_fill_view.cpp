@@ -162,7 +162,7 @@ void SmFillView::paintKey(QPainter& painter) const {
         paintNextPiece(painter, sample, true, palette());
     }
     paintHatching(painter, name(tr("unusable")), palette());
-    painter.fillRect(name(tr("rounding")),
+    painter.fillRect(name(width() > inLines(this, 38) ? tr("lost to rounding") : tr("rounding")),
                      blend(limiterColor(Limiter::Registers), palette().color(QPalette::Base), 0.6));
 }
 

@@ -53,14 +53,6 @@ Page* PageTabs::pageFor(FileKind kind) const {
     return pageNamed(kind == FileKind::Code ? QStringLiteral("kernels") : QStringLiteral("profile"));
 }
 
-Page* PageTabs::pageShowing(const DeviceNode& file) const {
-    if (file.fileKind == FileKind::Devices) {
-        return nullptr;
-    }
-    Page* page = pageFor(file.fileKind);
-    return std::ranges::count(page->sources(), file.path, pathInTree) > 0 ? page : nullptr;
-}
-
 QList<QAction*> PageTabs::menuActions(Page::Menu menu) {
     QList<QAction*> actions;
     for (const Page* page : std::as_const(m_pages)) {

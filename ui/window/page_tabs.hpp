@@ -19,8 +19,6 @@ public:
     [[nodiscard]] Page* pageNamed(const QString& name) const;
     /// For code or a profile.
     [[nodiscard]] Page* pageFor(FileKind kind) const;
-    /// The page that shows this file of the tree, or null.
-    [[nodiscard]] Page* pageShowing(const DeviceNode& file) const;
     /// Each page's actions for a menu, with separators between them.
     [[nodiscard]] QList<QAction*> menuActions(Page::Menu menu);
 

@@ -209,7 +209,7 @@ QVariant KernelModel::backgroundAt(int row) const {
     const QPalette palette = QGuiApplication::palette();
     if (const Row& shown = m_all->rows()[number]; shown.change != nullptr) {
         const QColor accent = changeRank(shown) == 0 ? errorColor(palette) : palette.color(QPalette::Highlight);
-        return QBrush(blend(palette.color(QPalette::Base), accent, 0.18));
+        return QBrush(wash(accent));
     }
     // Variants share one stripe.
     if (const VariantGroup* group = m_all->variants().groupOf(number)) {

@@ -119,9 +119,10 @@ void AcrossPanel::createActions() {
     }
 }
 
-void AcrossPanel::compose(Figure& figure) const {
+void AcrossPanel::compose(Figure& figure) {
+    refresh();
     figure.addText(caption());
-    figure.addTable(*m_table);
+    figure.addTable(*m_table, {.keepsAllColumns = true, .mostRows = 25});
     figure.addText(footnote());
 }
 

@@ -111,7 +111,7 @@ void OccupancyPage::addCausePanels() {
 void OccupancyPage::addRemedyPanels() {
     m_panels->addQuestion(Icon::Tune, tr("What would help?"));
     m_panels->addPanel(
-        {"showTarget", tr("Solve Backwards"), tr("Budgets for a number of blocks, and the best block sizes")},
+        {"showTarget", tr("Reach a Target"), tr("Budgets for a number of blocks, and the best block sizes")},
         scrolling(new TargetPanel(workbench())));
     auto* tune = new TunePanel(workbench());
     QAction* showTune = m_panels->addPanel(
@@ -126,9 +126,10 @@ void OccupancyPage::addRemedyPanels() {
 
 void OccupancyPage::addComparingPanels(const DeviceTreeModel& devices) {
     m_panels->addQuestion(Icon::Scenarios, tr("What if?"));
+    m_across = new AcrossPanel(workbench(), devices);
     QAction* across = m_panels->addPanel(
         {"showAcross", tr("Across GPUs"), tr("This launch on every architecture, or on chosen GPUs")},
-        new AcrossPanel(workbench(), devices));
+        m_across);
     QAction* scenarios = m_panels->addPanel({"showScenarios", tr("Scenarios"), tr("How the pinned scenarios differ")},
                                             new ScenariosPanel(workbench()));
     connect(m_pin, &QAction::triggered, this, [scenarios] { scenarios->setChecked(true); });

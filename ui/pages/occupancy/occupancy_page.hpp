@@ -4,6 +4,7 @@
 
 namespace warpfit::ui {
 
+class AcrossPanel;
 class AnswerRow;
 class Banner;
 class ChartGrid;
@@ -46,6 +47,7 @@ private:
     QAction* m_applyAdvice;
     QAction* m_reset;
     QList<QAction*> m_copyActions;
+    AcrossPanel* m_across = nullptr;
     SourcePanel* m_source = nullptr;
 };
 

@@ -2,6 +2,7 @@
 #include "ui/charts/chart_grid.hpp"
 #include "ui/charts/occupancy_chart.hpp"
 #include "ui/export/exporter.hpp"
+#include "ui/pages/occupancy/across_panel.hpp"
 #include "ui/pages/occupancy/answer_row.hpp"
 #include "ui/pages/occupancy/occupancy_page.hpp"
 #include "ui/pages/occupancy/source/source_panel.hpp"
@@ -57,6 +58,8 @@ std::vector<Subject> OccupancyPage::subjects() {
     all.insert(all.begin() + 1, subjectOf(QStringLiteral("sm"), tr("Blocks on one SM"), [this](Figure& figure) {
                    figure.addRow({smOf(workbench(), figure.isNarrow())});
                }));
+    all.push_back(subjectOf(QStringLiteral("across"), tr("Across GPUs"),
+                            [this](Figure& figure) { m_across->compose(figure); }));
     return all;
 }
 

@@ -51,7 +51,7 @@ public:
                 "tensor_columns_per_sm", limiterColor(Limiter::TensorMemory));
         }
         addBand(area, 2.6, "shared_per_sm_bytes", tr("Shared memory: %1"), limiterColor(Limiter::SharedMemory), 1);
-        addBand(area, 2.1, "fp32_lanes_per_sm", tr("%1 FP32 lanes"), memoryRgb, partitions);
+        addBand(area, 2.1, "fp32_lanes_per_sm", tr("%1 CUDA cores"), memoryRgb, partitions);
         addBand(area, 3.2, "registers_per_sm", tr("%1 registers"), limiterColor(Limiter::Registers), partitions);
         if (const auto warps = m_device.number("max_warps_per_sm")) {
             add(Look::Cells, area, tr("%1 warp slots").arg(*warps), "max_warps_per_sm", limiterColor(Limiter::Warps),

@@ -89,7 +89,7 @@ void PropertiesPage::setUpGrid() {
     m_grid->setIndentation(inLines(this, 1));
     m_grid->header()->setObjectName("propertyGridColumns");
     int column = 0;
-    for (const double lines : {17.0, 14.0, 7.5}) {
+    for (const double lines : {20.0, 12.0, 7.5}) {
         m_grid->header()->resizeSection(column++, inLines(this, lines));
     }
     connect(m_grid->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &PropertiesPage::showDetails);
