@@ -156,7 +156,7 @@ private slots:
 
         window("--compare H100 --compare T4 --size column --title Mine --screenshot " +
                quotedPath(folder.path("a.svg")));
-        for (const char* part : {"width=\"88.9mm\"", ">Mine<", ">Roofline: Tensor FP16<", ">Multiprocessors (SMs)<"}) {
+        for (const char* part : {"width=\"88.9mm\"", ">Mine<", ">Roofline: Tensor FP16<", ">Peak bandwidth<"}) {
             VERIFY_CONTAINS(contentsOf(folder.path("a.svg")), part);
         }
         VERIFY_CONTAINS(window("--figure curve" + picture).errors,

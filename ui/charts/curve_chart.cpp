@@ -239,9 +239,12 @@ bool CurveChart::rebuild(const GpuLimits& limits) {
     }
     const bool hasUpperEnd = launch.tensorColumns == Launch::unknownColumns && m_axis != Axis::TensorColumns;
     m_upperSteps = hasUpperEnd ? stepsOf(limits, atItsBest(launch)) : std::vector<Step>();
-    const bool hasExtras = hasUpperEnd || workbench().tuning() || isTritonOnBench(workbench());
-    const bool hadExtras = std::exchange(m_hadExtras, hasExtras);
-    return std::exchange(m_curves, curves) != curves || hasExtras || hadExtras;
+    const bool isAnother = std::exchange(m_curves, curves) != curves;
+    if (isAnother && tuning()) {
+        // The dot of its best step can lie on the plot's edge.
+        redraw();
+    }
+    return isAnother;
 }
 
 void CurveChart::paintStages(QPainter& painter) const {

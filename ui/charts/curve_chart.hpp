@@ -68,7 +68,6 @@ private:
     int m_mostWarps = 1;
     std::vector<Curve> m_curves{1}; ///< The current launch, then each pinned scenario.
     std::vector<Step> m_upperSteps; ///< The current launch at its best, if its tensor columns are unknown.
-    bool m_hadExtras = false;       ///< Marks of a kernel or its tuning, which m_curves does not tell of.
 };
 
 } // namespace warpfit::ui

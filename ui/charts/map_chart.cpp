@@ -53,12 +53,8 @@ bool MapChart::rebuild(const GpuLimits& limits) {
                                                : occupancyMap(limits, workbench().launch()));
     m_threads = axisRange(limits, Axis::Threads);
     m_registers = axisRange(limits, Axis::Registers);
-    const auto formerPoints = std::exchange(m_pinnedPoints, {});
-    for (const Scenario& scenario : workbench().pinned()) {
-        m_pinnedPoints.push_back(pointOf(scenario.launch));
-    }
     return std::exchange(m_showsLimiters, options().mapShowsLimiters) != options().mapShowsLimiters ||
-           m_map != former || m_pinnedPoints != formerPoints;
+           m_map != former;
 }
 
 bool MapChart::hasGaps() const {
@@ -121,8 +117,8 @@ void MapChart::paintCells(QPainter& painter, const OccupancyMap::Cell& lowest,
 
 void MapChart::paintMarks(QPainter& painter) const {
     int index = 0;
-    for (const QPointF point : m_pinnedPoints) {
-        paintDot(painter, point, scenarioPen(index++, palette()).color(), 4.5);
+    for (const Scenario& scenario : workbench().pinned()) {
+        paintDot(painter, pointOf(scenario.launch), scenarioPen(index++, palette()).color(), 4.5);
     }
     paintCurrentPoint(painter);
 }

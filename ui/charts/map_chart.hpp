@@ -35,7 +35,6 @@ private:
 
     OccupancyMap m_map;
     bool m_showsLimiters = false;
-    std::vector<QPointF> m_pinnedPoints;
     AxisRange m_threads;
     AxisRange m_registers;
 };

@@ -26,7 +26,12 @@ OccupancyChart* OccupancyChart::create(ChartKind kind, Workbench& workbench) {
 }
 
 OccupancyChart::OccupancyChart(ChartKind kind, Workbench& workbench, const QString& objectName)
-    : PlotView(objectName), m_kind(kind), m_workbench(workbench) {}
+    : PlotView(objectName), m_kind(kind), m_workbench(workbench) {
+    // Their marks reach out of the plot, which is all that a slider has painted again.
+    for (const auto signal : {&Workbench::pinnedChanged, &Workbench::kernelChanged, &Workbench::tuningChanged}) {
+        connect(&workbench, signal, this, [this] { redraw(); });
+    }
+}
 
 PlotView* OccupancyChart::twin() const {
     OccupancyChart* chart = create(m_kind, m_workbench);
@@ -124,8 +129,7 @@ void OccupancyChart::refresh(const ChartOptions& options) {
         return;
     }
     const QRegion points = m_pointRegion + pointRegion(pointLabelBox());
-    // A dot on the plot's edge reaches over it.
-    redraw(hasNewData ? points + plotArea().toRect().adjusted(-6, -inLines(this, 1), 6, 3) : points);
+    redraw(hasNewData ? points + plotArea().toRect() : points);
 }
 
 QString OccupancyChart::outcomeText() const {

@@ -72,7 +72,7 @@ Figure::Figure(const FigureStyle& style, double textPoints)
     setFont(scaledFont(scalable, 1));
     const double scale = textPoints * Paper::pixelsPerInch / (font().pointSizeF() * logicalDpiY());
     constexpr QSizeF largestPixels(20'000, 20'000);
-    setFixedSize((QSizeF(paperPixels(style)) / scale).boundedTo(largestPixels).toSize().expandedTo({1, 1}));
+    resize((QSizeF(paperPixels(style)) / scale).boundedTo(largestPixels).toSize().expandedTo({1, 1}));
     const int margin = inLines(this, isNarrow() ? 0.15 : 1);
     m_layout->setContentsMargins(margin, margin * 3 / 4, margin, margin * 3 / 4);
     m_layout->setSpacing(5);
@@ -172,8 +172,8 @@ double Figure::layOut() {
     show();
     settleLayouts();
     if (m_style.size == FigureStyle::Size::Column) {
-        setFixedHeight(std::min(
-            height(), std::max(m_layout->totalHeightForWidth(width()), m_layout->totalMinimumSize().height())));
+        const int wanted = std::max(m_layout->totalHeightForWidth(width()), m_layout->totalMinimumSize().height());
+        resize(width(), std::min(height(), wanted));
         settleLayouts();
     }
     const QSize least = m_layout->totalMinimumSize();

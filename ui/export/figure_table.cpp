@@ -33,6 +33,8 @@ QColor inColorsOf(const QPalette& palette, const QColor& color) {
                                                                                                    : color;
 }
 
+} // namespace
+
 /// Some rows of another model, so that a table of them costs nothing however many there are.
 class RowRange : public QAbstractTableModel {
 public:
@@ -45,10 +47,16 @@ public:
         const QVariant value = m_all.index(m_first + index.row(), index.column()).data(role);
         switch (value.typeId()) {
         case QMetaType::QString: return withoutFolders(value.toString());
+        case QMetaType::QIcon: return {};
         case QMetaType::QColor: return inColorsOf(m_table.palette(), value.value<QColor>());
         case QMetaType::QBrush: return QBrush(inColorsOf(m_table.palette(), value.value<QBrush>().color()));
         default: return value;
         }
+    }
+    /// Its colour, since an icon would be a bitmap. Invalid for a cell without one.
+    [[nodiscard]] QColor swatchAt(const QModelIndex& index) const {
+        const auto icon = m_all.index(m_first + index.row(), index.column()).data(Qt::DecorationRole).value<QIcon>();
+        return icon.isNull() ? QColor() : inColorsOf(m_table.palette(), icon.pixmap(1).toImage().pixelColor(0, 0));
     }
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
         return m_all.headerData(section, orientation, role);
@@ -61,6 +69,8 @@ private:
     int m_count;
 };
 
+namespace {
+
 QString headingOf(const QAbstractItemModel& model, int column) {
     return withoutFolders(model.headerData(column, Qt::Horizontal).toString());
 }
@@ -69,7 +79,7 @@ QString headingOf(const QAbstractItemModel& model, int column) {
 QStaticText wrappedName(const QModelIndex& index, const QFont& font, int columnPixels) {
     const int width = columnPixels - (2 * cellPadPixels);
     const QFontMetrics metrics(font);
-    QString name = metrics.elidedText(index.data().toString(), Qt::ElideMiddle, 4 * width);
+    QString name = metrics.elidedText(index.data().toString(), Qt::ElideMiddle, 6 * width);
     if (metrics.horizontalAdvance(name) > width) {
         // A word joiner keeps a unit whole.
         name = breakable(name)
@@ -100,8 +110,6 @@ QStyleOptionViewItem FigureTable::cellOption() const {
     option.fontMetrics = QFontMetrics(option.font);
     option.displayAlignment = Qt::AlignLeft | Qt::AlignVCenter;
     option.textElideMode = m_shown.textElideMode();
-    option.decorationSize = m_shown.iconSize();
-    option.decorationAlignment = Qt::AlignCenter;
     return option;
 }
 
@@ -177,9 +185,10 @@ int FigureTable::cellWidth(const QModelIndex& index) const {
     if (text.isEmpty()) {
         return 0;
     }
+    const int swatch = m_rows->swatchAt(index).isValid() ? inLines(this, 1) : 0;
     return wrapsColumn(index.column())
                ? qCeil(laidOut(aWordToALine(text), font()).size().width()) + (3 * cellPadPixels)
-               : m_shown.itemDelegate()->sizeHint(cellOption(), index).width() + (2 * cellPadPixels);
+               : m_shown.itemDelegate()->sizeHint(cellOption(), index).width() + (2 * cellPadPixels) + swatch;
 }
 
 std::vector<FigureTable::Column> FigureTable::measureColumns() const {
@@ -298,6 +307,18 @@ void FigureTable::paintHeadings(QPainter& painter, const Block& block, int top) 
     painter.fillRect(0, top + headingHeight(block) - 1, width(), 1, mutedText(palette()));
 }
 
+void FigureTable::paintCell(QPainter& painter, QStyleOptionViewItem option, const QModelIndex& index) const {
+    const QColor swatch = m_rows->swatchAt(index);
+    QRect before = option.rect;
+    before.setWidth(indentOf(index.column()) + (swatch.isValid() ? inLines(this, 1) : 0));
+    painter.fillRect(before, index.data(Qt::BackgroundRole).value<QBrush>());
+    if (const int side = inLines(this, 0.7); swatch.isValid()) {
+        painter.fillRect(before.right() - side, before.center().y() - (side / 2) + 1, side, side, swatch);
+    }
+    option.rect.setLeft(before.right() + 1);
+    m_shown.itemDelegate()->paint(&painter, option, index);
+}
+
 void FigureTable::paintRow(QPainter& painter, const Block& block, int row, int top) const {
     QStyleOptionViewItem option = cellOption();
     option.state.setFlag(QStyle::State_Selected, row == m_markedRow);
@@ -308,11 +329,7 @@ void FigureTable::paintRow(QPainter& painter, const Block& block, int row, int t
         option.rect.setWidth(column.widthPixels);
         const bool wraps = wrapsColumn(column.number) && index.data().toString().contains(u' ');
         if ((&column != block.data() && !wraps) || m_markedRow >= 0) {
-            QStyleOptionViewItem cell = option;
-            cell.rect.adjust(indentOf(column.number), 0, 0, 0);
-            painter.fillRect(QRect(option.rect.topLeft(), QSize(indentOf(column.number), option.rect.height())),
-                             index.data(Qt::BackgroundRole).value<QBrush>());
-            m_shown.itemDelegate()->paint(&painter, cell, index);
+            paintCell(painter, option, index);
             continue;
         }
         painter.fillRect(option.rect, index.data(Qt::BackgroundRole).value<QBrush>());

@@ -3,10 +3,11 @@
 #include <QStyleOptionViewItem>
 #include <QWidget>
 
-class QAbstractTableModel;
 class QTableView;
 
 namespace warpfit::ui {
+
+class RowRange;
 
 struct TableChoice {
     /// Where not all columns fit, the first and then these come before the others.
@@ -53,10 +54,11 @@ private:
     [[nodiscard]] int firstOfRows(int count) const;
     [[nodiscard]] QString footnote(int rowCount) const;
     void paintHeadings(QPainter& painter, const Block& block, int top) const;
+    void paintCell(QPainter& painter, QStyleOptionViewItem option, const QModelIndex& index) const;
     void paintRow(QPainter& painter, const Block& block, int row, int top) const;
 
     const QTableView& m_shown;
-    QAbstractTableModel* m_rows = nullptr;
+    RowRange* m_rows = nullptr;
     std::vector<Block> m_blocks;
     QStringList m_leftOut;
     int m_markedRow = -1;
