@@ -53,8 +53,7 @@ bool MapChart::rebuild(const GpuLimits& limits) {
                                                : occupancyMap(limits, workbench().launch()));
     m_threads = axisRange(limits, Axis::Threads);
     m_registers = axisRange(limits, Axis::Registers);
-    return std::exchange(m_showsLimiters, options().mapShowsLimiters) != options().mapShowsLimiters ||
-           m_map != former;
+    return std::exchange(m_showsLimiters, options().mapShowsLimiters) != options().mapShowsLimiters || m_map != former;
 }
 
 bool MapChart::hasGaps() const {

@@ -129,7 +129,7 @@ void OccupancyChart::refresh(const ChartOptions& options) {
         return;
     }
     const QRegion points = m_pointRegion + pointRegion(pointLabelBox());
-    redraw(hasNewData ? points + plotArea().toRect() : points);
+    redraw(hasNewData ? points + plotArea().toRect().adjusted(-1, -1, 2, 2) : points);
 }
 
 QString OccupancyChart::outcomeText() const {

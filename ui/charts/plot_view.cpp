@@ -94,7 +94,7 @@ void PlotView::replot() {
         setAccessibleName(title());
         redraw();
     } else if (hasOtherLines) {
-        redraw(m_area.toRect());
+        redraw(m_area.toRect().adjusted(-1, -1, 2, 2));
     }
 }
 

@@ -17,6 +17,8 @@ namespace {
 constexpr QSize slidePixels(1280, 720);
 constexpr QSize paperColumnPixels(336, 912);
 constexpr double slideTextPoints = 14;
+// Rather than with smaller text, a column is longer than a page.
+constexpr double leastColumnTextPoints = 7;
 
 QSize paperPixels(const FigureStyle& style) {
     switch (style.size) {
@@ -53,6 +55,9 @@ std::unique_ptr<Figure> Figure::of(const Subject& subject, const FigureStyle& st
         // Smaller text also wraps less, so the whole excess would be too much.
         const double smaller = points / std::pow(excess, 0.7);
         points = smaller >= 8 ? std::floor(smaller) : std::min(smaller, 0.93 * points);
+        if (style.size == FigureStyle::Size::Column && figure->m_textPoints > leastColumnTextPoints) {
+            points = std::max(points, leastColumnTextPoints);
+        }
     }
 }
 
@@ -171,14 +176,16 @@ double Figure::layOut() {
     // Parts take their contents as they are shown, and only then know what they need.
     show();
     settleLayouts();
+    const auto leastHeight = [this] {
+        return std::max(m_layout->totalMinimumHeightForWidth(width()), m_layout->totalMinimumSize().height());
+    };
     if (m_style.size == FigureStyle::Size::Column) {
-        const int wanted = std::max(m_layout->totalHeightForWidth(width()), m_layout->totalMinimumSize().height());
-        resize(width(), std::min(height(), wanted));
+        const int most = m_textPoints > leastColumnTextPoints ? height() : std::max(height(), leastHeight());
+        resize(width(), std::min(most, std::max(m_layout->totalHeightForWidth(width()), leastHeight())));
         settleLayouts();
     }
-    const QSize least = m_layout->totalMinimumSize();
-    const int leastHeight = std::max(m_layout->totalMinimumHeightForWidth(width()), least.height());
-    return std::max(1.0 * std::max(least.width(), inLines(this, 20)) / width(), 1.0 * leastHeight / height());
+    const int leastWidth = std::max(m_layout->totalMinimumSize().width(), inLines(this, 20));
+    return std::max(1.0 * leastWidth / width(), 1.0 * leastHeight() / height());
 }
 
 } // namespace warpfit::ui

@@ -148,6 +148,12 @@ void FigureTable::shareOutColumns(const std::vector<Column>& columns, const Tabl
         const qsizetype rank = choice.mainColumns.indexOf(column.number);
         return rank < 0 ? choice.mainColumns.size() : rank;
     });
+    if (choice.hasEqualColumns && !others.empty()) {
+        const int widest = std::ranges::max(others, {}, &Column::widthPixels).widthPixels;
+        for (Column& column : others) {
+            column.widthPixels = column.wantedPixels = widest;
+        }
+    }
     m_blocks = {{columns.front()}};
     int used = columns.front().widthPixels;
     for (const Column& column : others) {
@@ -165,7 +171,9 @@ void FigureTable::shareOutColumns(const std::vector<Column>& columns, const Tabl
     for (Block& block : m_blocks) {
         std::ranges::sort(
             block, {}, [this](const Column& column) { return m_shown.horizontalHeader()->visualIndex(column.number); });
-        fillWidth(block, m_widthPixels);
+        if (!choice.hasEqualColumns || m_blocks.size() == 1) {
+            fillWidth(block, m_widthPixels);
+        }
     }
 }
 

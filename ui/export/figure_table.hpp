@@ -14,6 +14,7 @@ struct TableChoice {
     QList<int> mainColumns;
     /// Cells wrap to that end, and columns that still do not fit follow below, beside the first again.
     bool keepsAllColumns = false;
+    bool hasEqualColumns = false; ///< After the first, so that their bars have one scale.
     bool isExcerpt = false;
     int mostRows = 15;
 };

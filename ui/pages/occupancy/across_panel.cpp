@@ -121,8 +121,11 @@ void AcrossPanel::createActions() {
 
 void AcrossPanel::compose(Figure& figure) {
     refresh();
-    figure.addText(caption());
-    figure.addTable(*m_table, {.keepsAllColumns = true, .mostRows = 25});
+    const QString kernel = qs(workbench().kernelName());
+    figure.setHeading(kernel.isEmpty() ? tr("Occupancy across GPUs") : tr("Occupancy of %1 across GPUs").arg(kernel),
+                      caption());
+    figure.addTable(*m_table,
+                    {.keepsAllColumns = true, .hasEqualColumns = subject() != Subject::Launch, .mostRows = 25});
     figure.addText(footnote());
 }
 

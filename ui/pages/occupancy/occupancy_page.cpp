@@ -128,8 +128,7 @@ void OccupancyPage::addComparingPanels(const DeviceTreeModel& devices) {
     m_panels->addQuestion(Icon::Scenarios, tr("What if?"));
     m_across = new AcrossPanel(workbench(), devices);
     QAction* across = m_panels->addPanel(
-        {"showAcross", tr("Across GPUs"), tr("This launch on every architecture, or on chosen GPUs")},
-        m_across);
+        {"showAcross", tr("Across GPUs"), tr("This launch on every architecture, or on chosen GPUs")}, m_across);
     QAction* scenarios = m_panels->addPanel({"showScenarios", tr("Scenarios"), tr("How the pinned scenarios differ")},
                                             new ScenariosPanel(workbench()));
     connect(m_pin, &QAction::triggered, this, [scenarios] { scenarios->setChecked(true); });

@@ -58,8 +58,8 @@ std::vector<Subject> OccupancyPage::subjects() {
     all.insert(all.begin() + 1, subjectOf(QStringLiteral("sm"), tr("Blocks on one SM"), [this](Figure& figure) {
                    figure.addRow({smOf(workbench(), figure.isNarrow())});
                }));
-    all.push_back(subjectOf(QStringLiteral("across"), tr("Across GPUs"),
-                            [this](Figure& figure) { m_across->compose(figure); }));
+    all.push_back(
+        subjectOf(QStringLiteral("across"), tr("Across GPUs"), [this](Figure& figure) { m_across->compose(figure); }));
     return all;
 }
 

@@ -60,8 +60,8 @@ void MeasurePanel::refresh() {
         }
     }
     if (contents.lines.empty()) {
-        contents.placeholder =
-            tr("Not measured for this device.\nFor a GPU in another computer, open the file of warpfit-cli measure -o.");
+        contents.placeholder = tr(
+            "Not measured for this device.\nFor a GPU in another computer, open the file of warpfit-cli measure -o.");
     } else if (const auto peak = device.number("peak_bandwidth_bytes_per_second")) {
         const double gigabytes = static_cast<double>(*peak) / 1e9;
         contents.lines.push_back({tr("peak"), {}, {{0, gigabytes}, {contents.mostX, gigabytes}}, true});
