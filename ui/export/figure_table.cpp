@@ -194,9 +194,12 @@ int FigureTable::cellWidth(const QModelIndex& index) const {
         return 0;
     }
     const int swatch = m_rows->swatchAt(index).isValid() ? inLines(this, 1) : 0;
-    return wrapsColumn(index.column())
-               ? qCeil(laidOut(aWordToALine(text), font()).size().width()) + (3 * cellPadPixels)
-               : m_shown.itemDelegate()->sizeHint(cellOption(), index).width() + (2 * cellPadPixels) + swatch;
+    const int whole = m_shown.itemDelegate()->sizeHint(cellOption(), index).width() + (2 * cellPadPixels) + swatch;
+    if (!wrapsColumn(index.column())) {
+        return whole;
+    }
+    // On no more than about four lines.
+    return std::max(qCeil(laidOut(aWordToALine(text), font()).size().width()) + (3 * cellPadPixels), whole / 4);
 }
 
 std::vector<FigureTable::Column> FigureTable::measureColumns() const {
