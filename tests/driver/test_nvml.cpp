@@ -4,6 +4,7 @@
 #include "tests/driver/test_host.hpp"
 #include "warpfit/gpu/nvml.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -81,7 +82,7 @@ Status nvmlInit_v2() {
 }
 
 Status nvmlShutdown() {
-    if (gettid() == getpid()) {
+    if (syscall(SYS_gettid) == getpid()) {
         ++state.mainThreadShutdowns;
     }
     --state.sessions;

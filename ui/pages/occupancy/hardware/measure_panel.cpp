@@ -21,7 +21,7 @@ MeasurePanel::MeasurePanel(Workbench& workbench, const std::filesystem::path& pr
       m_chart(new LineChart(QStringLiteral("bandwidthChart"))), m_answer(paragraphLabel()),
       m_model(new TableModel(this)), m_table(gridView(QStringLiteral("ratesTable"), tr("Measured rates"))) {
     setHint(tr("Loads the GPU for a few seconds. The results go into snapshots."));
-    m_chart->setMinimumHeight(inLines(this, 13));
+    m_chart->setMinimumHeight(inLines(this, 15));
     m_answer->setObjectName("wouldWarpsHelp");
     m_table->setModel(m_model);
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
