@@ -2,6 +2,8 @@
 #include "ui/charts/plot_view.hpp"
 #include "warpfit/device/catalog.hpp"
 
+#include <QAction>
+#include <QGraphicsTextItem>
 #include <QGraphicsView>
 
 using namespace warpfit;

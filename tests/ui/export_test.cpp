@@ -3,6 +3,12 @@
 #include "ui/pages/page.hpp"
 #include "warpfit/device/catalog.hpp"
 
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QLabel>
+#include <QSettings>
+#include <QTimer>
 #include <QXmlStreamReader>
 
 using namespace warpfit;
@@ -131,6 +137,10 @@ private slots:
         QCOMPARE(user.text("pictureTitle"), "Occupancy on NVIDIA H200 (catalog)");
         user.type("pictureTitle", "<b>Mine & /my/folder/x");
         QTest::keyClick(user.find("pictureHasCaption"), Qt::Key_Space);
+        // Thinking better of the file's name loses nothing.
+        user.clickButton("Save…");
+        QTest::keyClick(user.window().findChild<QFileDialog*>(), Qt::Key_Escape);
+        QTRY_VERIFY(user.window().findChild<QFileDialog*>() == nullptr);
         user.exportPicture(folder.path("chart.svg"));
         const QStringList words = wordsOfSvg(contentsOf(folder.path("chart.svg"))).simplified().split(' ');
         VERIFY_CONTAINS(words.join(' '), "<b>Mine & /my/folder/x");

@@ -256,7 +256,7 @@ void ExportDialog::save() {
                       }});
     }
     types.move(m_format->currentIndex(), 0);
-    m_exporter.save(tr("Save Picture"), subject.name, types);
+    connect(m_exporter.save(tr("Save Picture"), subject.name, types), &QDialog::rejected, this, &QDialog::open);
 }
 
 void ExportDialog::restoreChoices() {

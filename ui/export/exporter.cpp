@@ -26,7 +26,7 @@ ExportDialog& Exporter::dialog() {
     return *m_dialog;
 }
 
-void Exporter::save(const QString& title, const QString& baseName, const QList<FileType>& types) {
+QDialog* Exporter::save(const QString& title, const QString& baseName, const QList<FileType>& types) {
     QStringList filters;
     for (const FileType& type : types) {
         filters << QStringLiteral("%1 (*.%2)").arg(type.description, type.suffix);
@@ -45,6 +45,7 @@ void Exporter::save(const QString& title, const QString& baseName, const QList<F
         write(path, suffix == shownType().suffix || typed == types.end() ? shownType() : *typed);
     });
     dialog->open();
+    return dialog;
 }
 
 void Exporter::write(const QString& path, const FileType& type) {

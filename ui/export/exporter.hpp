@@ -3,8 +3,8 @@
 #include "ui/export/figure.hpp"
 #include "warpfit/report/report.hpp"
 
+#include <QDialog>
 #include <QList>
-#include <QObject>
 
 #include <functional>
 #include <memory>
@@ -28,8 +28,8 @@ public:
 
     Exporter(QWidget* window, bool usesSettings);
 
-    /// A suffix that the user types picks its type, whatever type the dialog shows.
-    void save(const QString& title, const QString& baseName, const QList<FileType>& types);
+    /// A suffix that the user types picks its type, whatever type the dialog shows. Returns that dialog.
+    QDialog* save(const QString& title, const QString& baseName, const QList<FileType>& types);
     /// Opens the dialog on the one of that name.
     void exportPicture(std::vector<Subject> subjects, const QString& name);
     void saveWindow();

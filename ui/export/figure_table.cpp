@@ -44,7 +44,7 @@ public:
     [[nodiscard]] int rowCount(const QModelIndex& /*parent*/ = {}) const override { return m_count; }
     [[nodiscard]] int columnCount(const QModelIndex& /*parent*/ = {}) const override { return m_all.columnCount(); }
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
-        const QVariant value = m_all.index(m_first + index.row(), index.column()).data(role);
+        QVariant value = m_all.index(m_first + index.row(), index.column()).data(role);
         switch (value.typeId()) {
         case QMetaType::QString: return withoutFolders(value.toString());
         case QMetaType::QIcon: return {};

@@ -78,7 +78,8 @@ private:
         }
         const QRect home = isRegisters ? area(piece.lane, piece.start, piece.start + used) : whole;
         const QFontMetrics metrics = m_painter.fontMetrics();
-        if (home.height() >= metrics.ascent() && home.width() > metrics.height()) {
+        // A slot that is one block needs no number.
+        if (use.limiter != Limiter::Blocks && home.height() >= metrics.ascent() && home.width() > metrics.height()) {
             m_painter.setPen(qGray(color.rgb()) > 150 ? Qt::black : Qt::white);
             paintLabel(m_painter, QRectF(home).center(), Qt::AlignHCenter, QString::number(piece.block + 1));
         }
