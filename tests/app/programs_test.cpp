@@ -159,6 +159,9 @@ private slots:
         for (const char* part : {"width=\"88.9mm\"", ">Mine<", ">Roofline: Tensor FP16<", ">Peak bandwidth<"}) {
             VERIFY_CONTAINS(contentsOf(folder.path("a.svg")), part);
         }
+        window(quotedPath(dataFile("h100-measured.json")) + " --figure bandwidth --screenshot " +
+               quotedPath(folder.path("a.svg")));
+        VERIFY_CONTAINS(contentsOf(folder.path("a.svg")), ">16 B a thread<");
         VERIFY_CONTAINS(window("--figure curve" + picture).errors,
                         "there is no \"curve\"; choose properties, occupancy, sm,");
     }
@@ -173,6 +176,7 @@ private slots:
                                                                         {"--size big" + picture, 2},
                                                                         {"--text-size 1" + picture, 2},
                                                                         {"--figure map", 2},
+                                                                        {"--figure roofline" + picture, 2},
                                                                         {"absent.json" + picture, 2},
                                                                         {"--device 0" + picture, 3}}) {
             const Run run = window(commandLine);

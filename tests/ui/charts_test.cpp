@@ -113,12 +113,33 @@ private slots:
         QVERIFY(isAbout(shared->shownX(), 65536 - 40'000, 65536));
     }
 
+    void aZoomEndsWithItsUnit() {
+        ui::PlotView* registers = chart("registers");
+        m_user->drag(registers, {at(registers, 64, 15), at(registers, 64, 45)}, Qt::ShiftModifier);
+        QVERIFY(isAbout(registers->shownY(), 15, 45));
+        m_user->find<QAction>("curvesInWarps")->trigger();
+        QCOMPARE(registers->shownY().least, 0);
+    }
+
+    void barsAlwaysStartAtZero() {
+        m_user->workbench().setChosenDevices({catalogDevice("H100"), catalogDevice("T4")});
+        m_user->press("Ctrl+5");
+        ui::PlotView* bars = chart("memory_bandwidth");
+        m_user->drag(bars, {at(bars, 1e12, 0), at(bars, 2e12, 0)});
+        m_user->press("Right");
+        QCOMPARE(bars->shownX().least, 0);
+        QVERIFY(isAbout(bars->shownX(), 0, 2e12));
+    }
+
     void everyChartZoomsFitsAndFillsItsPage() {
         m_user->dropFiles({dataFile("zoo-zstd.fatbin"), dataFile("h100-measured.json")});
         m_user->workbench().setChosenDevices({catalogDevice("H100"), catalogDevice("A100")});
         m_user->find<QAction>("showMeasure")->trigger();
         int tried = 0;
-        for (const char* page : {"Ctrl+2", "Ctrl+3", "Ctrl+5"}) {
+        for (const QString page : {"Ctrl+2", "Ctrl+3", "Ctrl+5", "Ctrl+4"}) {
+            if (page == "Ctrl+4") {
+                m_user->dropFiles({dataFile("profiles/gpt.json.gz")});
+            }
             m_user->press(page);
             m_user->waitUntilSettled();
             for (ui::PlotView* each : m_user->window().findChildren<ui::PlotView*>()) {
@@ -141,7 +162,7 @@ private slots:
                 ++tried;
             }
         }
-        QCOMPARE(tried, 11);
+        QCOMPARE(tried, 12);
     }
 
     void aChartThatFillsThePageGivesWayAndKeepsItsTabStop() {
@@ -156,6 +177,17 @@ private slots:
         m_user->press("Ctrl+1");
         m_user->press("Ctrl+2");
         QTRY_VERIFY(chart("registers")->width() < 400);
+    }
+
+    void aChartThatFillsThePageLeavesTheKernelsWarningInSight() {
+        m_user->openKernel(openFile(dataFile("zoo-sm90-cuda12.cubin")).kernels.at(0), catalogDevice("H100"));
+        chart("map")->setFocus();
+        m_user->press("F");
+        m_user->workbench().selectDevice(catalogDevice("A100"));
+        const QWidget* remarks = m_user->find("openKernelRemarks");
+        QTRY_COMPARE(remarks->visibleRegion().boundingRect(), remarks->rect());
+        QTRY_VERIFY(chart("map")->mapToGlobal(QPoint()).y() > remarks->mapToGlobal(remarks->rect().bottomLeft()).y());
+        QVERIFY(chart("map")->width() > 1100);
     }
 
     void theRooflineShowsMemoryBoundKernels() {

@@ -108,6 +108,9 @@ private slots:
         QVERIFY(column.height() <= 600 * 9.5 && column.pixelColor(1, 1).lightness() < 50);
 
         choose("pictureSize", "Own");
+        user.type("pictureWidth", "2560");
+        user.type("pictureHeight", "1440");
+        QCOMPARE(user.text("pictureTextSize"), "28 pt");
         user.type("pictureWidth", "900");
         user.type("pictureHeight", "700");
         QTest::keyClick(user.find("pictureBackground"), Qt::Key_Down);
@@ -197,6 +200,7 @@ private slots:
         user.workbench().setChosenDevices({catalogDevice("H100"), catalogDevice("A100"),
                                            catalogDevice("H100 MIG 1g.10gb"), catalogDevice("H100 MIG 2g.20gb"),
                                            catalogDevice("T4")});
+        user.find<QAction>("showAcross")->setChecked(true);
         for (const char* page : {"properties", "occupancy", "kernels", "profile", "compare"}) {
             check(page);
         }
@@ -238,6 +242,60 @@ private slots:
             VERIFY_CONTAINS(words, "These figures are old.");
             VERIFY_CONTAINS(words, "sm_90");
         }
+    }
+
+    void theKernelsPicturesSayWhatIsAssumedAndFiltered() {
+        WindowDriver user;
+        user.dropFiles({dataFile("zoo-zstd.fatbin")});
+        user.typeAndEnter("kernels_threads", "1024");
+        user.type("kernelSearch", "staged");
+        user.waitUntilSettled();
+        for (const char* name : {"kernels", "histogram"}) {
+            VERIFY_CONTAINS(wordsOf(user, name), "Assumed where not recorded: 1024 threads per block, and no dynamic");
+            VERIFY_CONTAINS(wordsOf(user, name), "2 of 8 kernels, filtered by “staged”.");
+        }
+    }
+
+    void aComparisonOfBuildsLeadsWithWhatGotWorse() {
+        const Folder folder;
+        const auto logWith = [](int lastRegisters) {
+            std::string log;
+            for (int kernel = 10; kernel < 40; ++kernel) {
+                log += "ptxas info    : Compiling entry function 'k" + std::to_string(kernel) + "' for 'sm_90'\n" +
+                       "ptxas info    : Used " + std::to_string(kernel == 39 ? lastRegisters : 32) + " registers\n";
+            }
+            return log;
+        };
+        WindowDriver user;
+        user.dropFiles({folder.write("new.log", logWith(128))});
+        user.clickButton("Compare with Earlier Build…");
+        user.chooseFile(folder.write("old.log", logWith(32)));
+        for (const Size size : {Size::Slide, Size::Column}) {
+            const QString words = wordsOf(user, "kernels", {.size = size});
+            VERIFY_CONTAINS(words, "1 kernel changed.");
+            QVERIFY2(words.contains("k39") && words.indexOf("k39") < words.indexOf("k10"), qPrintable(words));
+        }
+    }
+
+    void noFolderIsNamedHoweverItsPathWasGiven() {
+        const Folder folder;
+        WindowDriver user;
+        const std::string log = contentsOf(dataFile("zoo-sm90-cuda12.log"));
+        user.dropFiles({folder.write("secret, acme/hidden (x)/cut.log", log.substr(0, log.rfind("Used") - 20))});
+        const QString words = wordsOf(user, "kernels");
+        VERIFY_CONTAINS(words, "cut.log: ");
+        QVERIFY2(!words.contains("secret") && !words.contains("hidden"), qPrintable(words));
+        QCOMPARE(ui::withoutFolders("clients/acme/a.log: 3 GB/s. 1/2.5 of ../b/c.cu"), "a.log: 3 GB/s. 1/2.5 of c.cu");
+    }
+
+    void acrossGpusSaysThatTheRegistersAreNotTheCodes() {
+        WindowDriver user;
+        user.openKernel(kernelNamed(openFile(dataFile("zoo-sm90-cuda12.cubin")).kernels, "hungry"));
+        user.typeAndEnter("registersBox", "64");
+        const QString words = wordsOf(user, "across");
+        VERIFY_CONTAINS(words, "Every GPU has the 64 registers that you set");
+        // The panel has no room for it.
+        VERIFY_CONTAINS(words, "Warps");
     }
 
     void aChartNamesItsKernelAndItsPins() {

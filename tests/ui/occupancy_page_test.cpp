@@ -175,7 +175,7 @@ private slots:
         m_user->typeAndEnter("barriersBox", "4");
         QVERIFY(chart("barriers")->isVisible());
         m_user->click("moreInputsButton");
-        QCOMPARE(m_user->text("moreInputsButton"), "▸ 4 barriers");
+        QCOMPARE(m_user->text("moreInputsButton"), "▸ More: 4 barriers");
     }
 
     void copiesChartsAndText() {

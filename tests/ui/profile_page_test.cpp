@@ -101,7 +101,7 @@ private slots:
         WindowDriver user;
         user.dropFiles({sample("gpt.json.gz")});
         const auto total = column(user, "short_name").size();
-        auto* picture = user.find<ui::TimePicture>("timePicture");
+        auto* picture = user.find<ui::TimePicture>("timeChart");
         user.click("finding_unaligned_gemm");
         QCOMPARE(column(user, "short_name").size(), 3);
         QVERIFY(!picture->isFaded(0) && picture->isFaded(5));
@@ -153,7 +153,7 @@ private slots:
         user.press("Ctrl+4");
         QTest::keyClick(user.find<QComboBox>("detailShapes"), Qt::Key_Down);
         VERIFY_CONTAINS(user.text("detailFit"), "4,096 blocks of 256 threads");
-        auto* picture = user.find<ui::TimePicture>("timePicture");
+        auto* picture = user.find<ui::TimePicture>("timeChart");
         QTest::mouseDClick(picture, Qt::LeftButton, {}, picture->tileOf(0).center());
         QCOMPARE(user.launch().threads.count(), 256);
         VERIFY_CONTAINS(user.text("remarks"), "Every warp slot is in use");
@@ -461,7 +461,7 @@ private slots:
         const Folder folder;
         WindowDriver user;
         user.dropFiles({folder.write("t.json", traceOf(calls))});
-        const auto* picture = user.find<ui::TimePicture>("timePicture");
+        const auto* picture = user.find<ui::TimePicture>("timeChart");
         QCOMPARE(picture->tileOf(1), picture->tileOf(20'000));
         QVERIFY(std::abs(picture->tileOf(0).width() - picture->tileOf(1).width()) <= 1);
         user.type("profileSearch", "k19999");

@@ -81,7 +81,7 @@ void ChartAxis::create() {
         axis->setTickAnchor(0);
         m_axis = axis;
     }
-    m_axis->setVisible(scale.kind != Scale::Kind::Unlabelled);
+    m_axis->setVisible(scale.kind < Scale::Kind::Lengths);
     m_axis->setLineVisible(false);
     m_axis->setTruncateLabels(false);
 }

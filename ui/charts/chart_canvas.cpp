@@ -44,22 +44,16 @@ std::vector<QPolygonF> runsWithin(const QPolygonF& points, Span x, Span y) {
     return runs;
 }
 
-/// The parts cut to what shows, on a clear one that reaches from 0 to there.
-std::vector<BarPart> partsWithin(const std::vector<BarPart>& parts, Span shown) {
-    if (parts.empty()) {
-        return {};
-    }
-    QList<double> ends(parts.front().lengths.size());
-    std::vector<BarPart> cut{{Qt::transparent, QList<double>(ends.size(), shown.least)}};
-    for (const BarPart& part : parts) {
-        BarPart& visible = cut.emplace_back(BarPart{part.color});
-        for (qsizetype bar = 0; bar < ends.size(); ++bar) {
-            const double start = std::clamp(ends[bar], shown.least, shown.most);
-            ends[bar] += part.lengths.at(bar);
-            visible.lengths << std::clamp(ends[bar], shown.least, shown.most) - start;
+/// The parts with the bars cut off at `most`.
+std::vector<BarPart> partsWithin(std::vector<BarPart> parts, double most) {
+    QList<double> room(parts.empty() ? 0 : parts.front().lengths.size(), most);
+    for (BarPart& part : parts) {
+        for (qsizetype bar = 0; bar < room.size(); ++bar) {
+            part.lengths[bar] = std::min(part.lengths.at(bar), room[bar]);
+            room[bar] -= part.lengths[bar];
         }
     }
-    return cut;
+    return parts;
 }
 
 } // namespace
@@ -90,7 +84,7 @@ void ChartCanvas::showPlot(const Plot& plot, const QRectF& area, Span x, Span y,
     }
     showAxes(plot, x, y, hasAxisTitles);
     showLines(plot.lines, x, y);
-    showBars(plot.bars, plot.direction, plot.direction == Qt::Horizontal ? x : y);
+    showBars(plot.bars, plot.direction, plot.direction == Qt::Horizontal ? x.most : y.most);
     // Or the marks would move a frame before the axes do.
     chart()->layout()->activate();
     // Steps are sharper without it.
@@ -161,8 +155,8 @@ void ChartCanvas::showLines(const std::vector<PlotLine>& lines, Span x, Span y) 
     }
 }
 
-void ChartCanvas::showBars(const std::vector<BarPart>& parts, Qt::Orientations direction, Span shown) {
-    std::vector<BarPart> cut = partsWithin(parts, shown);
+void ChartCanvas::showBars(const std::vector<BarPart>& parts, Qt::Orientations direction, double most) {
+    std::vector<BarPart> cut = partsWithin(parts, most);
     if (cut == m_barParts) {
         return;
     }
@@ -180,7 +174,7 @@ void ChartCanvas::showBars(const std::vector<BarPart>& parts, Qt::Orientations d
     for (const BarPart& part : m_barParts) {
         QBarSet* set = sets.emplace_back(new QBarSet({}));
         set->append(part.lengths);
-        set->setBrush(part.color.alpha() > 0 ? QBrush(part.color) : QBrush());
+        set->setBrush(part.color);
         set->setPen(Qt::NoPen);
     }
     m_bars->clear();

@@ -3,6 +3,7 @@
 #include "ui/charts/chart_axis.hpp"
 
 #include <QChartView>
+#include <QMouseEvent>
 
 #include <functional>
 
@@ -25,11 +26,13 @@ public:
 protected:
     void drawBackground(QPainter* painter, const QRectF& exposed) override { m_under(*painter, exposed); }
     void drawForeground(QPainter* painter, const QRectF& exposed) override { m_over(*painter, exposed); }
+    // In Qt 6.4, QChartView's own crashes on a press beside its items.
+    void mousePressEvent(QMouseEvent* event) override { event->ignore(); }
 
 private:
     void showAxes(const Plot& plot, Span x, Span y, bool hasTitles);
     void showLines(const std::vector<PlotLine>& lines, Span x, Span y);
-    void showBars(const std::vector<BarPart>& parts, Qt::Orientations direction, Span shown);
+    void showBars(const std::vector<BarPart>& parts, Qt::Orientations direction, double most);
     void add(QAbstractSeries* series);
 
     Paint m_under;

@@ -206,6 +206,8 @@ Plot CurveChart::plot() const {
     } else if (!hasShortTitle()) {
         // The chart's title says as much.
         plot.x.title.clear();
+    } else if (m_axis == Axis::SharedMemory) {
+        plot.x.title = isInBytes() ? tr("Bytes per block") : tr("KiB per block");
     }
     if (const auto tuned = tuning()) {
         if (const int top = topOfSpillAxis(*tuned); top > 0) {

@@ -31,6 +31,17 @@ void PageCover::offerTo(PlotView& chart) {
     });
 }
 
+void PageCover::leaveInSight(QWidget* top) {
+    m_top = top;
+    top->installEventFilter(this);
+}
+
+void PageCover::place(PlotView& chart) {
+    const int top = m_top != nullptr && !m_top->isHidden() ? m_top->geometry().bottom() + 1 : 0;
+    setGeometry(parentWidget()->rect().adjusted(0, top, 0, 0));
+    chart.setGeometry(rect().adjusted(2, 6, 0, 0));
+}
+
 void PageCover::cover(PlotView& chart) {
     m_earlierTabStop = chart.previousInFocusChain();
     while (m_earlierTabStop != &chart && (m_earlierTabStop->focusPolicy() & Qt::TabFocus) == 0) {
@@ -41,8 +52,7 @@ void PageCover::cover(PlotView& chart) {
     delete chart.parentWidget()->layout()->replaceWidget(&chart, m_standIn);
     m_standIn->show();
     chart.setParent(this);
-    setGeometry(parentWidget()->rect());
-    chart.setGeometry(rect().adjusted(2, 6, 0, 0));
+    place(chart);
     raise();
     show();
     chart.show();
@@ -75,10 +85,14 @@ void PageCover::uncover() {
 }
 
 bool PageCover::eventFilter(QObject* watched, QEvent* event) {
-    if (m_chart != nullptr && watched == parent() && event->type() == QEvent::Resize) {
-        setGeometry(parentWidget()->rect());
-        m_chart->setGeometry(rect().adjusted(2, 6, 0, 0));
-    } else if (m_chart != nullptr && event->type() == QEvent::Hide && !event->spontaneous()) {
+    if (m_chart == nullptr) {
+        return false;
+    }
+    const QEvent::Type type = event->type();
+    if (watched == m_top ? type == QEvent::Resize || type == QEvent::ShowToParent || type == QEvent::HideToParent
+                         : watched == parent() && type == QEvent::Resize) {
+        place(*m_chart);
+    } else if (watched != m_top && type == QEvent::Hide && !event->spontaneous()) {
         // The page has no more use for the chart, or has gone to the back.
         QMetaObject::invokeMethod(this, &PageCover::uncover, Qt::QueuedConnection);
     }

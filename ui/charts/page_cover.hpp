@@ -16,13 +16,17 @@ public:
 
     void offerTo(PlotView& chart);
     void uncover();
+    /// The cover starts below it.
+    void leaveInSight(QWidget* top);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void cover(PlotView& chart);
+    void place(PlotView& chart);
 
+    QWidget* m_top = nullptr;
     QPointer<PlotView> m_chart;
     QWidget* m_standIn = nullptr; ///< It keeps the chart's place in the layout.
     QPointer<QWidget> m_earlierTabStop;

@@ -25,6 +25,7 @@ struct Scale {
         Bytes,       ///< Labelled in KiB, until it is zoomed in far.
         PowersOfTen, ///< Its values are the exponents.
         Names,       ///< One for each unit from the start.
+        Lengths,     ///< Of bars. It has no labels, so it always shows its start.
         Unlabelled
     };
 

@@ -24,7 +24,7 @@ constexpr double buttonLines = 1.6;
 PlotView::PlotView(const QString& objectName) {
     setObjectName(objectName);
     setMouseTracking(true);
-    setFocusPolicy(Qt::StrongFocus);
+    setFocusPolicy(Qt::WheelFocus);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setMinimumSize(inLines(this, 7), inLines(this, 5));
     createActions();
@@ -126,16 +126,18 @@ void PlotView::arrange() {
         margins.setBottom(margins.bottom() + legend.height() + (edge / 2));
     }
     m_area = QRectF(QPointF(margins.left(), margins.top()), size().shrunkBy(margins).expandedTo({8, 8}));
-    if (m_isInFigure && m_plot.bars.empty()) {
+    if (m_isInFigure && m_plot.bars.empty() && (m_isAloneInFigure || m_plot.y.kind != Scale::Kind::Unlabelled)) {
         // With less, the plot would be squashed or the title of its axis cut.
-        const int titleWidth = qCeil(laidOut(m_plot.y.title, scaledFont(font(), 0.88)).size().width()) + edge;
-        setMinimumSize(
-            QSize(inLines(this, 12), std::max(inLines(this, m_isAloneInFigure ? 11 : 7), titleWidth)).grownBy(margins));
+        const auto lengthOf = [&](const Scale& scale) {
+            return qCeil(laidOut(scale.title, scaledFont(font(), 0.88)).size().width()) + edge;
+        };
+        const QSize least(inLines(this, 12), inLines(this, m_isAloneInFigure ? 11 : 7));
+        setMinimumSize(least.expandedTo({lengthOf(m_plot.x), lengthOf(m_plot.y)}).grownBy(margins));
     }
 }
 
 bool PlotView::hasFillButton() const {
-    return width() > inLines(this, 19);
+    return width() > inLines(this, 16);
 }
 
 QRectF PlotView::titleRowRest() const {
@@ -244,7 +246,7 @@ void PlotView::paintTitleRow(QPainter& painter) const {
         return;
     }
     QString hint = draggedPoint() ? tr("Scroll or Shift+drag to zoom") : tr("Scroll or drag to zoom");
-    if (isZoomed()) {
+    if (isZoomed() && m_plot.bars.empty()) {
         hint = tr("Ctrl+drag to pan");
     }
     painter.setFont(scaledFont(font(), 0.85));
@@ -278,6 +280,9 @@ void PlotView::paintReadout(QPainter& painter, QPointF pointer) const {
         paintDot(painter, *point, mutedText(palette()), 4.5);
     }
     const QString text = readout();
+    if (text.isEmpty()) {
+        return;
+    }
     painter.setFont(scaledFont(font(), 0.9));
     constexpr int padding = 5;
     const QRect room = rect().adjusted(2, 2, -2, -2);

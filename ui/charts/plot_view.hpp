@@ -58,6 +58,8 @@ protected:
     [[nodiscard]] bool standsAlone() const;
     [[nodiscard]] bool isInFigure() const { return m_isInFigure; }
     [[nodiscard]] bool isZoomed() const { return m_x.isZoomed() || m_y.isZoomed(); }
+    /// The nearest value that shows.
+    [[nodiscard]] QPointF valueAt(QPointF position) const;
     [[nodiscard]] bool shows(QPointF value) const;
     /// The part of it that is in the plot.
     [[nodiscard]] QRect areaBetween(QPointF firstValue, QPointF secondValue) const;
@@ -78,8 +80,6 @@ private:
 
     void createActions();
     void createButtons();
-    /// The nearest value that shows.
-    [[nodiscard]] QPointF valueAt(QPointF position) const;
     [[nodiscard]] bool hasAxisTitles() const { return m_plot.needsAxisTitles || m_isInFigure || standsAlone(); }
     /// A small chart needs the room for its title, and has the action in its menu.
     [[nodiscard]] bool hasFillButton() const;

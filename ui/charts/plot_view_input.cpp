@@ -92,8 +92,7 @@ void PlotView::magnifyByKey(double factor) {
     if (!placeholder().isEmpty()) {
         return;
     }
-    // A bar is read from its foot.
-    const QPointF middle = valueAt(m_plot.bars.empty() ? m_area.center() : m_area.bottomLeft());
+    const QPointF middle = valueAt(m_area.center());
     const QPointF point = draggedPoint().value_or(middle);
     magnify(factor, shows(point) ? point : middle);
 }
@@ -110,8 +109,7 @@ void PlotView::wheelEvent(QWheelEvent* event) {
     if (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(notches.x()) > std::abs(notches.y())) {
         pan({-panShare * (notches.x() + notches.y()), 0});
     } else if (placeholder().isEmpty()) {
-        magnify(std::pow(zoomPerNotch, notches.y()),
-                valueAt(m_plot.bars.empty() ? event->position() : m_area.bottomLeft()));
+        magnify(std::pow(zoomPerNotch, notches.y()), valueAt(event->position()));
     }
     // A panel around the chart can still be scrolled.
     event->setAccepted(isZoomed() || before != std::pair(shownX(), shownY()));

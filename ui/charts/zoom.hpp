@@ -7,7 +7,7 @@ namespace warpfit::ui {
 /// The part of one scale that shows. It never leaves the scale.
 class Zoom {
 public:
-    /// The part stays as far as it can, unless the scale is now of another kind.
+    /// The part stays as far as it can, unless the scale is now in another unit.
     void setScale(const Scale& scale);
 
     [[nodiscard]] Span shown() const { return m_part.value_or(m_whole); }
@@ -25,6 +25,7 @@ private:
     Span m_whole;
     double m_narrowest = 0;
     std::optional<Scale::Kind> m_kind;
+    double m_interval = 0;
     std::optional<Span> m_part;
 };
 

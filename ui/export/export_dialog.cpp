@@ -117,6 +117,9 @@ ExportDialog::ExportDialog(Exporter& exporter, QWidget* window)
     const auto changed = [this] { m_pause->start(); };
     connect(m_subject, &QComboBox::activated, this, &ExportDialog::takeSubject);
     connect(m_size, &QComboBox::currentIndexChanged, this, &ExportDialog::takeSize);
+    for (const QSpinBox* box : {m_width, m_height}) {
+        connect(box, &QSpinBox::valueChanged, this, &ExportDialog::takeOwnPixels);
+    }
     for (const QComboBox* box : {m_size, m_background, m_format}) {
         connect(box, &QComboBox::currentIndexChanged, this, changed);
     }
@@ -213,7 +216,15 @@ void ExportDialog::takeSize() {
     const FigureStyle chosen = chosenStyle();
     m_width->setEnabled(chosen.size == FigureStyle::Size::Own);
     m_height->setEnabled(chosen.size == FigureStyle::Size::Own);
-    m_textPoints->setValue(Figure::usualTextPoints(chosen));
+    m_usualTextPoints = Figure::usualTextPoints(chosen);
+    m_textPoints->setValue(m_usualTextPoints);
+}
+
+// The text follows, unless the user has set it.
+void ExportDialog::takeOwnPixels() {
+    if (std::exchange(m_usualTextPoints, Figure::usualTextPoints(chosenStyle())) == m_textPoints->value()) {
+        m_textPoints->setValue(m_usualTextPoints);
+    }
 }
 
 void ExportDialog::showPreview() {

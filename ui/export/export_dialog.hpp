@@ -35,6 +35,7 @@ private:
     [[nodiscard]] std::unique_ptr<Figure> figure() const;
     void takeSubject();
     void takeSize();
+    void takeOwnPixels();
     void showPreview();
     void save();
 
@@ -54,6 +55,7 @@ private:
     PicturePreview* m_preview;
     QLabel* m_facts;
     QTimer* m_pause;
+    int m_usualTextPoints = 0; ///< For the size that is chosen.
 };
 
 } // namespace warpfit::ui

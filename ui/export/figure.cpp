@@ -1,10 +1,12 @@
 #include "ui/export/figure.hpp"
 
+#include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/widgets.hpp"
 
 #include <QLabel>
+#include <QRegularExpression>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -102,9 +104,28 @@ bool Figure::isNarrow() const {
     return width() < inLines(this, 50) && height() > width();
 }
 
+void Figure::hideFoldersOf(const std::vector<FileSource>& sources) {
+    for (const FileSource& source : sources) {
+        if (source.path.has_parent_path() && source.path.parent_path() != source.path.root_path()) {
+            m_folders << qs(source.path.parent_path().string()) + u'/';
+        }
+    }
+    m_folders.removeDuplicates();
+    std::ranges::sort(m_folders, std::greater(), &QString::size);
+}
+
+QString Figure::withoutAnyFolder(QString text) const {
+    for (const QString& folder : m_folders) {
+        if (text.contains(folder)) {
+            text.remove(QRegularExpression(QStringLiteral(R"((?<![^\s("'=]))") + QRegularExpression::escape(folder)));
+        }
+    }
+    return withoutFolders(text);
+}
+
 void Figure::setHeading(const QString& title, const QString& caption) {
-    m_ownTitle = withoutFolders(title);
-    m_ownCaption = withoutFolders(caption).trimmed();
+    m_ownTitle = withoutAnyFolder(title);
+    m_ownCaption = withoutAnyFolder(caption).trimmed();
     for (const auto& [label, text] : {std::pair{m_title, m_style.title.value_or(m_ownTitle)},
                                       std::pair{m_caption, m_style.caption.value_or(m_ownCaption)}}) {
         label->setText(text);
@@ -128,6 +149,12 @@ void Figure::addText(const QString& text) {
     if (!text.isEmpty()) {
         add(paragraphLabel(text));
     }
+}
+
+void Figure::addNote(const QString& text) {
+    QLabel* note = muted(paragraphLabel(text));
+    note->setFont(scaledFont(font(), 0.9));
+    add(note);
 }
 
 void Figure::add(QWidget* part) {
@@ -160,11 +187,12 @@ double Figure::layOut() {
     m_layout->addStretch();
     for (QLabel* label : findChildren<QLabel*>()) {
         if (!label->property("keepsFolders").toBool()) {
-            label->setText(withoutFolders(label->text()));
+            label->setText(withoutAnyFolder(label->text()));
         }
         if (label->wordWrap()) {
             label->setText(label->text().replace(QStringLiteral(" %"), QStringLiteral("\u00A0%")));
-            wrapLongNames(*label, width() - inLines(this, 4));
+            label->setText(withLongWordsBreakable(label->text(), label->fontMetrics(), width() - inLines(this, 4)));
+            label->setMinimumWidth(std::max(label->minimumWidth(), 1));
         }
     }
     for (QWidget* child : findChildren<QWidget*>()) {

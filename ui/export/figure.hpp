@@ -3,6 +3,7 @@
 #include "ui/export/figure_table.hpp"
 #include "ui/export/picture.hpp"
 #include "ui/state/figure_style.hpp"
+#include "warpfit/read/open_file.hpp"
 
 #include <functional>
 #include <memory>
@@ -47,10 +48,13 @@ public:
 
     /// Then parts go one under the other.
     [[nodiscard]] bool isNarrow() const;
+    /// Their folders are left out of every text, however odd their names are.
+    void hideFoldersOf(const std::vector<FileSource>& sources);
     void setHeading(const QString& title, const QString& caption = {});
     /// It stands under the heading, and no style leaves it out.
     void addWarning(const QString& text, bool isError = false);
     void addText(const QString& text);
+    void addNote(const QString& text);
     /// The figure takes the part, which keeps its own height.
     void add(QWidget* part);
     /// Side by side unless the figure is narrow. Rows share the height that is left.
@@ -63,6 +67,7 @@ public:
 private:
     Figure(const FigureStyle& style, double textPoints);
 
+    [[nodiscard]] QString withoutAnyFolder(QString text) const;
     /// Returns by what factor its parts are too large.
     double layOut();
 
@@ -72,6 +77,7 @@ private:
     QVBoxLayout* m_warnings;
     QLabel* m_title;
     QLabel* m_caption;
+    QStringList m_folders;
     QString m_ownTitle;
     QString m_ownCaption;
 };

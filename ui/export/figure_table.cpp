@@ -38,13 +38,15 @@ QColor inColorsOf(const QPalette& palette, const QColor& color) {
 /// Some rows of another model, so that a table of them costs nothing however many there are.
 class RowRange : public QAbstractTableModel {
 public:
-    RowRange(const QAbstractItemModel& all, int first, int count, QWidget* table)
-        : QAbstractTableModel(table), m_all(all), m_table(*table), m_first(first), m_count(count) {}
+    RowRange(const QAbstractItemModel& all, QList<int> rows, QWidget* table)
+        : QAbstractTableModel(table), m_all(all), m_table(*table), m_rows(std::move(rows)) {}
 
-    [[nodiscard]] int rowCount(const QModelIndex& /*parent*/ = {}) const override { return m_count; }
+    [[nodiscard]] int rowCount(const QModelIndex& /*parent*/ = {}) const override {
+        return static_cast<int>(m_rows.size());
+    }
     [[nodiscard]] int columnCount(const QModelIndex& /*parent*/ = {}) const override { return m_all.columnCount(); }
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
-        QVariant value = m_all.index(m_first + index.row(), index.column()).data(role);
+        QVariant value = m_all.index(m_rows.value(index.row(), -1), index.column()).data(role);
         switch (value.typeId()) {
         case QMetaType::QString: return withoutFolders(value.toString());
         case QMetaType::QIcon: return {};
@@ -55,7 +57,8 @@ public:
     }
     /// Its colour, since an icon would be a bitmap. Invalid for a cell without one.
     [[nodiscard]] QColor swatchAt(const QModelIndex& index) const {
-        const auto icon = m_all.index(m_first + index.row(), index.column()).data(Qt::DecorationRole).value<QIcon>();
+        const auto icon =
+            m_all.index(m_rows.value(index.row(), -1), index.column()).data(Qt::DecorationRole).value<QIcon>();
         return icon.isNull() ? QColor() : inColorsOf(m_table.palette(), icon.pixmap(1).toImage().pixelColor(0, 0));
     }
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
@@ -65,8 +68,7 @@ public:
 private:
     const QAbstractItemModel& m_all;
     const QWidget& m_table;
-    int m_first;
-    int m_count;
+    QList<int> m_rows;
 };
 
 namespace {
@@ -82,9 +84,7 @@ QStaticText wrappedName(const QModelIndex& index, const QFont& font, int columnP
     QString name = metrics.elidedText(index.data().toString(), Qt::ElideMiddle, 6 * width);
     if (metrics.horizontalAdvance(name) > width) {
         // A word joiner keeps a unit whole.
-        name = breakable(name)
-                   .replace(QStringLiteral("/s"), QStringLiteral("/\u2060s"))
-                   .replace(QStringLiteral("(\u200B"), QStringLiteral("("));
+        name = withLongWordsBreakable(name, metrics, width).replace(QStringLiteral("/s"), QStringLiteral("/\u2060s"));
     }
     return laidOut(name, font, width);
 }
@@ -125,14 +125,20 @@ void FigureTable::arrange(const TableChoice& choice, int widthPixels) {
         first = std::clamp(m_shown.currentIndex().row() - (count / 2), 0, allRows - count);
         m_markedRow = std::max(0, m_shown.currentIndex().row() - first);
     }
-    m_rows = new RowRange(*m_shown.model(), first, count, this);
+    QList<int> rows = choice.leadingRows.mid(0, count);
+    for (int row = first; rows.size() < count; ++row) {
+        if (!rows.contains(row)) {
+            rows << row;
+        }
+    }
+    m_rows = new RowRange(*m_shown.model(), rows, this);
     m_widthPixels = widthPixels;
 
-    std::vector<Column> columns = measureColumns();
+    std::vector<Column> columns = measureColumns(choice.takesHiddenColumns);
     if (choice.keepsAllColumns && std::transform_reduce(columns.begin(), columns.end(), 0, std::plus(),
                                                         std::mem_fn(&Column::widthPixels)) > widthPixels) {
         m_wrapsCells = true;
-        columns = measureColumns();
+        columns = measureColumns(choice.takesHiddenColumns);
     }
     shareOutColumns(columns, choice);
     setMinimumHeight(heightOfRows(std::min(count, choice.isExcerpt ? 11 : 4)));
@@ -146,7 +152,9 @@ void FigureTable::shareOutColumns(const std::vector<Column>& columns, const Tabl
     std::vector<Column> others(columns.begin() + 1, columns.end());
     std::ranges::stable_sort(others, {}, [&choice](const Column& column) {
         const qsizetype rank = choice.mainColumns.indexOf(column.number);
-        return rank < 0 ? choice.mainColumns.size() : rank;
+        // The first of them is what the table is for.
+        return std::pair(column.isConstant && rank != 0 && !choice.keepsAllColumns,
+                         rank < 0 ? choice.mainColumns.size() : rank);
     });
     if (choice.hasEqualColumns && !others.empty()) {
         const int widest = std::ranges::max(others, {}, &Column::widthPixels).widthPixels;
@@ -202,7 +210,7 @@ int FigureTable::cellWidth(const QModelIndex& index) const {
     return std::max(qCeil(laidOut(aWordToALine(text), font()).size().width()) + (3 * cellPadPixels), whole / 4);
 }
 
-std::vector<FigureTable::Column> FigureTable::measureColumns() const {
+std::vector<FigureTable::Column> FigureTable::measureColumns(bool takesHidden) const {
     const auto widthOf = [this](const QString& heading) {
         return qCeil(laidOut(heading, headingFont()).size().width()) + (3 * cellPadPixels);
     };
@@ -210,10 +218,12 @@ std::vector<FigureTable::Column> FigureTable::measureColumns() const {
     for (int place = 0; place < m_rows->columnCount(); ++place) {
         const int number = m_shown.horizontalHeader()->logicalIndex(place);
         int cells = 0;
+        QSet<QString> texts;
         for (int row = 0; row < m_rows->rowCount(); ++row) {
             cells = std::max(cells, cellWidth(m_rows->index(row, number)));
+            texts << m_rows->index(row, number).data().toString();
         }
-        if (m_shown.isColumnHidden(number) || cells == 0) {
+        if ((m_shown.isColumnHidden(number) && !takesHidden) || cells == 0 || texts == QSet{QStringLiteral("-")}) {
             continue;
         }
         const QString heading = headingOf(*m_rows, number);
@@ -223,7 +233,8 @@ std::vector<FigureTable::Column> FigureTable::measureColumns() const {
             // For the marks that stand beside a line's figures.
             cells += inLines(this, 0.9);
         }
-        columns.push_back({number, std::min(cells, m_widthPixels * 9 / 20), wanted});
+        columns.push_back(
+            {number, std::min(cells, m_widthPixels * 9 / 20), texts.size() == 1 && m_rows->rowCount() > 1, wanted});
     }
     return columns;
 }
@@ -260,13 +271,22 @@ int FigureTable::headingHeight(const Block& block) const {
     return qCeil(highest) + (2 * cellPadPixels);
 }
 
+bool FigureTable::isWrapped(const Block& block, const Column& column, int row) const {
+    if (m_markedRow >= 0 || &column == block.data()) {
+        return m_markedRow < 0;
+    }
+    const QModelIndex index = m_rows->index(row, column.number);
+    const int room = column.widthPixels - indentOf(column.number) - (2 * cellPadPixels);
+    return !sideOf(column.number) && fontMetrics().horizontalAdvance(index.data().toString()) > room;
+}
+
 int FigureTable::rowHeight(const Block& block, int row) const {
     if (m_markedRow >= 0) {
         return m_shown.verticalHeader()->defaultSectionSize();
     }
     double highest = 0;
     for (const Column& column : block) {
-        if (&column == block.data() || wrapsColumn(column.number)) {
+        if (isWrapped(block, column, row)) {
             highest = std::max(
                 highest, wrappedName(m_rows->index(row, column.number), font(), column.widthPixels).size().height());
         }
@@ -338,8 +358,7 @@ void FigureTable::paintRow(QPainter& painter, const Block& block, int row, int t
         const QModelIndex index = m_rows->index(row, column.number);
         option.rect.moveLeft(option.rect.right() + 1);
         option.rect.setWidth(column.widthPixels);
-        const bool wraps = wrapsColumn(column.number) && index.data().toString().contains(u' ');
-        if ((&column != block.data() && !wraps) || m_markedRow >= 0) {
+        if (!isWrapped(block, column, row)) {
             paintCell(painter, option, index);
             continue;
         }

@@ -10,13 +10,16 @@ namespace warpfit::ui {
 class RowRange;
 
 struct TableChoice {
-    /// Where not all columns fit, the first and then these come before the others.
+    /// Where not all columns fit, the first and then these come before the others, and those that say the
+    /// same in every row come last.
     QList<int> mainColumns;
     /// Cells wrap to that end, and columns that still do not fit follow below, beside the first again.
     bool keepsAllColumns = false;
     bool hasEqualColumns = false; ///< After the first, so that their bars have one scale.
     bool isExcerpt = false;
+    bool takesHiddenColumns = false; ///< For a table that hides them only for lack of room.
     int mostRows = 15;
+    QList<int> leadingRows;
 };
 
 /// Some rows of a table, set for the width of a figure and in its colours.
@@ -34,13 +37,14 @@ private:
     struct Column {
         int number = 0;
         int widthPixels = 0;
+        bool isConstant = false;
         int wantedPixels = 0; ///< With its heading on one line, and its bars if it has any.
     };
     using Block = std::vector<Column>;
 
     [[nodiscard]] QStyleOptionViewItem cellOption() const;
     [[nodiscard]] QFont headingFont() const;
-    [[nodiscard]] std::vector<Column> measureColumns() const;
+    [[nodiscard]] std::vector<Column> measureColumns(bool takesHidden) const;
     void shareOutColumns(const std::vector<Column>& columns, const TableChoice& choice);
     /// Only plain text, which stands on the left.
     [[nodiscard]] bool wrapsColumn(int column) const { return m_wrapsCells && !sideOf(column); }
@@ -50,6 +54,8 @@ private:
     [[nodiscard]] Qt::Alignment sideOf(int column) const;
     void fillWidth(Block& block, int widthPixels) const;
     [[nodiscard]] int headingHeight(const Block& block) const;
+    /// Then the table sets its text, and not the view's delegate.
+    [[nodiscard]] bool isWrapped(const Block& block, const Column& column, int row) const;
     [[nodiscard]] int rowHeight(const Block& block, int row) const;
     [[nodiscard]] int heightOfRows(int count) const;
     [[nodiscard]] int firstOfRows(int count) const;

@@ -68,7 +68,10 @@ void settleLayouts() {
 QString withoutFolders(QString text) {
     static const QRegularExpression folders(
         QStringLiteral(R"((?<![^\s("'=])(?:/|[A-Za-z]:[/\\])(?:[^\s/\\*](?:[^/\\\n:,;]*[^\s/\\:,;(])?[/\\])+)"));
-    return text.remove(folders);
+    // A path that is not absolute is told from "GB/s" by the file's suffix.
+    static const QRegularExpression relativeFolders(
+        QStringLiteral(R"((?<![^\s("'=])(?:[\w.~+@-]+/)+(?=[\w.+@-]*\w\.[A-Za-z]))"));
+    return text.remove(folders).remove(relativeFolders);
 }
 
 PictureFormat pictureFormatOf(const std::filesystem::path& path) {

@@ -27,10 +27,6 @@ void Page::adoptCharts() {
     }
 }
 
-void Page::uncover() {
-    m_cover->uncover();
-}
-
 std::vector<Subject> Page::subjects() {
     std::vector<Subject> all{
         subjectOf(objectName(), tr("The whole page"), [this](Figure& figure) { compose(figure); })};
@@ -45,6 +41,12 @@ std::vector<Subject> Page::subjects() {
 
 Subject Page::subjectOf(const QString& name, const QString& label, const std::function<void(Figure&)>& composeBody) {
     return {name, label, [this, composeBody](Figure& figure) {
+                for (const FileKind kind : {FileKind::Code, FileKind::Profile}) {
+                    const OpenSet& set = workbench().workload().set(kind);
+                    for (const FileSetPointer& files : {set.files, set.earlier}) {
+                        figure.hideFoldersOf(files ? files->workload.sources : std::vector<FileSource>());
+                    }
+                }
                 head(figure);
                 for (const Banner* banner : findChildren<Banner*>()) {
                     if (banner->isPictured() && banner->isVisibleTo(this)) {

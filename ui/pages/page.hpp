@@ -39,6 +39,8 @@ public:
 
     /// The page as a picture, under its own name, and then each of its parts.
     [[nodiscard]] virtual std::vector<Subject> subjects();
+    /// Opens the panel that has the subject of that name, if it is in one.
+    virtual void reveal(const QString& /*name*/) {}
     /// With no name, the dialog opens on the page, or on the chart that fills it.
     void exportPicture(const QString& name);
     void copyPicture(const QString& name);
@@ -52,8 +54,7 @@ protected:
 
     /// Lets its charts fill the page and be exported. Call it once, when they are all there.
     void adoptCharts();
-    /// Puts a chart that fills the page back.
-    void uncover();
+    [[nodiscard]] PageCover& cover() const { return *m_cover; }
     /// With the page's heading and warnings.
     Subject subjectOf(const QString& name, const QString& label, const std::function<void(Figure&)>& composeBody);
     /// Gives the heading of the page's picture, and of each of its parts'.

@@ -180,8 +180,13 @@ void Workbench::setTuning(const Device& device, std::shared_ptr<const Tuning> tu
         const Kernel& tuned = m_tuning->asWritten.kernel;
         const std::string name =
             headingName(tuned, m_kernel && m_kernel->kernel.name == tuned.name ? kernelName() : "");
-        push(tr("kernel"), {.launch = m_tuning->launch,
-                            .kernel = OpenKernel{tuned, m_tuning->launch, file, nullptr, name, m_tunedCapability}});
+        OpenKernel open{tuned, m_tuning->launch, file, nullptr, name, m_tunedCapability};
+        // While the source gives what the open build has, that build's code stands for other GPUs.
+        if (m_kernel && m_kernel->kernel.symbol == tuned.symbol && m_kernel->kernel.registers == tuned.registers &&
+            m_kernel->kernel.staticSharedBytes == tuned.staticSharedBytes) {
+            open.code = m_kernel->code;
+        }
+        push(tr("kernel"), {.launch = m_tuning->launch, .kernel = open});
     }
     emit tuningChanged();
     emit changed();

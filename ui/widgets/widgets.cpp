@@ -266,15 +266,14 @@ QString breakable(const QString& name) {
     return text;
 }
 
-void wrapLongNames(QLabel& label, int widthPixels) {
-    QStringList words = label.text().split(u' ');
+QString withLongWordsBreakable(const QString& text, const QFontMetrics& metrics, int widthPixels) {
+    QStringList words = text.split(u' ');
     for (QString& word : words) {
-        if (label.fontMetrics().size(0, word).width() > widthPixels) {
+        if (metrics.size(0, word).width() > widthPixels) {
             word = breakable(word);
         }
     }
-    label.setText(words.join(u' '));
-    label.setMinimumWidth(std::max(label.minimumWidth(), 1));
+    return words.join(u' ');
 }
 
 int inLines(const QWidget* widget, double lines) {

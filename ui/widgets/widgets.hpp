@@ -5,6 +5,7 @@
 #include <QString>
 
 class QAction;
+class QFontMetrics;
 class QLabel;
 class QLineEdit;
 class QSplitter;
@@ -64,8 +65,8 @@ QSplitter* splitterOf(Qt::Orientation orientation, const char* name, QWidget* fi
 /// With places to break a long name at, since a label breaks lines only between words.
 QString breakable(const QString& name);
 
-/// Lets a label break the names that are wider than that.
-void wrapLongNames(QLabel& label, int widthPixels);
+/// Only the words that are wider than that are breakable().
+QString withLongWordsBreakable(const QString& text, const QFontMetrics& metrics, int widthPixels);
 
 /// A size that follows the font, so that layouts hold with larger text.
 int inLines(const QWidget* widget, double lines);

@@ -219,6 +219,7 @@ Subject MainWindow::subjectNamed(const std::optional<std::string>& name) {
             names.push_back(subject.name.toStdString());
             if (subject.name == (name ? qs(*name) : m_pages->currentPage()->objectName())) {
                 m_pages->bringToFront(page);
+                page->reveal(subject.name);
                 return subject;
             }
         }

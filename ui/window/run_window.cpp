@@ -45,8 +45,8 @@ int runWindow(WindowRequest request, char* programName) {
     const QApplication application(argumentCount, &programName);
     setUpApplication();
     const bool hasOwnSize = request.size.has_value();
-    request.greetsNewcomer =
-        request.files.empty() && !request.namesDevice() && !request.page && request.givenInputs.empty();
+    request.greetsNewcomer = request.files.empty() && !request.namesDevice() && !request.page &&
+                             request.givenInputs.empty() && request.comparedDevices.empty();
     auto window = std::make_unique<MainWindow>(std::move(request));
     if (!hasOwnSize) {
         fitToScreen(*window);
@@ -92,12 +92,17 @@ void saveScreenshot(WindowRequest request, const std::optional<FigureRequest>& f
         writeFile(path, renderPicture(window, format));
         return;
     }
-    const Subject subject = window.subjectNamed(figure->name);
-    // A page that has just come to the front may have work to do.
+    // The page that this brings to the front may have work to do.
+    std::ignore = window.subjectNamed(figure->name);
     if (!window.isSettled()) {
         QApplication::exec();
     }
     settleLayouts();
+    const Subject subject = window.subjectNamed(figure->name);
+    if (!subject.isOffered) {
+        throw InputError("--figure: " + subject.name.toStdString() +
+                         " has nothing to show for these files and options");
+    }
     const auto made = Figure::of(subject, figure->style);
     writeFile(path, renderPicture(*made, format, made->paper()));
 }

@@ -123,7 +123,7 @@ void ComparePage::head(Figure& figure) {
     }
     std::set<std::string> origins;
     for (const DeviceGroup& column : columns()) {
-        origins.insert(sourceLabel(column.device));
+        origins.insert(column.device.source() == DeviceSource::File ? "opened files" : sourceLabel(column.device));
     }
     figure.setHeading(ownHeader(), tr("Source: %1. %2")
                                        .arg(qs(listInWords(std::vector(origins.begin(), origins.end()))),
@@ -140,13 +140,20 @@ void ComparePage::compose(Figure& figure) {
     if (!workbench().fleet()) {
         m_charts->compose(figure);
     }
+    composeTable(figure);
+}
+
+void ComparePage::composeTable(Figure& figure) const {
     figure.addTable(*m_table, {.keepsAllColumns = true});
+    if (columns().size() > 1) {
+        figure.addNote(tr("Shaded cells differ from the first GPU's, and ratios are to it."));
+    }
 }
 
 std::vector<Subject> ComparePage::subjects() {
     std::vector<Subject> all = Page::subjects();
-    all.push_back(subjectOf(QStringLiteral("table"), tr("The table"),
-                            [this](Figure& figure) { figure.addTable(*m_table, {.keepsAllColumns = true}); }));
+    all.push_back(
+        subjectOf(QStringLiteral("table"), tr("The table"), [this](Figure& figure) { composeTable(figure); }));
     all.back().isOffered = !columns().empty();
     return all;
 }

@@ -38,6 +38,7 @@ private:
     QLayout* createToolRow();
     QWidget* createEmptyPage();
     QWidget* createContents();
+    void composeTable(Figure& figure) const;
     void showCharts();
     void shareWidth();
     /// Of the rows that the table shows. It may run on another thread.

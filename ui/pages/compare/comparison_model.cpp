@@ -61,6 +61,13 @@ void ComparisonModel::setComparison(ComparisonPointer comparison) {
     for (const DeviceGroup& column : m_comparison->columns) {
         m_titles << shortNameOf(column) + u'\n' + originOfColumn(column);
     }
+    // A host with several configurations gives each the same words.
+    const QStringList plain = m_titles;
+    for (qsizetype column = 1; column < plain.size(); ++column) {
+        if (plain.count(plain[column]) > 1) {
+            m_titles[column].replace(u'\n', QStringLiteral(" #%1\n").arg(column));
+        }
+    }
     endResetModel();
 }
 

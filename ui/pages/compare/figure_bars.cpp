@@ -65,7 +65,7 @@ bool FigureBars::hasRoomForNames() const {
 Plot FigureBars::plot() const {
     const int count = static_cast<int>(m_bars.size());
     const double most = std::max(1.0, lengthOfBar(std::ranges::max(m_bars, {}, lengthOfBar)));
-    Plot plot{.x = {.whole = {0, most}, .interval = most, .narrowest = most / 1000, .kind = Scale::Kind::Unlabelled},
+    Plot plot{.x = {.whole = {0, most}, .interval = most, .narrowest = most / 1000, .kind = Scale::Kind::Lengths},
               .y = {.whole = {-0.5, count - 0.5}, .kind = Scale::Kind::Names},
               .hasGrid = false,
               .marginLines = {hasRoomForNames() ? widest(nameOfBar) + 1 : 0.6, barTopLines,
@@ -85,7 +85,7 @@ void FigureBars::paintMarks(QPainter& painter) const {
     painter.setFont(scaledFont(font(), 0.88));
     for (int number = 0; number < std::ssize(m_bars); ++number) {
         const Bar& bar = m_bars[number];
-        const QPointF end = positionOf(std::clamp(lengthOfBar(bar), shownX().least, shownX().most), placeOf(number));
+        const QPointF end = positionOf(std::min(lengthOfBar(bar), shownX().most), placeOf(number));
         painter.setPen(bar.figure ? palette().color(QPalette::Text) : mutedText(palette()));
         paintLabel(painter, end + QPointF(5, 0), Qt::AlignLeft,
                    (lengthOfBar(bar) > shownX().most ? QStringLiteral("→ ") : QString()) + figureText(bar));

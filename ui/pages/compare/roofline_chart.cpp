@@ -65,8 +65,8 @@ Plot RooflineChart::plot() const {
             plot.legend.push_back({roof.name, {}, plot.lines.back().pen});
         }
     }
-    if (standsAlone() || width() > inLines(this, 28)) {
-        plot.legend.push_back({tr("slope: memory-bound")});
+    if (standsAlone() || width() > inLines(this, 32)) {
+        plot.legend.push_back({tr("left of a dot: memory-bound")});
     }
     if (!m_leftOut.isEmpty()) {
         plot.legend.push_back({tr("Rate or bandwidth unknown: %1").arg(m_leftOut.join(QStringLiteral(", ")))});

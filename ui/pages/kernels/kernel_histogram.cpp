@@ -95,16 +95,19 @@ void KernelHistogram::keyPressEvent(QKeyEvent* event) {
 Plot KernelHistogram::plot() const {
     const bool hasRoomForWords = width() > inLines(this, 6.2 * occupancyBins);
     Plot plot{.x = {.whole = {-0.5, occupancyBins - 0.5}, .kind = Scale::Kind::Names},
-              .y = {.narrowest = 1, .kind = Scale::Kind::Unlabelled},
+              .y = {.narrowest = 1, .kind = Scale::Kind::Lengths},
               .direction = Qt::Vertical,
               .hasGrid = false,
               .marginLines = {0.4, 2.9, 0.4, 1.5}};
     if (!hasRoomForWords) {
-        plot.x.title = tr("Occupancy, up to (%). 0 cannot launch");
+        plot.x.title = tr("Occupancy in %, up to");
     }
     for (int bin = 0; bin < occupancyBins; ++bin) {
         plot.x.names << (hasRoomForWords ? binLabel(bin) : QString::number(100.0 * bin / (occupancyBins - 1)));
         plot.y.whole.most = std::max<double>(plot.y.whole.most, count(bin));
+    }
+    if (!hasRoomForWords) {
+        plot.x.names.front() = tr("fails");
     }
     for (const Limiter limiter : allLimiters) {
         BarPart part{limiterColor(limiter)};
@@ -133,7 +136,7 @@ void KernelHistogram::paintAreas(QPainter& painter) const {
 void KernelHistogram::paintMarks(QPainter& painter) const {
     painter.setFont(scaledFont(font(), 0.9));
     for (int bin = 0; bin < occupancyBins; ++bin) {
-        const QPointF top = positionOf(bin, std::clamp<double>(count(bin), shownY().least, shownY().most));
+        const QPointF top = positionOf(bin, std::min<double>(count(bin), shownY().most));
         painter.setPen(count(bin) > 0 ? palette().color(QPalette::Text) : mutedText(palette()));
         paintLabel(painter, top - QPointF(0, inLines(this, 0.6)), Qt::AlignHCenter,
                    (count(bin) > shownY().most ? QStringLiteral("↑ ") : QString()) + qs(formatCount(count(bin))));

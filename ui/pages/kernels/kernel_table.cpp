@@ -182,7 +182,7 @@ void KernelTable::clearFilters() {
     }
 }
 
-void KernelTable::compose(Figure& figure) const {
+QString KernelTable::filterText() const {
     if (const auto& rows = m_model->allRows(); rows && m_model->rowCount() != std::ssize(rows->rows())) {
         QStringList conditions;
         if (!m_search->text().trimmed().isEmpty()) {
@@ -196,8 +196,12 @@ void KernelTable::compose(Figure& figure) const {
         if (m_histogram->chosenBin()) {
             conditions << tr("the marked bar");
         }
-        figure.addText(tr("%1, filtered by %2").arg(m_count->text(), conditions.join(tr(" and "))));
+        return tr("%1, filtered by %2.").arg(m_count->text(), conditions.join(tr(" and ")));
     }
+    return {};
+}
+
+void KernelTable::compose(Figure& figure) const {
     figure.addRow({{m_histogram->forFigure(/*standsAlone=*/false)}});
     QList<int> mainColumns{KernelModel::ChangeColumn, KernelModel::variantColumn()};
     for (const std::string_view key : {"occupancy", "registers", "limiters", "threads"}) {
@@ -206,7 +210,22 @@ void KernelTable::compose(Figure& figure) const {
                                         KernelModel::fields().begin());
     }
     mainColumns.move(2, 0);
-    figure.addTable(*m_view, {mainColumns});
+    TableChoice choice{mainColumns};
+    if (m_model->allRows() && m_model->allRows()->diff()) {
+        std::int64_t changed = 0;
+        QList<int> others;
+        for (int row = 0; row < m_model->rowCount(); ++row) {
+            if (const KernelChange* change = m_model->rowAt(row)->change) {
+                (change->losesOccupancy || change->spillsMore ? choice.leadingRows : others) << row;
+                ++changed;
+            }
+        }
+        choice.leadingRows << others;
+        figure.addText(changed == 0
+                           ? tr("None of these has changed.")
+                           : tr("%1 changed. What got worse comes first.").arg(qs(formatCount(changed, "kernel"))));
+    }
+    figure.addTable(*m_view, choice);
 }
 
 void KernelTable::applyFilter() {

@@ -25,6 +25,8 @@ public:
 
     void setRows(const KernelRowsPointer& rows);
     void clearFilters();
+    /// Empty while every kernel shows.
+    [[nodiscard]] QString filterText() const;
     void compose(Figure& figure) const;
     [[nodiscard]] const KernelModel& model() const { return *m_model; }
 

@@ -158,7 +158,8 @@ void KernelsPage::head(Figure& figure) {
         const Device* device = rows->list()->commonDevice();
         figure.setHeading(device != nullptr ? tr("Kernels on %1").arg(qs(labelledName(*device)))
                                             : tr("Kernels on their own architectures"),
-                          m_title->text());
+                          tr("%1. %2").arg(m_title->text(), m_launchRow->assumptionText()));
+        figure.addText(m_table->filterText());
     }
 }
 

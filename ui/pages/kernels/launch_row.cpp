@@ -3,6 +3,7 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "warpfit/support/numbers.hpp"
 
 #include <QCheckBox>
 #include <QLabel>
@@ -51,6 +52,15 @@ LaunchChoice LaunchRow::choice() const {
         choice.overrides.push_back(Input::Threads);
     }
     return choice;
+}
+
+QString LaunchRow::assumptionText() const {
+    const QString shared = m_dynamicShared->value() > 0 ? qs(formatExactBytes(m_dynamicShared->value())) : tr("no");
+    return (m_threadsForAll->isChecked()
+                ? tr("Assumed: %1 threads per block for all kernels, and %2 dynamic shared memory where none is "
+                     "recorded.")
+                : tr("Assumed where not recorded: %1 threads per block, and %2 dynamic shared memory."))
+        .arg(QString::number(m_threads->value()), shared);
 }
 
 bool LaunchRow::showsAllCode() const {

@@ -19,6 +19,8 @@ public:
     /// Takes the block size and dynamic shared memory of the command line.
     void takeLaunch(const Launch& launch, const std::vector<Input>& given);
     [[nodiscard]] LaunchChoice choice() const;
+    /// What it assumes, as a sentence.
+    [[nodiscard]] QString assumptionText() const;
     [[nodiscard]] bool showsAllCode() const;
 
 signals:

@@ -119,13 +119,14 @@ void AcrossPanel::createActions() {
     }
 }
 
-void AcrossPanel::compose(Figure& figure) {
-    refresh();
+void AcrossPanel::compose(Figure& figure) const {
     const QString kernel = qs(workbench().kernelName());
     figure.setHeading(kernel.isEmpty() ? tr("Occupancy across GPUs") : tr("Occupancy of %1 across GPUs").arg(kernel),
                       caption());
-    figure.addTable(*m_table,
-                    {.keepsAllColumns = true, .hasEqualColumns = subject() != Subject::Launch, .mostRows = 25});
+    figure.addTable(*m_table, {.keepsAllColumns = true,
+                               .hasEqualColumns = subject() != Subject::Launch,
+                               .takesHiddenColumns = true,
+                               .mostRows = 25});
     figure.addText(footnote());
 }
 
@@ -275,7 +276,7 @@ QString AcrossPanel::caption() const {
     }
     QString launch = qs(describe(workbench().launch()));
     if (!kernel.isEmpty()) {
-        launch = tr("%1, with each GPU's own code (on %2: %3)")
+        launch = tr("%1, from each GPU's own code (on %2: %3)")
                      .arg(kernel, qs(shortName(workbench().device().name())), launch);
     }
     return subject() == Subject::Pinned
@@ -297,6 +298,11 @@ QString AcrossPanel::footnote() const {
                                     : tr("No machine code for this GPU has been read");
         sentences << tr("%1 %2; estimated from the %3 code.")
                          .arg(qs(otherCodeMark), lack, qs(other.target.value_or(Target()).toString()));
+    }
+    if (const auto& open = workbench().kernel();
+        open && subject() != Subject::TritonVariants && workbench().launch().registers != open->compiled.registers) {
+        sentences << tr("Every GPU has the %1 registers that you set, in place of its own code's.")
+                         .arg(workbench().launch().registers);
     }
     if (subject() == Subject::Pinned && workbench().kernel()) {
         sentences << tr("Pinned scenarios keep their own registers on every GPU.");

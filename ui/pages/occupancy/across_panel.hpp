@@ -19,7 +19,7 @@ class AcrossPanel : public WorkbenchView {
 public:
     AcrossPanel(Workbench& workbench, const DeviceTreeModel& devices, QWidget* parent = nullptr);
 
-    void compose(Figure& figure);
+    void compose(Figure& figure) const;
 
 protected:
     void refresh() override;

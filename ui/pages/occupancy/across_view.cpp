@@ -89,7 +89,10 @@ const Table& AcrossView::table() const {
 
 void AcrossView::setTable(Table table, Shape shape) {
     const auto haveOneFrame = [](const Row& one, const Row& other) {
-        return one.front() == other.front() && std::ranges::count(one, "-") == std::ranges::count(other, "-");
+        const auto hasAsMany = [&](const char* text) {
+            return std::ranges::count(one, text) == std::ranges::count(other, text);
+        };
+        return one.front() == other.front() && hasAsMany("-") && hasAsMany("none");
     };
     const bool hasSameFrame = shape == m_shape && table.header == this->table().header &&
                               std::ranges::equal(table.rows, this->table().rows, haveOneFrame);

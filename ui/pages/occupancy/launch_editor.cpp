@@ -184,8 +184,8 @@ void LaunchEditor::summarizeFoldedInputs() {
         }
     }
     const bool open = m_moreAction->isChecked();
-    const QString summary =
-        open || phrases.empty() ? tr("Barriers, cluster, grid and more") : qs(capitalized(joined(phrases, ", ")));
+    const QString summary = open || phrases.empty() ? tr("Barriers, cluster, grid and more")
+                                                    : tr("More: %1").arg(qs(joined(phrases, ", ")));
     m_moreButton->setText((open ? QStringLiteral("▾ ") : QStringLiteral("▸ ")) + summary);
     m_moreButton->setToolTip(plainToolTip(tr("%1 (Ctrl+M)").arg(summary)));
 }

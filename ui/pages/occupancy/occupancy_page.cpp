@@ -1,6 +1,7 @@
 #include "ui/pages/occupancy/occupancy_page.hpp"
 
 #include "ui/charts/chart_grid.hpp"
+#include "ui/charts/page_cover.hpp"
 #include "ui/pages/occupancy/across_panel.hpp"
 #include "ui/pages/occupancy/advice_view.hpp"
 #include "ui/pages/occupancy/answer_row.hpp"
@@ -54,7 +55,7 @@ OccupancyPage::OccupancyPage(const PageContext& context)
         connect(action, &QAction::triggered, this, &Page::wanted);
     }
     for (const QAction* action : m_panels->panelActions() + QList{m_editor->moreAction()}) {
-        connect(action, &QAction::toggled, this, &OccupancyPage::uncover);
+        connect(action, &QAction::toggled, &cover(), &PageCover::uncover);
     }
 }
 
@@ -63,8 +64,9 @@ void OccupancyPage::createLayout() {
     splitter->setSizes({inLines(this, 33), inLines(this, 29)});
     QLayout* pictures = inColumn({new WavePicture(workbench(), this), {splitter, 1}});
     QLayout* lower = inRow({{pictures, 1}, m_panels});
-    setLayout(inColumn({new KernelBar(workbench()), m_answer, m_editor->moreInputs(), m_banner, {lower, 1}},
-                       {2, 6, 0, 0}, 5));
+    auto* kernelBar = new KernelBar(workbench());
+    cover().leaveInSight(kernelBar);
+    setLayout(inColumn({kernelBar, m_answer, m_editor->moreInputs(), m_banner, {lower, 1}}, {2, 6, 0, 0}, 5));
 }
 
 void OccupancyPage::resizeEvent(QResizeEvent* /*event*/) {

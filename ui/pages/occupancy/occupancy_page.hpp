@@ -22,6 +22,7 @@ public:
     [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
     [[nodiscard]] std::vector<FileSource> sources() const override;
     [[nodiscard]] std::vector<Subject> subjects() override;
+    void reveal(const QString& name) override;
 
 protected:
     void head(Figure& figure) override;

@@ -60,7 +60,16 @@ std::vector<Subject> OccupancyPage::subjects() {
                }));
     all.push_back(
         subjectOf(QStringLiteral("across"), tr("Across GPUs"), [this](Figure& figure) { m_across->compose(figure); }));
+    // A closed panel has not read the other GPUs' code.
+    all.back().isOffered = m_across->isVisibleTo(this);
     return all;
+}
+
+void OccupancyPage::reveal(const QString& name) {
+    if (name == u"across" || name == u"bandwidth") {
+        findChild<QAction*>(name == u"across" ? QStringLiteral("showAcross") : QStringLiteral("showMeasure"))
+            ->setChecked(true);
+    }
 }
 
 void OccupancyPage::head(Figure& figure) {

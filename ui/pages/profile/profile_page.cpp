@@ -87,6 +87,7 @@ ProfilePage::ProfilePage(const PageContext& context)
            "The traces of PyTorch and JAX open too, as does the output of Nsight Systems and Nsight Compute."),
         context.openActions + QList{context.recordAction}));
     m_stack->addWidget(createContents());
+    adoptCharts();
     m_banner->setObjectName("profileBanner");
 
     connect(&workload(), &OpenWorkload::profileRowsChanged, this, &ProfilePage::showRows);
@@ -159,14 +160,6 @@ std::vector<FileSource> ProfilePage::sources() const {
     return workload().sources(FileKind::Profile);
 }
 
-std::vector<Subject> ProfilePage::subjects() {
-    std::vector<Subject> all = Page::subjects();
-    all.push_back(subjectOf(QStringLiteral("time"), tr("Where the time goes"),
-                            [this](Figure& figure) { m_view->composePicture(figure); }));
-    all.back().isOffered = m_view->isVisibleTo(this);
-    return all;
-}
-
 void ProfilePage::head(Figure& figure) {
     const ProfileRowsPointer& rows = workload().profileRows();
     if (!rows) {
@@ -174,8 +167,8 @@ void ProfilePage::head(Figure& figure) {
         return;
     }
     figure.setHeading(m_headline->text(), m_source->text());
-    for (const QString& text :
-         {m_otherDevice->text(), rows->diff() ? m_comparison->text() : QString(), m_notes->text()}) {
+    for (const QString& text : {m_otherDevice->text(), rows->diff() ? m_comparison->text() : QString(), m_notes->text(),
+                                m_view->filterText()}) {
         figure.addText(text);
     }
 }

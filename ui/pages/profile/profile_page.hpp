@@ -20,7 +20,6 @@ public:
     [[nodiscard]] QList<QAction*> menuActions(Menu menu) const override;
     [[nodiscard]] std::vector<FileSource> sources() const override;
     [[nodiscard]] QAction* closeAction() const override { return m_close; }
-    [[nodiscard]] std::vector<Subject> subjects() override;
     void head(Figure& figure) override;
     void compose(Figure& figure) override;
 

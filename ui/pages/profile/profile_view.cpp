@@ -62,7 +62,7 @@ void ProfileView::createLayout() {
     QLayout* filterRow = inRow({{m_search, 1}, m_count, showAll, Space(), m_columns});
     QWidget* lower = widgetOf(inColumn({filterRow, {m_table, 1}}, {}, 4));
 
-    QSplitter* upper = splitterOf(Qt::Horizontal, "profileDetailsSplitter", m_picture, m_details);
+    QSplitter* upper = splitterOf(Qt::Horizontal, "profileDetailsSplitter", widgetOf(inColumn({m_picture})), m_details);
     upper->setSizes({inLines(this, 46), inLines(this, 25)});
     QSplitter* both = splitterOf(Qt::Vertical, "profileTableSplitter", upper, lower);
     both->setSizes({inLines(this, 46), inLines(this, 54)});
@@ -128,7 +128,7 @@ void ProfileView::compose(Figure& figure) const {
             tr("Not shown: %1.")
                 .arg(qs(formatCount(static_cast<std::int64_t>(findings.size() - mostFindings), "more finding"))));
     }
-    composePicture(figure);
+    figure.addRow({{m_picture->forFigure(/*standsAlone=*/false), 1, {22, figure.isNarrow() ? 16.0 : 10.0}}});
     QList<int> mainColumns;
     for (const char* key : {"change", "total_ns", "share", "gpu_fill", "before", "calls", "limit"}) {
         mainColumns << ProfileModel::columnOf(key);
@@ -136,10 +136,8 @@ void ProfileView::compose(Figure& figure) const {
     figure.addTable(*m_table, {mainColumns});
 }
 
-void ProfileView::composePicture(Figure& figure) const {
-    auto* picture = new TimePicture;
-    picture->setRows(m_model->allRows(), m_model->shownNumbers());
-    figure.addRow({{picture, 1, {22, figure.isNarrow() ? 16.0 : 9.0}}});
+QString ProfileView::filterText() const {
+    return m_showAll->isEnabled() ? tr("Filtered to %1. The other tiles are faded.").arg(m_count->text()) : QString();
 }
 
 void ProfileView::applyFilter() {

@@ -27,8 +27,8 @@ public:
     /// Another profile starts afresh. The same one keeps its filter and current kernel.
     void setRows(const ProfileRowsPointer& rows);
     void compose(Figure& figure) const;
-    /// Only where the time goes.
-    void composePicture(Figure& figure) const;
+    /// Empty while every kernel shows.
+    [[nodiscard]] QString filterText() const;
 
 signals:
     void launchOpened(const warpfit::KernelSummary& kernel, const warpfit::LaunchSummary& launch);

@@ -9,9 +9,7 @@
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <QHelpEvent>
-#include <QPainter>
-#include <QToolTip>
+#include <QMouseEvent>
 
 #include <algorithm>
 
@@ -19,7 +17,6 @@ namespace warpfit::ui {
 namespace {
 
 constexpr double leastTilePixels = 200;
-constexpr int marginPixels = 7;
 constexpr int paddingPixels = 5;
 constexpr std::size_t longestTileNameBytes = 200;
 
@@ -37,17 +34,14 @@ QStringList nameLines(QString name, const QFontMetrics& metrics, int width, int 
                 lastBreak = fitting;
             }
         }
-        if (lastBreak == 0) {
-            break;
-        }
-        lines << name.left(lastBreak);
-        name.remove(0, lastBreak);
+        lines << name.left(lastBreak > 0 ? lastBreak : fitting);
+        name.remove(0, lines.back().size());
     }
     return lines << metrics.elidedText(name, Qt::ElideMiddle, width);
 }
 
 void paintTileLabel(QPainter& painter, const QRect& room, const QString& share, const QString& name) {
-    constexpr int mostNameLines = 3;
+    constexpr int mostNameLines = 8;
     const QFont plain = painter.font();
     const QFontMetrics metrics(plain);
     const QFont bold = scaledFont(plain, 1, true);
@@ -59,7 +53,9 @@ void paintTileLabel(QPainter& painter, const QRect& room, const QString& share, 
     painter.drawText(baseline, share);
     painter.setFont(plain);
     const int lines = std::min(mostNameLines, (room.height() / metrics.height()) - 1);
-    if (lines > 0 && room.width() >= 4 * metrics.height()) {
+    // A few letters of a name would only puzzle.
+    if (room.width() >= 3 * metrics.height() &&
+        lines * room.width() >= std::min(7 * metrics.height(), metrics.horizontalAdvance(name))) {
         for (const QString& line : nameLines(name, metrics, room.width(), lines)) {
             baseline.ry() += metrics.height();
             painter.drawText(baseline, line);
@@ -69,9 +65,15 @@ void paintTileLabel(QPainter& painter, const QRect& room, const QString& share, 
 
 } // namespace
 
-TimePicture::TimePicture(QWidget* parent) : QWidget(parent) {
-    setObjectName("timePicture");
-    setAccessibleName(tr("Where the time goes"));
+TimePicture::TimePicture() : PlotView(QStringLiteral("timeChart")) {
+    setMinimumSize(inLines(this, 16), inLines(this, 5));
+}
+
+PlotView* TimePicture::twin() const {
+    auto* picture = new TimePicture;
+    picture->m_rows = m_rows;
+    picture->m_isShown = m_isShown;
+    return picture;
 }
 
 void TimePicture::setRows(ProfileRowsPointer rows, const std::vector<int>& shownNumbers) {
@@ -80,31 +82,46 @@ void TimePicture::setRows(ProfileRowsPointer rows, const std::vector<int>& shown
     for (const int number : shownNumbers) {
         m_isShown.at(number) = true;
     }
-    layOutTiles();
-    update();
+    m_tiledPixels = {};
+    replot();
+    redraw();
 }
 
 void TimePicture::setCurrent(int number) {
     m_current = number;
-    update();
+    redraw();
 }
 
-QSize TimePicture::minimumSizeHint() const {
-    return {inLines(this, 16), inLines(this, 5)};
+QString TimePicture::placeholder() const {
+    const bool hasTimes =
+        m_rows && !m_rows->summary()->kernels.empty() && m_rows->summary()->kernels.front().tally.totalNs > 0;
+    return hasTimes ? QString() : tr("This profile has no times to draw.");
 }
 
-QRect TimePicture::tileArea() const {
-    const Legend key = legend();
-    const int top = inLines(this, 1.7) + (isLegendBesideTitle(key) ? 0 : key.size().height() + 2);
-    return rect().adjusted(marginPixels, top, -marginPixels, -marginPixels);
+Plot TimePicture::plot() const {
+    const Scale side{.narrowest = 0.02, .kind = Scale::Kind::Unlabelled};
+    Plot plot{.x = side,
+              .y = side,
+              .direction = Qt::Horizontal | Qt::Vertical,
+              .legend = {{.text = tr("100 % of the GPU filled"), .isOccupancyScale = true}},
+              .marginLines = {0.5, 1.8, 0.5, 0.5}};
+    const auto isUnjudged = [](const KernelSummary& kernel) { return !kernel.gpuFill && kernel.tally.totalNs > 0; };
+    if (std::ranges::any_of(m_rows->summary()->kernels, isUnjudged)) {
+        plot.legend.push_back({tr("unknown"), neutralColor()});
+    }
+    return plot;
 }
 
-void TimePicture::layOutTiles() {
+const std::vector<TimePicture::Tile>& TimePicture::tiles() const {
+    const QSizeF whole = plotArea().size();
+    const QSizeF zoomed(whole.width() / shownX().length(), whole.height() / shownY().length());
+    if (std::exchange(m_tiledPixels, zoomed) == zoomed) {
+        return m_tiles;
+    }
     m_tiles.clear();
     if (!m_rows) {
-        return;
+        return m_tiles;
     }
-    const QRect area = tileArea();
     const auto& kernels = m_rows->summary()->kernels;
     bool hasRest = false;
     for (int number = 0; number < std::ssize(kernels) && kernels[number].tally.totalNs > 0; ++number) {
@@ -113,7 +130,7 @@ void TimePicture::layOutTiles() {
             ++m_tiles.back().count;
         } else {
             m_tiles.push_back({.first = number});
-            hasRest = share * area.width() * area.height() < leastTilePixels;
+            hasRest = share * zoomed.width() * zoomed.height() < leastTilePixels;
         }
         m_tiles.back().totalNs += kernels[number].tally.totalNs;
         m_tiles.back().share += share;
@@ -121,21 +138,27 @@ void TimePicture::layOutTiles() {
     std::vector<double> weights(m_tiles.size());
     std::ranges::transform(m_tiles, weights.begin(),
                            [](const Tile& tile) { return static_cast<double>(tile.totalNs); });
-    const std::vector<QRectF> rects = squarify(weights, area);
+    const std::vector<QRectF> rects = squarify(weights, QRectF(QPointF(), whole));
+    const QTransform toValues(1 / whole.width(), 0, 0, -1 / whole.height(), 0, 1);
     for (std::size_t i = 0; i < rects.size(); ++i) {
-        m_tiles[i].rect = QRect(rects[i].topLeft().toPoint(), rects[i].bottomRight().toPoint() - QPoint(1, 1));
+        m_tiles[i].values = toValues.mapRect(rects[i]);
     }
+    return m_tiles;
+}
+
+QRect TimePicture::placeOf(const Tile& tile) const {
+    return areaBetween(tile.values.topLeft(), tile.values.bottomRight());
 }
 
 QRect TimePicture::tileOf(int number) const {
     const auto found = std::ranges::find_if(
-        m_tiles, [number](const Tile& tile) { return number >= tile.first && number < tile.first + tile.count; });
-    return found != m_tiles.end() ? found->rect : QRect();
+        tiles(), [number](const Tile& tile) { return number >= tile.first && number < tile.first + tile.count; });
+    return found != tiles().end() ? placeOf(*found) : QRect();
 }
 
-const TimePicture::Tile* TimePicture::tileAt(QPoint point) const {
-    const auto found = std::ranges::find_if(m_tiles, [point](const Tile& tile) { return tile.rect.contains(point); });
-    return found != m_tiles.end() ? &*found : nullptr;
+const TimePicture::Tile* TimePicture::tileAt(QPointF value) const {
+    const auto found = std::ranges::find_if(tiles(), [value](const Tile& tile) { return tile.values.contains(value); });
+    return found != tiles().end() ? &*found : nullptr;
 }
 
 const KernelSummary* TimePicture::kernelOf(const Tile& tile) const {
@@ -148,44 +171,22 @@ QString TimePicture::titleOf(const Tile& tile) const {
                                 : formatCount(tile.count, "small kernel"));
 }
 
-QString TimePicture::toolTipOf(const Tile& tile) const {
-    QStringList lines{titleOf(tile),
+QString TimePicture::readoutAt(QPointF value) const {
+    const Tile* found = tileAt(value);
+    if (found == nullptr) {
+        return {};
+    }
+    const Tile& tile = *found;
+    QStringList lines{breakable(titleOf(tile)),
                       tr("%1, %2 of kernel time").arg(qs(formatDuration(tile.totalNs)), qs(shareText(tile.share)))};
     if (const KernelSummary* kernel = kernelOf(tile)) {
         lines << qs(formatCount(kernel->tally.calls, "call")) << tr("Fills the GPU: %1").arg(qs(fillText(*kernel)));
     }
-    return plainToolTip(lines.join(u'\n'));
+    return lines.join(u'\n');
 }
 
 QColor TimePicture::neutralColor() const {
     return blend(palette().color(QPalette::Base), palette().color(QPalette::Active, QPalette::Text), 0.22);
-}
-
-void TimePicture::paintHeading(QPainter& painter) const {
-    const double middle = tileArea().top() / 2.0;
-    painter.setFont(scaledFont(font(), 1, true));
-    painter.setPen(palette().color(QPalette::Text));
-    paintLabel(painter, {marginPixels + 1.0, inLines(this, 0.85) * 1.0}, Qt::AlignLeft, accessibleName());
-    const Legend key = legend();
-    key.paint(painter,
-              isLegendBesideTitle(key)
-                  ? QPoint(width() - marginPixels - key.size().width(), qRound(middle) - (key.size().height() / 2))
-                  : QPoint(marginPixels + 1, inLines(this, 1.6)),
-              palette());
-}
-
-Legend TimePicture::legend() const {
-    std::vector<LegendEntry> entries{{.text = tr("100 % of the GPU filled"), .isOccupancyScale = true}};
-    const auto isUnjudged = [](const KernelSummary& kernel) { return !kernel.gpuFill && kernel.tally.totalNs > 0; };
-    if (m_rows && std::ranges::any_of(m_rows->summary()->kernels, isUnjudged)) {
-        entries.push_back({tr("not known"), neutralColor()});
-    }
-    return {entries, scaledFont(font(), 0.88), width() - (2 * marginPixels)};
-}
-
-bool TimePicture::isLegendBesideTitle(const Legend& key) const {
-    return laidOut(accessibleName(), scaledFont(font(), 1, true)).size().width() + key.size().width() <
-           width() - inLines(this, 2);
 }
 
 void TimePicture::paintTile(QPainter& painter, const Tile& tile) const {
@@ -197,7 +198,10 @@ void TimePicture::paintTile(QPainter& painter, const Tile& tile) const {
         color = blend(palette().color(QPalette::Base), color, 0.15);
         text = blend(color, palette().color(QPalette::Text), 0.45);
     }
-    const QRect face = tile.rect.adjusted(1, 1, -1, -1);
+    const QRect face = placeOf(tile).adjusted(1, 1, -1, -1);
+    if (face.isEmpty()) {
+        return;
+    }
     painter.fillRect(face, color);
     painter.setPen(text);
     painter.setFont(scaledFont(font(), 0.88));
@@ -205,19 +209,12 @@ void TimePicture::paintTile(QPainter& painter, const Tile& tile) const {
                    qs(shareText(tile.share)), titleOf(tile));
 }
 
-void TimePicture::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    paintCard(painter, *this);
-    if (m_tiles.empty()) {
-        painter.setPen(mutedText(palette()));
-        painter.drawText(rect(), Qt::AlignCenter, tr("This profile has no times to draw."));
-        return;
-    }
-    paintHeading(painter);
-    for (const Tile& tile : m_tiles) {
+void TimePicture::paintMarks(QPainter& painter) const {
+    for (const Tile& tile : tiles()) {
         paintTile(painter, tile);
     }
     if (const QRectF current = tileOf(m_current); !current.isEmpty()) {
+        painter.setBrush(Qt::NoBrush);
         // Two rings, so that one stands out on any colour.
         painter.setPen(QPen(palette().base(), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
         painter.drawRect(current.adjusted(2, 2, -2, -2));
@@ -226,31 +223,19 @@ void TimePicture::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
-bool TimePicture::event(QEvent* event) {
-    if (event->type() != QEvent::ToolTip) {
-        return QWidget::event(event);
-    }
-    const auto* help = static_cast<QHelpEvent*>(event);
-    if (const Tile* tile = tileAt(help->pos())) {
-        QToolTip::showText(help->globalPos(), toolTipOf(*tile), this, tile->rect);
-    }
-    return true;
-}
-
-void TimePicture::resizeEvent(QResizeEvent* /*event*/) {
-    layOutTiles();
-}
-
-void TimePicture::mousePressEvent(QMouseEvent* event) {
-    if (const Tile* tile = tileAt(event->position().toPoint())) {
+void TimePicture::click(QPointF value) {
+    if (const Tile* tile = tileAt(value)) {
         emit kernelPicked(tile->first);
     }
 }
 
 void TimePicture::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (const Tile* tile = tileAt(event->position().toPoint()); tile != nullptr && tile->count == 1) {
+    const Tile* tile = plotArea().contains(event->position()) ? tileAt(valueAt(event->position())) : nullptr;
+    if (tile != nullptr && tile->count == 1) {
         emit kernelPicked(tile->first);
         emit kernelActivated();
+    } else {
+        PlotView::mouseDoubleClickEvent(event);
     }
 }
 

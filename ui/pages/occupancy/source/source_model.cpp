@@ -96,7 +96,7 @@ QVariant SourceModel::headerData(int section, Qt::Orientation orientation, int r
         return {};
     }
     if (role == Qt::DisplayRole) {
-        const QString live = m_cliff ? tr("Live · cliff at %1").arg(*m_cliff) : tr("Live");
+        const QString live = m_cliff ? tr("Registers · cliff %1").arg(*m_cliff) : tr("Live registers");
         return QStringList{live, tr("Spills"), tr("Local"), tr("Line"), tr("Source")}.value(section);
     }
     if (role == Qt::ToolTipRole) {
