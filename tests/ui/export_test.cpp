@@ -293,7 +293,7 @@ private slots:
         user.openKernel(kernelNamed(openFile(dataFile("zoo-sm90-cuda12.cubin")).kernels, "hungry"));
         user.typeAndEnter("registersBox", "64");
         const QString words = wordsOf(user, "across");
-        VERIFY_CONTAINS(words, "Every GPU has the 64 registers that you set");
+        VERIFY_CONTAINS(words, "Every GPU has the registers that you set");
         // The panel has no room for it.
         VERIFY_CONTAINS(words, "Warps");
     }

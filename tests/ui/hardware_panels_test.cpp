@@ -126,6 +126,24 @@ private slots:
         QVERIFY(user.launch().threads == 64 && user.launch().dynamicSharedBytes == 0 && !user.launch().grid);
     }
 
+    void aTunedKernelKeepsItsBuildsCodeForOtherGpus() {
+        WindowDriver user;
+        user.dropFiles({dataFile("zoo-zstd.fatbin")});
+        user.clickRow("kernelTable", "hungry");
+        user.press("Return");
+        user.waitUntilSettled();
+        const int built = user.launch().registers;
+        user.openPanel("Tune");
+        user.typeAndEnter("tuneFile", asQString(dataFile("zoo.cu").string()));
+        user.waitUntilSettled();
+        if (user.workbench().tuning()->asWritten.kernel.registers != built) {
+            QSKIP("This compiler gives other code than the build has.");
+        }
+        user.typeAndEnter("deviceSearch", "sm_80");
+        user.waitUntilSettled();
+        VERIFY_CONTAINS(user.text("openKernelRemarks"), "This GPU runs the sm_80 code");
+    }
+
     void anEditedSourceIsTunedAgain() {
         constexpr int patienceMilliseconds = 60'000;
         const auto write = [this](const std::string& size) {

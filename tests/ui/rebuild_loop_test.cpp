@@ -280,7 +280,7 @@ private slots:
         user.typeAndEnter("registersBox", "48");
         pickGpu(user, "A100");
         QCOMPARE(user.launch().registers, 48);
-        VERIFY_CONTAINS(user.text("openKernelRemarks"), "has 64 registers. The page shows the 48 that you set.");
+        VERIFY_CONTAINS(user.text("openKernelRemarks"), "has 64 registers. The page shows the number that you set.");
         user.clickButton("Back to Compiled Values");
         pickGpu(user, "H200");
         QCOMPARE(user.launch().registers, 72);

@@ -45,6 +45,9 @@ public:
     void exportPicture(const QString& name);
     void copyPicture(const QString& name);
 
+    /// Or a new text on one page would have the wrapped labels of every page measured again.
+    [[nodiscard]] bool hasHeightForWidth() const override { return false; }
+
 signals:
     void wanted();
     void sourcesChanged();

@@ -301,8 +301,8 @@ QString AcrossPanel::footnote() const {
     }
     if (const auto& open = workbench().kernel();
         open && subject() != Subject::TritonVariants && workbench().launch().registers != open->compiled.registers) {
-        sentences << tr("Every GPU has the %1 registers that you set, in place of its own code's.")
-                         .arg(workbench().launch().registers);
+        // Without the number, since a new text has the whole window laid out again.
+        sentences << tr("Every GPU has the registers that you set, in place of its own code's.");
     }
     if (subject() == Subject::Pinned && workbench().kernel()) {
         sentences << tr("Pinned scenarios keep their own registers on every GPU.");

@@ -71,7 +71,7 @@ QString codeRemark(const OpenKernel& open, const Device& device, const Launch& l
     if (launch.registers == open.compiled.registers) {
         return remark;
     }
-    return KernelBar::tr("%1 The page shows the %2 that you set.").arg(remark, QString::number(launch.registers));
+    return KernelBar::tr("%1 The page shows the number that you set.").arg(remark);
 }
 
 } // namespace

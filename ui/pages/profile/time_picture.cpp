@@ -21,7 +21,7 @@ constexpr int paddingPixels = 5;
 constexpr std::size_t longestTileNameBytes = 200;
 
 /// Breaks a name, which has no spaces, after punctuation or before a capital. The last line is cut in the middle,
-/// since names differ most at their ends.
+/// since names differ most at their ends. There are none if not even its first word fits.
 QStringList nameLines(QString name, const QFontMetrics& metrics, int width, int mostLines) {
     QStringList lines;
     while (lines.size() + 1 < mostLines && metrics.horizontalAdvance(name) > width) {
@@ -33,6 +33,9 @@ QStringList nameLines(QString name, const QFontMetrics& metrics, int width, int 
             } else if (name.at(fitting).isUpper() && name.at(fitting - 1).isLower()) {
                 lastBreak = fitting;
             }
+        }
+        if (lastBreak == 0 && lines.isEmpty()) {
+            return {};
         }
         lines << name.left(lastBreak > 0 ? lastBreak : fitting);
         name.remove(0, lines.back().size());

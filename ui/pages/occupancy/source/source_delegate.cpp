@@ -96,7 +96,8 @@ void SourceDelegate::paintBar(QPainter& painter, const QStyleOptionViewItem& opt
 }
 
 void SourceDelegate::paintCode(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
-    const QString code = index.data().toString();
+    const QString code =
+        option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, option.rect.width() - sourceCellMargin);
     // Lines of other kernels, and those that made no code, step back.
     const double fading = index.data(SourceModel::HasCodeRole).toBool() ? 0 : 0.3;
     const QFontMetricsF metrics(option.font);
