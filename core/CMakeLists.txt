@@ -53,6 +53,8 @@ add_library(warpfit_core STATIC
     kernel/kernel_origin.cpp
     kernel/library_names.cpp
     kernel/refusal.cpp
+    kernel/replay.cpp
+    kernel/replay_text.cpp
     kernel/target.cpp
     kernel/triton_terms.cpp
     kernel/tuning.cpp
@@ -151,6 +153,7 @@ add_library(warpfit_core STATIC
     record/loaded_code.cpp
     record/recording_file.cpp
     record/unseen_children.cpp
+    replay/replay_session.cpp
     report/across_tables.cpp
     report/analysis_json.cpp
     report/chart_data.cpp

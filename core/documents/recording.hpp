@@ -27,6 +27,7 @@ struct RecordedGroup {
     std::size_t gpu = 0;
     LaunchShape shape; ///< Without what the kernel's code gives.
     CallTally tally;
+    ReplayPointer replay; ///< At most one group of a kernel has one.
 };
 
 /// Processes that used CUDA, by what became of their recording.
@@ -50,7 +51,8 @@ struct Recording {
     std::int64_t skipNs = 0;
     std::optional<std::int64_t> durationNs;
     std::optional<std::int64_t> cuptiVersion;
-    std::optional<std::string> codeFolder; ///< Its name; it lies beside the recording.
+    std::optional<std::string> codeFolder;    ///< Its name; it lies beside the recording.
+    std::optional<std::string> captureFolder; ///< The way to a kept capture, from the recording's folder.
 
     ProcessCounts processes;
     std::int64_t droppedRecords = 0;

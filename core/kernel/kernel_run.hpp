@@ -7,6 +7,10 @@
 
 namespace warpfit {
 
+struct Replay;
+/// Null for a launch that was not chosen for replay.
+using ReplayPointer = std::shared_ptr<const Replay>;
+
 /// The resources and sizes of a launch, as a profiler gives them. What it does not say is absent.
 struct LaunchShape {
     std::optional<Extent> threads;
@@ -36,6 +40,7 @@ struct KernelRun {
     std::optional<double> profilerOccupancy; ///< The profiler's own theoretical figure.
     std::optional<double> achievedOccupancy;
     bool hasCode = false; ///< A build has the kernel. Otherwise all its figures are the profiler's.
+    ReplayPointer replay; ///< Of that shape.
 };
 
 /// Null for a kernel that no profile has.

@@ -67,6 +67,7 @@ struct LaunchGroup {
     CallTally tally;
     double achievedOccupancySum = 0;
     std::int64_t achievedOccupancyCalls = 0;
+    ReplayPointer replay;
 };
 
 struct ProfiledKernel {
