@@ -30,7 +30,9 @@ add_library(warpfit_core STATIC
     device/reading.cpp
     documents/device_json.cpp
     documents/launch_json.cpp
+    documents/recorded_members.cpp
     documents/recording.cpp
+    documents/replay_json.cpp
     documents/scenario_file.cpp
     documents/snapshot.cpp
     documents/verification_file.cpp
@@ -167,6 +169,8 @@ add_library(warpfit_core STATIC
     report/occupancy_report.cpp
     report/profile_report.cpp
     report/readings_csv.cpp
+    report/replay_parts.cpp
+    report/replay_report.cpp
     report/report.cpp
     report/results_report.cpp
     report/runs_on_report.cpp
@@ -211,6 +215,7 @@ add_library(warpfit_core STATIC
     workload/kernel_gate.cpp
     workload/kernel_list.cpp
     workload/open_files.cpp
+    workload/replay_list.cpp
     workload/workload.cpp
     workload/workload_diff.cpp
 )

@@ -1,5 +1,7 @@
 #include "warpfit/documents/recording.hpp"
 
+#include "warpfit/documents/recorded_members.hpp"
+#include "warpfit/documents/replay_json.hpp"
 #include "warpfit/documents/snapshot.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/json_reader.hpp"
@@ -9,15 +11,13 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <map>
 #include <utility>
 
 namespace warpfit {
 namespace {
 
 constexpr int recordingVersion = 2;
-// Sums of many such figures stay far from overflow.
-constexpr std::int64_t largestRecordedFigure = 1'000'000'000'000'000'000;
 constexpr std::int64_t latestUnixMs = 9'000'000'000'000;
 constexpr std::int64_t mostRecordedCalls = 10'000'000'000'000;
 
@@ -49,65 +49,34 @@ JsonValue recordedKernelJson(const RecordedKernel& kernel) {
               {"cluster", orNull(code.cluster, &Extent::toString)},
               {"uses_tensor_memory", code.usesTensorMemory},
               {"is_triton", code.isTriton},
-              {"kept_as", code.file.empty() ? JsonValue() : JsonValue(code.file)}}}};
+              {"kept_as", textOrNull(code.file)}}}};
 }
 
 JsonValue recordedGroupJson(const RecordedGroup& group) {
-    const LaunchShape& shape = group.shape;
-    return {{"kernel", group.kernel},
-            {"gpu", group.gpu},
-            {"grid", orNull(shape.grid, &Extent::toString)},
-            {"threads", orNull(shape.threads, &Extent::toString)},
-            {"cluster", orNull(shape.cluster, &Extent::toString)},
-            {"registers", orNull(shape.registers)},
-            {"static_shared_bytes", shape.staticSharedBytes},
-            {"dynamic_shared_bytes", orNull(shape.dynamicSharedBytes)},
-            {"carveout_percent", orNull(shape.carveoutPercent)},
-            {"multiprocessors", orNull(shape.multiprocessors)},
-            {"calls", group.tally.calls},
-            {"timed_calls", group.tally.timedCalls},
-            {"total_ns", group.tally.totalNs}};
+    JsonValue json{{"kernel", group.kernel}, {"gpu", group.gpu}};
+    json.update(recordedShapeJson(group.shape));
+    json["calls"] = group.tally.calls;
+    json["timed_calls"] = group.tally.timedCalls;
+    json["total_ns"] = group.tally.totalNs;
+    return json;
 }
 
-std::int64_t figureMember(const JsonValue& object, const std::string& key, std::int64_t most = largestRecordedFigure) {
-    const std::int64_t number = integerMember(object, key);
-    if (number < 0 || number > most) {
-        throw InputError(fmt::format("{} is out of range", inQuotes(key)));
-    }
-    return number;
-}
-
-template <typename Integer = int>
-std::optional<Integer> optionalFigure(const JsonValue& object, const std::string& key) {
-    const std::int64_t most = std::min<std::int64_t>(largestRecordedFigure, std::numeric_limits<Integer>::max());
-    return hasMember(object, key) ? std::optional(static_cast<Integer>(figureMember(object, key, most))) : std::nullopt;
-}
-
-std::optional<Extent> optionalExtent(const JsonValue& object, const std::string& key) {
-    return hasMember(object, key) ? std::optional(Extent::parse(textMember(object, key))) : std::nullopt;
-}
-
-/// It is joined to the recording's folder, and must not lead out of that.
-std::optional<std::string> optionalFileName(const JsonValue& object, const std::string& key) {
-    if (!hasMember(object, key)) {
-        return std::nullopt;
-    }
-    std::string name = textMember(object, key);
-    if (contains(name, "/") || name == "..") {
-        throw InputError(fmt::format("{} is a path, and no file name", inQuotes(key)));
-    }
-    return name;
-}
-
-std::vector<std::string> textsMember(const JsonValue& object, const std::string& key) {
-    std::vector<std::string> texts;
-    for (const JsonValue& item : requiredMember(object, key, JsonValue::value_t::array)) {
-        if (!item.is_string()) {
-            throw InputError(fmt::format("an item of {} is no string", inQuotes(key)));
+/// With their replays.
+JsonList recordedKernelList(const Recording& recording) {
+    std::map<std::size_t, std::size_t> replayedGroupsByKernel;
+    for (std::size_t place = 0; place < recording.groups.size(); ++place) {
+        if (const RecordedGroup& group = recording.groups[place]; group.replay) {
+            replayedGroupsByKernel.emplace(group.kernel, place);
         }
-        texts.push_back(item.get<std::string>());
     }
-    return texts;
+    return {"kernels", recording.kernels.size(), [&recording, replayedGroupsByKernel](std::size_t i) {
+                JsonValue json = recordedKernelJson(recording.kernels[i]);
+                if (const auto found = replayedGroupsByKernel.find(i); found != replayedGroupsByKernel.end()) {
+                    json["launch"] = found->second;
+                    json.update(replayJson(*recording.groups[found->second].replay));
+                }
+                return json;
+            }};
 }
 
 RecordedKernel readRecordedKernel(const JsonValue& json) {
@@ -115,10 +84,7 @@ RecordedKernel readRecordedKernel(const JsonValue& json) {
     input_limits::check(kernel.symbol.size(), input_limits::symbolBytes, "bytes in a name");
     if (hasMember(json, "code")) {
         const JsonValue& code = json["code"];
-        const auto flag = [&code](const std::string& key) {
-            return requiredMember(code, key, JsonValue::value_t::boolean).get<bool>();
-        };
-        const bool usesTensorMemory = flag("uses_tensor_memory");
+        const bool usesTensorMemory = flagMember(code, "uses_tensor_memory");
         validate(kernel.code.emplace(
             Kernel{.symbol = kernel.symbol,
                    .file = optionalFileName(code, "kept_as").value_or(""),
@@ -132,7 +98,7 @@ RecordedKernel readRecordedKernel(const JsonValue& json) {
                    .cluster = optionalExtent(code, "cluster"),
                    .usesTensorMemory = usesTensorMemory,
                    .tensorColumns = usesTensorMemory ? std::nullopt : std::optional(0),
-                   .isTriton = flag("is_triton")}));
+                   .isTriton = flagMember(code, "is_triton")}));
     }
     return kernel;
 }
@@ -141,15 +107,35 @@ RecordedGroup readRecordedGroup(const JsonValue& json) {
     const std::int64_t calls = figureMember(json, "calls", mostRecordedCalls);
     return {.kernel = static_cast<std::size_t>(figureMember(json, "kernel")),
             .gpu = static_cast<std::size_t>(figureMember(json, "gpu")),
-            .shape = {.threads = optionalExtent(json, "threads"),
-                      .grid = optionalExtent(json, "grid"),
-                      .cluster = optionalExtent(json, "cluster"),
-                      .registers = optionalFigure(json, "registers"),
-                      .staticSharedBytes = optionalFigure(json, "static_shared_bytes").value_or(0),
-                      .dynamicSharedBytes = optionalFigure(json, "dynamic_shared_bytes"),
-                      .carveoutPercent = optionalFigure(json, "carveout_percent"),
-                      .multiprocessors = optionalFigure(json, "multiprocessors")},
+            .shape = readRecordedShape(json),
             .tally = {calls, figureMember(json, "timed_calls", calls), figureMember(json, "total_ns")}};
+}
+
+/// `json` is the entry of the kernel at that place.
+void attachReplay(const JsonValue& json, std::size_t kernel, Recording& recording) {
+    const auto place = static_cast<std::size_t>(figureMember(json, "launch"));
+    auto replay = std::make_shared<const Replay>(readReplay(json));
+    if (place >= recording.groups.size()) {
+        // The launches come last, so a file that is cut off lacks some.
+        recording.problems.push_back(
+            fmt::format("the replay of {} is left out, as its launch is missing", inQuotes(replay->name)));
+    } else if (recording.groups[place].kernel == kernel) {
+        recording.groups[place].replay = std::move(replay);
+    } else {
+        throw InputError("its launch is another kernel's");
+    }
+}
+
+void readReplays(const JsonValue& kernels, Recording& recording) {
+    for (std::size_t place = 0; place < kernels.size(); ++place) {
+        try {
+            if (hasMember(kernels[place], "variants")) {
+                attachReplay(kernels[place], place, recording);
+            }
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("the replay of kernel {}: {}", place, error.what()));
+        }
+    }
 }
 
 Recording readRecordingHead(const JsonValue& json) {
@@ -164,6 +150,9 @@ Recording readRecordingHead(const JsonValue& json) {
                         .problems = textsMember(json, "problems")};
     if (hasMember(json, "command")) {
         recording.command = textsMember(json, "command");
+    }
+    if (hasMember(json, "capture_folder")) {
+        recording.captureFolder = textMember(json, "capture_folder");
     }
     if (hasMember(json, "exit_status") || hasMember(json, "signal")) {
         recording.end = {optionalFigure(json, "exit_status").value_or(0), optionalFigure(json, "signal").value_or(0)};
@@ -226,16 +215,16 @@ std::string writeRecording(const Recording& recording) {
                                    {"duration_ns", orNull(recording.durationNs)},
                                    {"cupti_version", orNull(recording.cuptiVersion)},
                                    {"code_folder", orNull(recording.codeFolder)},
+                                   {"capture_folder", orNull(recording.captureFolder)},
                                    {"processes", std::move(processes)},
                                    {"dropped_records", recording.droppedRecords},
                                    {"launches_outside", recording.launchesOutside},
                                    {"problems", recording.problems},
                                    {"gpus", std::move(gpus)},
                                    {"snapshot", JsonValue::parse(writeSnapshot(recording.host))}},
-                         {{"kernels", recording.kernels.size(),
-                           [&](std::size_t i) { return recordedKernelJson(recording.kernels[i]); }},
-                          {"launches", recording.groups.size(),
-                           [&](std::size_t i) { return recordedGroupJson(recording.groups[i]); }}}});
+                         {recordedKernelList(recording), {"launches", recording.groups.size(), [&](std::size_t i) {
+                                                              return recordedGroupJson(recording.groups[i]);
+                                                          }}}});
 }
 
 void forEachRecording(Lines lines, const std::function<void(const Recording&)>& visit) {
@@ -272,6 +261,7 @@ void forEachRecording(Lines lines, const std::function<void(const Recording&)>& 
                 throw InputError("a launch names a kernel or GPU that the recording lacks");
             }
         }
+        readReplays(json["kernels"], recording);
         visit(recording);
     };
     forEachJsonObject(

@@ -3,6 +3,7 @@
 #include "warpfit/device/host.hpp"
 #include "warpfit/kernel/kernel.hpp"
 #include "warpfit/profile/profile.hpp"
+#include "warpfit/support/capture_folder.hpp" // IWYU pragma: export
 #include "warpfit/support/lines.hpp"
 
 namespace warpfit {

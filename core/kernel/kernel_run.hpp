@@ -33,7 +33,7 @@ struct LaunchShape {
 
 /// How a profile saw a kernel run.
 struct KernelRun {
-    LaunchShape shape; ///< Of several, the one that took longest.
+    LaunchShape shape; ///< Of several, the one that was replayed, or else took longest.
     std::optional<Device> gpu;
     std::optional<std::int64_t> calls; ///< Absent for a launch that Nsight Compute lists on its own.
     std::optional<std::int64_t> totalNs;

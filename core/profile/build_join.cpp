@@ -1,8 +1,10 @@
 #include "warpfit/profile/build_join.hpp"
 
+#include "warpfit/kernel/measured_run.hpp"
 #include "warpfit/profile/kernel_names.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace warpfit {
 namespace {
@@ -28,6 +30,11 @@ void correctByCode(const Kernel& kernel, LaunchShape& shape) {
     if (kernel.tritonSharedBytes) {
         shape.sharedToleranceBytes = 0;
     }
+}
+
+/// The higher one stands for all of a kernel's shapes.
+auto rankToShow(const LaunchGroup& group) {
+    return std::tuple(group.replay && wasReplayed(*group.replay), group.replay != nullptr, group.tally.totalNs);
 }
 
 } // namespace
@@ -64,13 +71,14 @@ KernelRun runOf(const LaunchGroup& group, const Profile& profile) {
     return {.shape = group.shape,
             .gpu = profile.gpus.at(group.gpu).device,
             .calls = group.tally.calls,
-            .totalNs = group.tally.timeNs()};
+            .totalNs = group.tally.timeNs(),
+            .replay = group.replay};
 }
 
 std::vector<KernelRunPointer> runsOf(std::span<const Kernel> build, const Profile& profile) {
     struct Launches {
         CallTally tally;
-        const LaunchGroup* longest = nullptr;
+        const LaunchGroup* shown = nullptr;
     };
     const BuildIndex index(build);
     std::map<std::size_t, Launches> launchesByPlace;
@@ -79,15 +87,17 @@ std::vector<KernelRunPointer> runsOf(std::span<const Kernel> build, const Profil
             for (const std::size_t place : index.find(kernel.name, group.shape, capabilityOf(group, profile), true)) {
                 Launches& launches = launchesByPlace[place];
                 launches.tally += group.tally;
-                if (launches.longest == nullptr || group.tally.totalNs > launches.longest->tally.totalNs) {
-                    launches.longest = &group;
+                if (launches.shown == nullptr || rankToShow(group) > rankToShow(*launches.shown)) {
+                    launches.shown = &group;
                 }
             }
         }
     }
     std::vector<KernelRunPointer> runs(build.size());
     for (const auto& [place, launches] : launchesByPlace) {
-        KernelRun run = runOf({launches.longest->gpu, launches.longest->shape, launches.tally}, profile);
+        LaunchGroup all = *launches.shown;
+        all.tally = launches.tally;
+        KernelRun run = runOf(all, profile);
         run.hasCode = true;
         correctByCode(build[place], run.shape);
         runs[place] = std::make_shared<const KernelRun>(std::move(run));

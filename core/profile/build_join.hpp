@@ -27,8 +27,8 @@ private:
 /// The group's launches as a run.
 KernelRun runOf(const LaunchGroup& group, const Profile& profile);
 
-/// For each compiled kernel, the calls and time of its launches and the shape that took longest. Null if it did not
-/// run.
+/// For each compiled kernel, the calls and time of its launches and the shape that was replayed, or else took
+/// longest. Null if it did not run.
 std::vector<KernelRunPointer> runsOf(std::span<const Kernel> build, const Profile& profile);
 
 /// Of the GPU that the launches ran on.

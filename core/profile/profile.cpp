@@ -1,5 +1,6 @@
 #include "warpfit/profile/profile.hpp"
 
+#include "warpfit/kernel/measured_run.hpp"
 #include "warpfit/profile/shape_hash.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
@@ -109,6 +110,7 @@ private:
             }
             LaunchGroup& sum = merged.launches[at->second];
             sum.tally += group.tally;
+            sum.offerReplay(group.replay);
             sum.achievedOccupancySum += group.achievedOccupancySum;
             sum.achievedOccupancyCalls += group.achievedOccupancyCalls;
         }
@@ -139,6 +141,12 @@ Activity& Activity::operator+=(const Activity& other) {
         this->*part += std::min(other.*part, std::numeric_limits<std::int64_t>::max() - this->*part);
     }
     return *this;
+}
+
+void LaunchGroup::offerReplay(const ReplayPointer& other) {
+    if (!replay || (other && wasReplayed(*other) && !wasReplayed(*replay))) {
+        replay = other;
+    }
 }
 
 bool RepeatFilter::admits(const Profile& profile) {

@@ -68,6 +68,9 @@ struct LaunchGroup {
     double achievedOccupancySum = 0;
     std::int64_t achievedOccupancyCalls = 0;
     ReplayPointer replay;
+
+    /// Of several, it keeps the first that has times.
+    void offerReplay(const ReplayPointer& other);
 };
 
 struct ProfiledKernel {

@@ -91,10 +91,12 @@ void ProfileRecorder::add(std::int64_t gpuNumber, const RecordedLaunch& launch) 
     }
 }
 
-void ProfileRecorder::addGroup(std::int64_t gpu, const RecordedLaunch& launch, const CallTally& tally) {
+void ProfileRecorder::addGroup(std::int64_t gpu, const RecordedLaunch& launch, const CallTally& tally,
+                               const ReplayPointer& replay) {
     if (LaunchGroup* group = groupOf({kernelNamed(launch.name), gpu, launch.shape}, launch)) {
         gpuNumbered(gpu).tally += tally;
         group->tally += tally;
+        group->offerReplay(replay);
         m_calls += tally.calls;
     } else {
         m_leftOut += tally.calls - 1;

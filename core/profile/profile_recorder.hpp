@@ -15,7 +15,8 @@ public:
     /// Throws InputError past the limits on launches, shapes, names and GPUs.
     void add(std::int64_t gpu, const RecordedLaunch& launch);
     /// For a file whose launches come grouped, with their GPU's activity.
-    void addGroup(std::int64_t gpu, const RecordedLaunch& launch, const CallTally& tally);
+    void addGroup(std::int64_t gpu, const RecordedLaunch& launch, const CallTally& tally,
+                  const ReplayPointer& replay = {});
     void setActivity(std::int64_t gpu, const Activity& activity);
     void setShift(std::int64_t gpu, const GpuShift& shift) { gpuNumbered(gpu).shift = shift; }
     void addCopy(std::int64_t gpu, std::int64_t durationNs);

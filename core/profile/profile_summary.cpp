@@ -125,8 +125,14 @@ public:
                 m_summary.otherDevice = place.device;
             }
         }
+        const auto isReplayedElsewhere = [this](const LaunchGroup& group) {
+            return group.replay && !m_places.at(group.gpu).ranThere;
+        };
         for (const ProfiledKernel& kernel : profile.kernels) {
             m_summary.kernels.push_back(summaryOf(kernel));
+            if (std::ranges::any_of(kernel.launches, isReplayedElsewhere)) {
+                note("What replay measured is left out, as it holds only for the GPU that it ran on.");
+            }
             m_hasRecordedCode = m_hasRecordedCode || (!kernel.launches.empty() &&
                                                       codeAsRecorded(kernel.name, kernel.launches.front()) != nullptr);
         }
@@ -181,6 +187,9 @@ private:
         const Kernel* known = summary.compiled ? &*summary.compiled : codeAsRecorded(name, group);
         if (origin == KernelOrigin::Cuda && known != nullptr && known->isTriton) {
             origin = KernelOrigin::Triton;
+        }
+        if (place.ranThere) {
+            summary.replay = group.replay;
         }
         if (place.ranThere && group.achievedOccupancyCalls > 0) {
             summary.achievedOccupancy = group.achievedOccupancySum / static_cast<double>(group.achievedOccupancyCalls);

@@ -31,7 +31,7 @@ struct LaunchSummary {
     /// The blocks per SM at the two ends of what a rounded shared memory size can be, where they differ.
     std::optional<std::pair<int, int>> blocksPerSmRange;
     std::vector<std::string_view> findings; ///< Their codes.
-    ReplayPointer replay;
+    ReplayPointer replay;                   ///< Null where it is judged on another GPU.
 };
 
 struct KernelSummary {

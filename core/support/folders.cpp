@@ -1,5 +1,6 @@
 #include "warpfit/support/folders.hpp"
 
+#include "warpfit/support/capture_folder.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 
@@ -54,6 +55,10 @@ private:
     void enter(const fs::path& folder) {
         std::error_code error;
         std::error_code ignored;
+        if (fs::is_regular_file(folder / captureMarkerName, ignored)) {
+            m_waiting.push_front(folder / captureRecordingName);
+            return;
+        }
         for (fs::directory_iterator each(folder, error); !error && each != fs::directory_iterator();
              each.increment(error)) {
             input_limits::check(++m_count, input_limits::members, "files");

@@ -12,7 +12,8 @@ struct FolderListing {
     std::vector<std::pair<std::filesystem::path, std::string>> unreadable; ///< Dangling links and closed folders.
 };
 
-/// Follows links, but not those that lead back up. It leaves out .git. Throws InputError and Cancelled.
+/// Follows links, but not those that lead back up. It leaves out .git, and all of a capture but its recording.
+/// Throws InputError and Cancelled.
 FolderListing listFolder(const std::filesystem::path& folder, const std::stop_token& stop = {});
 
 } // namespace warpfit

@@ -3,6 +3,7 @@
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/kernel_chooser.hpp"
 #include "warpfit/kernel/kernel_origin.hpp"
+#include "warpfit/kernel/measured_run.hpp"
 #include "warpfit/kernel/refusal.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
 #include "warpfit/occupancy/fitting_architectures.hpp"
@@ -21,6 +22,10 @@ namespace {
 bool hasCodeFor(const Kernel& kernel, const std::optional<Device>& device) {
     const auto capability = device ? device->capability() : std::nullopt;
     return !capability || !kernel.target || kernel.target->runsOn(*capability);
+}
+
+bool hasTimedVariants(const KernelRunPointer& run) {
+    return run && run->replay && wasReplayed(*run->replay);
 }
 
 /// Why some launches have no row.
@@ -105,8 +110,8 @@ std::size_t findKernel(const KernelList& list, const std::string& name, const st
     return std::ranges::max(rows, {}, [&](std::size_t row) {
         const Kernel& kernel = list.build->kernels[row];
         const KernelRunPointer& run = list.fits[row].run;
-        return std::tuple(kernel.symbol == symbol, hasCodeFor(kernel, device), run ? run->totalNs : std::nullopt,
-                          kernel.target);
+        return std::tuple(kernel.symbol == symbol, hasCodeFor(kernel, device), hasTimedVariants(run),
+                          run && run->replay, run ? run->totalNs : std::nullopt, kernel.target);
     });
 }
 
@@ -137,7 +142,8 @@ ChosenKernel chooseKernel(WorkloadPointer workload, const std::string& name, con
     if (const auto count = std::ranges::count(list->build->kernels, kernel.symbol, &Kernel::symbol); count > 1) {
         chosen.notes.push_back(
             chosen.run && chosen.run->totalNs
-                ? fmt::format("of {} launches with that name, this one took the most time", count)
+                ? fmt::format("of {} launches with that name, this one {}", count,
+                              chosen.run->replay ? "was chosen for replay" : "took the most time")
                 : fmt::format("of {} kernels with that name, this is the one{} in {}; name a file or "
                               "--device for another",
                               count, kernel.target ? " for " + kernel.target->toString() : "", kernel.file));
@@ -156,7 +162,8 @@ std::optional<ChosenKernel> chooseLaunch(const ProfileSummary& summary, const Ke
                         .gpu = summary.gpus.at(launch.gpu).device,
                         .calls = launch.tally.calls,
                         .totalNs = launch.tally.timeNs(),
-                        .hasCode = launch.compiled.has_value()};
+                        .hasCode = launch.compiled.has_value(),
+                        .replay = launch.replay};
     Kernel code = launch.compiled
                       ? *launch.compiled
                       : kernelOfShape(kernel.name, run.gpu ? run.gpu->capability() : std::nullopt, launch.shape);

@@ -19,8 +19,8 @@ struct ChosenKernel {
 std::string withShortNameResolved(const Workload& workload, const std::string& name);
 
 /// The row that a name means, as KernelChooser takes it or as a profile shortens it. One name can stand for several
-/// targets, variants or launches: code that `device` runs comes first, then the most time, then the newest target.
-/// Throws InputError, which lists names to choose from.
+/// targets, variants or launches: code that `device` runs comes first, then a replay, then the most time, then the
+/// newest target. Throws InputError, which lists names to choose from.
 std::size_t findKernel(const KernelList& list, const std::string& name, const std::optional<Device>& device = {});
 
 /// With no `device`, the row is on the one that it was fitted to, else on one with the limit that refused it, else on

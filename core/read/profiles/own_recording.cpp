@@ -1,4 +1,5 @@
 #include "warpfit/documents/recording.hpp"
+#include "warpfit/kernel/replay.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/read/readers.hpp"
 #include "warpfit/support/numbers.hpp"
@@ -110,7 +111,22 @@ void noteScope(const Recording& recording, ProfileRecorder& recorder) {
     }
 }
 
-ProfileRecorder launchesOf(const Recording& recording) {
+/// The replay with its capture folder, if that is at hand.
+ReplayPointer withCaptureFolder(const ReplayPointer& replay, const Recording& recording, const InputFile& input) {
+    if (!replay || replay->captureName.empty() || !recording.captureFolder || input.path.empty()) {
+        return replay;
+    }
+    std::error_code error;
+    auto folder = std::filesystem::canonical(input.path.parent_path() / *recording.captureFolder, error);
+    if (error || !std::filesystem::is_directory(folder / replay->captureName, error)) {
+        return replay;
+    }
+    Replay located = *replay;
+    located.captureFolder = std::move(folder);
+    return std::make_shared<const Replay>(std::move(located));
+}
+
+ProfileRecorder launchesOf(const Recording& recording, const InputFile& input) {
     ProfileRecorder recorder;
     for (std::int64_t place = 0; const RecordedGpu& gpu : recording.gpus) {
         recorder.describeGpu(place, recording.host.devices[gpu.device]);
@@ -129,7 +145,8 @@ ProfileRecorder launchesOf(const Recording& recording) {
             launch.shape.barriers = kernel.code->barriers;
             launch.shape.stackBytes = kernel.code->stackBytes;
         }
-        recorder.addGroup(static_cast<std::int64_t>(group.gpu), launch, group.tally);
+        recorder.addGroup(static_cast<std::int64_t>(group.gpu), launch, group.tally,
+                          withCaptureFolder(group.replay, recording, input));
     }
     return recorder;
 }
@@ -166,7 +183,7 @@ void readOwnRecording(const InputFile& input, Sink& sink) {
         return;
     }
     forEachRecording(input.lines(), [&](const Recording& recording) {
-        ProfileRecorder recorder = launchesOf(recording);
+        ProfileRecorder recorder = launchesOf(recording, input);
         if (const std::string reason = noteLosses(recording, recorder); !reason.empty()) {
             sink.addGap(input.name, "it is not the whole of a run. " + reason);
         }
