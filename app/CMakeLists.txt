@@ -56,7 +56,8 @@ endif()
 
 if(WARPFIT_BUILD_PYTHON)
     nanobind_add_module(warpfit_python STABLE_ABI NB_SUPPRESS_WARNINGS
-        python/arguments.cpp python/module.cpp python/record.cpp python/results.cpp python/sources.cpp)
+        python/arguments.cpp python/module.cpp python/record.cpp python/replay_command.cpp python/results.cpp
+        python/sources.cpp)
     warpfit_compile_options(warpfit_python)
     warpfit_unite_folders(warpfit_python)
     warpfit_link_portably(warpfit_python)

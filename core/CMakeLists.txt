@@ -56,10 +56,12 @@ add_library(warpfit_core STATIC
     kernel/library_names.cpp
     kernel/refusal.cpp
     kernel/replay.cpp
+    kernel/replay_coverage.cpp
     kernel/replay_text.cpp
     kernel/target.cpp
     kernel/triton_terms.cpp
     kernel/tuning.cpp
+    kernel/untimed_advice.cpp
     occupancy/advice.cpp
     occupancy/analysis.cpp
     occupancy/budget.cpp

@@ -1,4 +1,5 @@
 #include "app/python/arguments.hpp"
+#include "app/python/replay_command.hpp"
 #include "app/python/results.hpp"
 #include "app/python/sources.hpp"
 #include "app/python/waiting.hpp"
@@ -6,9 +7,12 @@
 #include "warpfit/gpu/enumerate.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 #include "warpfit/report/profile_report.hpp"
+#include "warpfit/report/replay_report.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
+#include "warpfit/support/files.hpp"
 #include "warpfit/toolkit/nsight_tools.hpp"
+#include "warpfit/toolkit/scratch_folder.hpp"
 #include "warpfit/workload/device_name.hpp"
 #include "warpfit/workload/kernel_choice.hpp"
 
@@ -174,6 +178,58 @@ ProfileResult showProfile(const nb::args& objects, nb::handle deviceName, int to
                      notes);
 }
 
+ReplayResult readReplayResult(const std::filesystem::path& file) {
+    return waitFor([&](const std::stop_token& stop) {
+        const WorkloadPointer workload = openAll({FileSource{file}}, std::nullopt, stop);
+        if (!workload->profile) {
+            throw InputError(displayName(file) + " is no result of replay; to run it, pass the command as a list");
+        }
+        ReplayResult result(replayReport(*summarizeProfile(*workload)));
+        addReadingMessages(workload->build, result);
+        return result;
+    });
+}
+
+/// `isCommand`: the status may be the program's own, and its result then says that it is not the whole of a run.
+ReplayResult replayInto(const std::filesystem::path& file, const nb::list& arguments, bool isCommand) {
+    constexpr int unavailableStatus = 3;
+    const std::size_t stampBefore = changeStamp(file);
+    const int status = runReplay(file, arguments);
+    if (changeStamp(file) != stampBefore && (status == 0 || isCommand)) {
+        if (ReplayResult result = readReplayResult(file); status == 0 || !result.problems.empty()) {
+            return result;
+        }
+    }
+    const std::string message =
+        fmt::format("warpfit-cli replay gave no result ({} {}); its reason is on standard error",
+                    status < 0 ? "signal" : "status", std::abs(status));
+    if (status == unavailableStatus) {
+        throw UnavailableError(message);
+    }
+    throw InputError(message);
+}
+
+ReplayResult showReplay(nb::handle subject, nb::handle kernels, nb::handle code, nb::handle output,
+                        nb::handle keepCapture, nb::handle skipSeconds, nb::handle durationSeconds) {
+    const auto arguments = replayArguments(subject, {kernels, code, keepCapture, skipSeconds, durationSeconds});
+    const auto subjectPath = pathIn(subject);
+    const auto outputPath = pathIn(output);
+    if (!outputPath && !output.is_none()) {
+        refuseType(output, "output must be a path");
+    }
+    if (!arguments) {
+        if (outputPath) {
+            throw InputError("output is for a capture folder, or a command, which is a list such as ['./solver']");
+        }
+        return delivered(readReplayResult(subjectPath.value_or("")));
+    }
+    if (outputPath) {
+        return delivered(replayInto(*outputPath, *arguments, !subjectPath));
+    }
+    const ScratchFolder scratch;
+    return delivered(replayInto(scratch.path() / "replay.json", *arguments, !subjectPath));
+}
+
 void bindErrors(nb::module_& module) {
     const nb::exception<Error> error(module, "Error");
     const nb::exception<InputError> input(module, "InputError", nb::make_tuple(error, nb::handle(PyExc_ValueError)));
@@ -191,7 +247,7 @@ void bindFunctions(nb::module_& module) {
     module.def(
         "occupancy", showOccupancy, "device"_a = nb::none(), nb::kw_only(), "source"_a = nb::none(),
         "kernel"_a = nb::none(), "target_blocks"_a = nb::none(), "explain"_a = false, "launch"_a,
-        "How many blocks of a launch fit on an SM, why, and what to change.\n\n"
+        "How many blocks of a launch fit on an SM, why, and what else would fit.\n\n"
         "The launch is threads=, registers=, static_shared_bytes= and so on, on top of a kernel from kernels(),\n"
         "or of the kernel with that name in a source.");
     module.def("kernels", showKernels, "sources"_a, "device"_a = nb::none(), "launch"_a,
@@ -199,6 +255,11 @@ void bindFunctions(nb::module_& module) {
                "occupancy.");
     module.def("profile", showProfile, "sources"_a, "device"_a = nb::none(), "top"_a = usualTopKernels,
                "Which kernels take the time of a profile or a finished torch.profiler.profile, and what to try.");
+    module.def("replay", showReplay, "subject"_a, nb::kw_only(), "kernels"_a = nb::none(), "code"_a = nb::none(),
+               "output"_a = nb::none(), "keep_capture"_a = nb::none(), "skip"_a = nb::none(), "duration"_a = nb::none(),
+               "The measured times of variants of a program's kernels, and which to adopt.\n\n"
+               "The subject is a command as a list, which is run once; a kept capture folder, which is timed again;\n"
+               "or the file of an earlier result, which is only read.");
 }
 
 } // namespace

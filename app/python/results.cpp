@@ -65,6 +65,25 @@ nb::list profileRows(const ProfileResult& profile) {
     return rows;
 }
 
+/// One for each variant, and one for a kernel that has none.
+nb::list replayRows(const ReplayResult& replay) {
+    nb::list rows;
+    for (const JsonValue& kernel : replay.json->at("kernels")) {
+        JsonValue identity{
+            {"short_name", kernel.at("short_name")}, {"not_replayed", kernel.at("not_replayed")}, {"best", false}};
+        const JsonValue name{{"name", kernel.at("name")}};
+        const JsonValue& variants = kernel.at("variants");
+        for (std::size_t place = 0; place < variants.size(); ++place) {
+            identity["best"] = kernel.at("best") == place;
+            rows.append(rowOf({&identity, &variants[place], &name}));
+        }
+        if (variants.empty()) {
+            rows.append(rowOf({&identity, &name}));
+        }
+    }
+    return rows;
+}
+
 /// Makes the list under `key` a sequence. `itemAt` takes a place in it.
 template <typename List>
 void bindList(nb::class_<List, Result> type, const char* key, nb::object (*itemAt)(const List&, std::size_t)) {
@@ -124,6 +143,7 @@ void bindResults(nb::module_& module) {
         return oneRow(result, "properties");
     });
     nb::class_<ProfileResult, Result>(module, "Profile").def("to_records", profileRows);
+    nb::class_<ReplayResult, Result>(module, "Replay").def("to_records", replayRows);
     nb::class_<KernelRecord, Record>(module, "Kernel").doc() = "One of Kernels. occupancy() takes it, and advises.";
     bindList<DeviceList>({module, "Devices"}, "devices",
                          [](const DeviceList& list, std::size_t i) { return nb::cast(DeviceResult(list.devices[i])); });

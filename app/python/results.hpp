@@ -26,6 +26,10 @@ struct ProfileResult : Result {
     using Result::Result;
 };
 
+struct ReplayResult : Result {
+    using Result::Result;
+};
+
 struct DeviceResult : Result {
     explicit DeviceResult(const Device& described);
 

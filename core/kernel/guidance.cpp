@@ -2,7 +2,9 @@
 
 #include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/kernel/library_names.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
+#include "warpfit/kernel/untimed_advice.hpp"
 #include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -41,10 +43,11 @@ std::vector<std::string> libraryExplanation(const Kernel& kernel, const Occupanc
     return sentences;
 }
 
-void addTritonSuggestions(Guidance& guidance, const GpuLimits& limits, const Launch& launch, const Kernel& kernel) {
+void addTritonSuggestions(Guidance& guidance, std::span<const Advice> allAdvice, const Launch& launch,
+                          const Kernel& kernel) {
     bool changesStages = false;
     bool changesWarps = false;
-    for (const Advice& advice : tritonAdviceFor(limits, launch, kernel)) {
+    for (const Advice& advice : allAdvice) {
         const std::string change = describeTritonChange(advice, kernel);
         // An option keeps its case, even at the start of a sentence.
         guidance.suggestions.push_back({advice, change, fmt::format("{} gives {}", change, describeGain(advice))});
@@ -111,7 +114,8 @@ std::string tunedCostOf(int registers, const Tuning* tuning) {
                        step->spillBytes() > 0 ? formatCount(step->spillBytes(), "spill byte") : "no spills", reached);
 }
 
-Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel* kernel, const Tuning* tuning) {
+Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel* kernel, const Tuning* tuning,
+                     const Replay* replay) {
     const Occupancy occupancy = evaluate(limits, launch);
     const KernelOrigin origin = languageOf(kernel);
     Guidance guidance;
@@ -127,16 +131,26 @@ Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel
         guidance.remarks.emplace_back("It fits here. Open its binary or cache for its real occupancy, and for advice.");
         return guidance;
     }
-    if (kernel != nullptr && origin == KernelOrigin::Triton) {
-        addTritonSuggestions(guidance, limits, launch, *kernel);
+    const bool isTriton = kernel != nullptr && origin == KernelOrigin::Triton;
+    std::vector<Advice> allAdvice = isTriton ? tritonAdviceFor(limits, launch, *kernel) : adviceFor(limits, launch);
+    const bool canRun = occupancy.blocksPerSm > 0 && !gridProblem(limits, launch);
+    const auto isSuperseded = [replay](const Advice& advice) { return supersedes(*replay, advice); };
+    if (canRun && replay != nullptr && std::erase_if(allAdvice, isSuperseded) > 0) {
+        guidance.remarks.emplace_back("What the measured times already answer is left out.");
+    } else if (allAdvice.empty() && occupancy.blocksPerSm > 0) {
+        guidance.remarks.push_back(whyNoSuggestion(limits, launch, occupancy));
+    }
+    if (isTriton) {
+        addTritonSuggestions(guidance, allAdvice, launch, *kernel);
     } else {
-        for (const Advice& advice : adviceFor(limits, launch)) {
+        for (const Advice& advice : allAdvice) {
             guidance.suggestions.push_back({advice, describeChange(advice), describe(advice)});
         }
     }
     addSpillCosts(guidance, launch, kernel, tuning);
-    if (guidance.suggestions.empty() && occupancy.blocksPerSm > 0) {
-        guidance.remarks.push_back(whyNoSuggestion(limits, launch, occupancy));
+    if (canRun && !allAdvice.empty()) {
+        guidance.caveats = costsOf(launch, allAdvice);
+        guidance.caveats.emplace(guidance.caveats.begin(), untimedWarning);
     }
     if (const auto headroom = headroomOf(limits, launch); headroom && !isWholeGridResident(limits, launch)) {
         guidance.headroom = describe(*headroom, launch);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "warpfit/kernel/kernel_run.hpp"
 #include "warpfit/kernel/tuning.hpp"
 #include "warpfit/occupancy/advice.hpp"
 #include "warpfit/occupancy/analysis.hpp"
@@ -20,16 +21,19 @@ struct Suggestion {
 
 /// An empty text has nothing to say.
 struct Guidance {
-    std::vector<Suggestion> suggestions; ///< Best gain first, and costly ones last. A library's kernel has none.
+    std::vector<Suggestion> suggestions; ///< Most warps first, and costly ones last. A library's kernel has none.
     std::string whereItWouldFit;         ///< For a launch that is over a limit.
     std::vector<std::string> remarks;    ///< Why there is no suggestion, or what the suggestions assume.
     std::string spillWarning;            ///< For suggestions whose spills are not known.
     std::string headroom;
+    /// That the suggestions are not timed, and what they may cost beside spills. Empty for a launch that cannot run.
+    std::vector<std::string> caveats;
 };
 
-/// With the kernel's `tuning`, advice to cut registers says what that was found to cost.
+/// With the kernel's `tuning`, advice to cut registers says what that was found to cost. With its `replay` on this GPU,
+/// there is no suggestion where that has times.
 Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel* kernel,
-                     const Tuning* tuning = nullptr);
+                     const Tuning* tuning = nullptr, const Replay* replay = nullptr);
 
 /// "Tune found 300 spill bytes at 128 registers", or what else it found about so many. Empty if it found nothing.
 std::string tunedCostOf(int registers, const Tuning* tuning);
@@ -44,7 +48,7 @@ std::vector<Note> notesToTell(const Analysis& analysis, const Kernel* kernel);
 /// Absent for a library's kernel, and where no budget reaches the target.
 std::optional<std::string> budgetSetting(const Budget& budget, const Launch& launch, const Kernel* kernel);
 
-/// "Best block sizes: …" or "Best num_warps …". Empty for a library's kernel, and for a range.
+/// "Most warps fit with …", as threads or num_warps. Empty for a library's kernel, and for a range.
 std::string describeBestSizes(const GpuLimits& limits, const Launch& launch, const Kernel* kernel);
 
 } // namespace warpfit

@@ -259,7 +259,7 @@ std::string describeBestTritonWarps(const GpuLimits& limits, const Launch& launc
     }
     std::vector<std::string> counts;
     std::ranges::transform(best, std::back_inserter(counts), [](int warps) { return std::to_string(warps); });
-    return fmt::format("Best num_warps at these registers: {} ({}).", listInWords(counts),
+    return fmt::format("Most warps fit with num_warps {}, at these registers ({}).", listInWords(counts, "or"),
                        percentText(evaluate(limits, withTritonWarps(launch, best.front()))));
 }
 

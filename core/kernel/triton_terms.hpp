@@ -48,7 +48,7 @@ std::optional<int> advisedStages(const Advice& advice, const Kernel& kernel);
 /// "num_warps=8 with maxnreg=128"
 std::string describeTritonChange(const Advice& advice, const Kernel& kernel);
 
-/// "Best num_warps at these registers: 4 and 8 (25 %)."
+/// "Most warps fit with num_warps 4 or 8, at these registers (25 %)."
 std::string describeBestTritonWarps(const GpuLimits& limits, const Launch& launch);
 
 /// The num_warps with the highest occupancy; none if none runs.

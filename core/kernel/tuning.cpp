@@ -61,15 +61,17 @@ std::string Tuning::conclusion() const {
     }
     const std::string result =
         fmt::format("{} with {}", percentText(step->occupancy), formatCount(step->kernel.registers, "register"));
-    std::string text = step == &asWritten
-                           ? fmt::format("The kernel as written is the best without spills: {}.", result)
-                           : fmt::format("The best without spills is {}, against {} as written. Use {}.", result,
-                                         percentText(asWritten.occupancy), whatToType(*this, *step));
+    std::string text =
+        step == &asWritten
+            ? fmt::format("No cap fits more warps without spills than the kernel as written: {}.", result)
+            : fmt::format("The most that fits without spills is {}, against {} as written. To time that, use {}; a cap "
+                          "can slow a kernel even without spills.",
+                          result, percentText(asWritten.occupancy), whatToType(*this, *step));
     const auto next = std::ranges::find_if(
         steps, [step](const TuningStep& each) { return each.occupancy.blocksPerSm > step->occupancy.blocksPerSm; });
     if (next != steps.end() && next->spillBytes() <= smallSpillBytes &&
         next->occupancy.blocksPerSm > asWritten.occupancy.blocksPerSm) {
-        text += fmt::format(" {} costs only {}; to time that, use {}.", percentText(next->occupancy),
+        text += fmt::format(" {} fits with {}; to time that, use {}.", percentText(next->occupancy),
                             formatCount(next->spillBytes(), "spill byte"), whatToType(*this, *next));
     }
     return text;

@@ -137,8 +137,7 @@ std::string describe(const BestBlockSizes& best) {
     for (const int threads : best.threads) {
         sizes.push_back(std::to_string(threads));
     }
-    return fmt::format("Best block size{}: {} threads ({}).", sizes.size() == 1 ? "" : "s", listInWords(sizes),
-                       formatPercent(best.occupancy));
+    return fmt::format("Most warps fit with {} threads ({}).", listInWords(sizes, "or"), formatPercent(best.occupancy));
 }
 
 } // namespace warpfit

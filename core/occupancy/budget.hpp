@@ -50,7 +50,7 @@ struct BestBlockSizes {
 /// Follows the launch's shared memory per thread.
 BestBlockSizes bestBlockSizes(const GpuLimits& limits, const Launch& launch);
 
-/// "Best block sizes: 32, 64 and 128 threads (43.75 %)."
+/// "Most warps fit with 32, 64 or 128 threads (43.75 %)."
 std::string describe(const BestBlockSizes& best);
 
 } // namespace warpfit

@@ -1,6 +1,6 @@
 #include "warpfit/profile/build_join.hpp"
 
-#include "warpfit/kernel/measured_run.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/profile/kernel_names.hpp"
 
 #include <algorithm>

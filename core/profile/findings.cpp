@@ -2,6 +2,8 @@
 
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/library_names.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
+#include "warpfit/kernel/untimed_advice.hpp"
 #include "warpfit/occupancy/advice.hpp"
 #include "warpfit/occupancy/notes.hpp"
 #include "warpfit/profile/profile_text.hpp"
@@ -27,6 +29,23 @@ constexpr double fullestTail = 0.5;
 bool ranPytorch(const ProfileSummary& summary) {
     const auto isPytorchs = [](const KernelSummary& kernel) { return contains(kernel.name, "at::native::"); };
     return summary.profiler == pytorchTrace || std::ranges::any_of(summary.kernels, isPytorchs);
+}
+
+/// What was measured of the same code, in this shape or another. Null if nothing was.
+const Replay* replayOfCode(const KernelSummary& kernel, const LaunchSummary& launch) {
+    if (launch.replay && wasReplayed(*launch.replay)) {
+        return launch.replay.get();
+    }
+    const auto found = std::ranges::find_if(kernel.launches, [&launch](const LaunchSummary& each) {
+        return each.replay && wasReplayed(*each.replay) && each.gpu == launch.gpu &&
+               each.shape.registers == launch.shape.registers;
+    });
+    return found != kernel.launches.end() ? found->replay.get() : nullptr;
+}
+
+bool wasTimedWithOther(Input input, const KernelSummary& kernel, const LaunchSummary& launch) {
+    const Replay* replay = replayOfCode(kernel, launch);
+    return replay != nullptr && hasVaried(*replay, input);
 }
 
 /// The launch that stands for a finding: the one with the most time.
@@ -58,6 +77,7 @@ struct Rule {
     std::string_view title;
     bool (*applies)(const KernelSummary&, const LaunchSummary&);
     FindingWords (*words)(const Example&);
+    bool canBeTimed = false; ///< Replay varies what its advice changes.
     bool countsAtAnyShare = false;
 };
 
@@ -103,9 +123,10 @@ bool hasSmallGrid(const KernelSummary& kernel, const LaunchSummary& launch) {
 FindingWords smallGridWords(const Example& example) {
     const auto activity = totalActivity(example.summary.gpus);
     const bool overlaps = activity && ratio(example.summary.tally.totalNs, activity->busyNs) > 1.1;
+    const bool canSplit = isOwn(example.kernel) && !wasTimedWithOther(Input::Threads, example.kernel, example.launch);
     return {fmt::format("runs {}.{}", describe(example.launch.reach.value_or(GridReach{})),
                         overlaps ? " Kernels overlap here, so other streams may use those SMs." : ""),
-            isOwn(example.kernel)
+            canSplit
                 ? example.inItsTerms("Split the work into more blocks, or give each launch more of it.",
                                      "Use smaller BLOCK sizes, or split a reduction, so that there are more programs.")
                 : "Give each call more work: a larger batch, or several small calls batched into one."};
@@ -120,32 +141,53 @@ FindingWords tailWaveWords(const Example& example) {
     const Waves waves = example.launch.waves.value_or(Waves{});
     const std::string grids =
         fmt::format("{} or {}", formatCount(waves.wholeGridBelow().value_or(0)), formatCount(waves.wholeGridAbove()));
-    return {"runs " + describe(waves),
-            example.inItsTerms(fmt::format("Size the tiles for a grid of {} blocks, or use a grid-stride loop.", grids),
-                               fmt::format("Choose BLOCK sizes that give {} programs.", grids))};
+    return {
+        "runs " + describe(waves),
+        example.inItsTerms(
+            fmt::format("A grid of {} blocks fills its waves, as does a grid-stride loop; other tiles can be slower.",
+                        grids),
+            fmt::format("{} programs fill their waves; other BLOCK sizes can be slower.", grids))};
+}
+
+/// The change that adds a block of the same size.
+std::optional<Advice> cliffAdviceFor(const LaunchSummary& launch) {
+    const auto limits = launch.device ? limitsOf(*launch.device) : std::nullopt;
+    if (limits && launch.launch) {
+        for (const Advice& advice : adviceFor(*limits, *launch.launch)) {
+            if (advice.launch.threads == launch.launch->threads) {
+                return advice;
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 bool isNearCliff(const KernelSummary& kernel, const LaunchSummary& launch) {
-    return isOwn(kernel) && launch.isJustPastCliff && !launch.blocksPerSmRange && launch.waves &&
-           launch.waves->count() > 1;
+    if (!isOwn(kernel) || !launch.isJustPastCliff || launch.blocksPerSmRange || !launch.waves ||
+        launch.waves->count() <= 1) {
+        return false;
+    }
+    const Replay* replay = replayOfCode(kernel, launch);
+    return replay == nullptr || !supersedes(*replay, cliffAdviceFor(launch).value_or(Advice()));
 }
 
 FindingWords nearCliffWords(const Example& example) {
     const Occupancy now = example.launch.occupancy.value_or(Occupancy{});
-    auto advice = example.limits ? adviceFor(*example.limits, example.figures) : std::vector<Advice>();
-    std::erase_if(advice, [&](const Advice& each) { return each.launch.threads != example.figures.threads; });
-    const std::string evidence =
+    const auto advice = cliffAdviceFor(example.launch);
+    std::string evidence =
         fmt::format("is at {}, limited by {}.", formatPercent(now.fraction()), limiterNames(now.limiters()));
-    if (advice.empty() || !advice.front().maySpill) {
-        return {evidence + (advice.empty() ? "" : ' ' + describe(advice.front()) + '.'),
-                example.inItsTerms("Trim its shared arrays by that much.", "Lower num_stages or a BLOCK size.")};
+    if (advice) {
+        evidence += fmt::format(" {} would fit with {}{}.", describeGain(*advice), describeChange(*advice),
+                                advice->maySpill ? fmt::format(", from {}", example.figures.registers) : "");
     }
-    const Advice& best = advice.front();
-    return {
-        fmt::format("{} {}, from {}.", evidence, describe(best), formatCount(example.figures.registers, "register")),
-        example.inItsTerms(fmt::format("Try __launch_bounds__({}, {}); warpfit-cli tune shows whether it then spills.",
-                                       example.figures.threads.count(), best.occupancy.blocksPerSm),
-                           fmt::format("Try maxnreg={}, and check n_spills.", best.launch.registers))};
+    const std::string setting =
+        advice && advice->maySpill
+            ? example.inItsTerms(fmt::format("__launch_bounds__({}, {}) can make it spill, and run slower.",
+                                             example.figures.threads.count(), advice->occupancy.blocksPerSm),
+                                 fmt::format("maxnreg={} can make it spill, and run slower.", advice->launch.registers))
+            : example.inItsTerms("Smaller shared arrays can cost more than the added block gives.",
+                                 "A lower num_stages or BLOCK size can cost more than the added block gives.");
+    return {evidence, fmt::format("{} {}", untimedWarning, setting)};
 }
 
 bool usesLocalMemory(const KernelSummary& kernel, const LaunchSummary& launch) {
@@ -154,16 +196,19 @@ bool usesLocalMemory(const KernelSummary& kernel, const LaunchSummary& launch) {
 
 FindingWords localMemoryWords(const Example& example) {
     const int spillBytes = example.launch.compiled ? example.launch.compiled->allSpillBytes().value_or(0) : 0;
-    return {
-        fmt::format("has {} of stack per thread{}, which is in device memory.",
-                    formatExactBytes(example.launch.shape.stackBytes.value_or(0)),
-                    spillBytes > 0 ? fmt::format(" and {} of spill stores", formatExactBytes(spillBytes)) : ""),
-        example.inItsTerms("Look for local arrays with a run-time index, and for a register cap that forces spills.",
-                           "Use smaller BLOCK sizes or more num_warps, so that a thread holds less.")};
+    const bool wereCapsTimed = wasTimedWithOther(Input::Registers, example.kernel, example.launch);
+    return {fmt::format("has {} of stack per thread{}, which is in device memory.",
+                        formatExactBytes(example.launch.shape.stackBytes.value_or(0)),
+                        spillBytes > 0 ? fmt::format(" and {} of spill stores", formatExactBytes(spillBytes)) : ""),
+            example.inItsTerms(wereCapsTimed ? "Look for local arrays with a run-time index."
+                                             : "Look for local arrays with a run-time index, and for a register cap "
+                                               "that forces spills. Without the cap, fewer warps may fit.",
+                               "With smaller BLOCK sizes or more num_warps a thread holds less, but reuses less too.")};
 }
 
 bool hasPartialWarp(const KernelSummary& kernel, const LaunchSummary& launch) {
-    return isOwn(kernel) && launch.shape.threads && launch.shape.threads->count() % threadsPerWarp != 0;
+    return isOwn(kernel) && launch.shape.threads && launch.shape.threads->count() % threadsPerWarp != 0 &&
+           !wasTimedWithOther(Input::Threads, kernel, launch);
 }
 
 FindingWords partialWarpWords(const Example& example) {
@@ -171,19 +216,21 @@ FindingWords partialWarpWords(const Example& example) {
     const auto lanes = roundUp<std::int64_t>(threads, threadsPerWarp);
     return {fmt::format("has blocks of {}, so {} of their {} lanes do nothing.", formatCount(threads, "thread"),
                         lanes - threads, lanes),
-            fmt::format("Use a multiple of 32, such as {}.", lanes)};
+            fmt::format(
+                "A multiple of 32, such as {}, leaves none idle, but is wrong if the kernel relies on its block size.",
+                lanes)};
 }
 
 // clang-format off
 constexpr auto rules = std::to_array<Rule>({
-    // code            title                        applies          words              at any share
-    {"cannot_launch",  "Cannot launch",             cannotLaunch,    cannotLaunchWords, true},
+    // code            title                        applies          words              timed  at any share
+    {"cannot_launch",  "Cannot launch",             cannotLaunch,    cannotLaunchWords, false, true},
     {"unaligned_gemm", "Unaligned matrix products", isUnaligned,     unalignedWords},
     {"small_grid",     "Small grids",               hasSmallGrid,    smallGridWords},
-    {"tail_wave",      "A mostly empty last wave",  hasTailWave,     tailWaveWords},
-    {"near_cliff",     "Just past a cliff",         isNearCliff,     nearCliffWords},
-    {"local_memory",   "Local memory",              usesLocalMemory, localMemoryWords},
-    {"partial_warp",   "Partial warps",             hasPartialWarp,  partialWarpWords},
+    {"tail_wave",      "A mostly empty last wave",  hasTailWave,     tailWaveWords,     true},
+    {"near_cliff",     "Just past a cliff",         isNearCliff,     nearCliffWords,    true},
+    {"local_memory",   "Local memory",              usesLocalMemory, localMemoryWords,  true},
+    {"partial_warp",   "Partial warps",             hasPartialWarp,  partialWarpWords,  true},
 });
 // clang-format on
 
@@ -221,6 +268,9 @@ void applyRule(const Rule& rule, ProfileSummary& summary) {
                                   : fmt::format("{}{}. For example, {} {}", formatCount(count, "kernel"), time,
                                                 longest.first->shortName, words.evidence);
     finding.nextStep = words.nextStep;
+    if (rule.canBeTimed && replayOfCode(*longest.first, *longest.second) == nullptr) {
+        finding.measureWith = replayCommandFor(longest.first->name);
+    }
     for (LaunchSummary* launch : launches) {
         launch->findings.push_back(rule.code);
     }

@@ -1,6 +1,6 @@
 #include "warpfit/profile/profile.hpp"
 
-#include "warpfit/kernel/measured_run.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/profile/shape_hash.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"

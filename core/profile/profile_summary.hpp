@@ -54,6 +54,7 @@ struct Finding {
     std::string evidence;
     std::string nextStep;
     std::vector<std::size_t> kernels; ///< Places in ProfileSummary::kernels.
+    std::string measureWith;          ///< The command that times its advice. Empty if replay cannot, or has.
 };
 
 /// All that is shown of a profile. Lists come most time first.

@@ -5,9 +5,12 @@
 #include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
+#include "warpfit/kernel/untimed_advice.hpp"
 #include "warpfit/occupancy/explanation.hpp"
 #include "warpfit/occupancy/fitting_architectures.hpp"
 #include "warpfit/occupancy/resource_use.hpp"
+#include "warpfit/report/replay_parts.hpp"
+#include "warpfit/workload/replay_list.hpp"
 
 #include <fmt/format.h>
 
@@ -192,15 +195,26 @@ JsonValue fullResultJson(const Device& device, const Analysis& analysis, const O
     const Kernel* kernel = options.kernel ? &*options.kernel : nullptr;
     json["kernel"] = kernel != nullptr ? kernelIdentityJson(*kernel, options.run.get()) : JsonValue();
     json["remarks"] = JsonValue::array();
+    json["caveats"] = JsonValue::array();
+    json["measure_with"] = nullptr;
+    const Replay* replay = replayOn(options.run.get(), device);
+    json["replay"] = replay != nullptr ? replayAnswerJson(*replay) : JsonValue();
     if (!analysis.limits) {
         return json;
     }
     const GpuLimits& limits = *analysis.limits;
     const Launch& launch = analysis.launch;
     const bool isTriton = kernel != nullptr && originOf(*kernel) == KernelOrigin::Triton;
-    const Guidance guidance = guidanceFor(limits, launch, kernel);
+    const Guidance guidance = guidanceFor(limits, launch, kernel, nullptr, replay);
     json["advice"] = adviceJson(guidance, isTriton ? kernel : nullptr);
     json["remarks"] = guidance.remarks;
+    json["caveats"] = guidance.caveats;
+    if (!guidance.spillWarning.empty()) {
+        json["caveats"].push_back(guidance.spillWarning);
+    }
+    if (!guidance.caveats.empty()) {
+        json["measure_with"] = replayCommandFor(kernel != nullptr ? kernel->name : "");
+    }
     if (!guidance.whereItWouldFit.empty()) {
         json["fits_on"] = fitsOnJson(launch);
     }

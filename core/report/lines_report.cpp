@@ -1,5 +1,6 @@
 #include "warpfit/report/lines_report.hpp"
 
+#include "warpfit/kernel/untimed_advice.hpp"
 #include "warpfit/occupancy/analysis.hpp"
 #include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/files.hpp"
@@ -125,6 +126,9 @@ Paragraph linesSummary(const KernelLines& lines, const FiguresByLine& figures, c
         summary.lines.push_back(fmt::format("With {} it has {} on {}.", inputPhrase(fit->launch, Input::Threads),
                                             percentText(fit->occupancy), fit->device));
         summary.lines.push_back(describeCliff(lines, figures, *fit));
+        if (fit->cliff) {
+            summary.lines.push_back("Fewer registers can spill, and run slower. " + howToMeasure(lines.kernel.name));
+        }
     }
     summary.lines.push_back(describeSpills(lines));
     std::erase(summary.lines, "");

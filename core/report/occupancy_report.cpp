@@ -4,14 +4,20 @@
 #include "warpfit/kernel/guidance.hpp"
 #include "warpfit/kernel/kernel_fit.hpp"
 #include "warpfit/kernel/refusal.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
+#include "warpfit/kernel/replay_text.hpp"
 #include "warpfit/kernel/triton_terms.hpp"
+#include "warpfit/kernel/untimed_advice.hpp"
 #include "warpfit/occupancy/explanation.hpp"
 #include "warpfit/occupancy/resource_use.hpp"
 #include "warpfit/report/analysis_json.hpp"
+#include "warpfit/report/replay_parts.hpp"
+#include "warpfit/report/replay_report.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/workload/device_name.hpp"
 #include "warpfit/workload/kernel_choice.hpp"
+#include "warpfit/workload/replay_list.hpp"
 
 #include <fmt/format.h>
 
@@ -52,19 +58,60 @@ Table resourceTable(const GpuLimits& limits, const Launch& launch) {
     return table;
 }
 
-TextLines adviceLines(const GpuLimits& limits, const Launch& launch, const Kernel* kernel) {
-    const Guidance guidance = guidanceFor(limits, launch, kernel);
+TextLines adviceLines(const GpuLimits& limits, const Launch& launch, const Kernel* kernel, const Replay* replay) {
+    const Guidance guidance = guidanceFor(limits, launch, kernel, nullptr, replay);
     TextLines lines;
     for (const Suggestion& each : guidance.suggestions) {
         lines.push_back(each.sentence + '.');
     }
+    lines.insert(lines.end(), guidance.caveats.begin(), guidance.caveats.end());
+    lines.push_back(guidance.spillWarning);
     lines.insert(lines.end(), guidance.remarks.begin(), guidance.remarks.end());
-    lines.insert(lines.end(), {guidance.spillWarning, guidance.whereItWouldFit, guidance.headroom});
-    if (!guidance.headroom.empty()) {
+    lines.insert(lines.end(), {guidance.whereItWouldFit, guidance.headroom});
+    if (!guidance.headroom.empty() && (replay == nullptr || !wasReplayed(*replay))) {
         lines.push_back(describeBestSizes(limits, launch, kernel));
+    }
+    if (!guidance.caveats.empty()) {
+        lines.push_back(howToMeasure(kernel != nullptr ? kernel->name : ""));
     }
     std::erase(lines, "");
     return lines;
+}
+
+/// For a launch that the user has changed. Empty if it is the one that ran.
+std::string changedLaunchSentence(const Replay& replay, const Launch& asRun, const Launch& launch,
+                                  const Device& device) {
+    std::string whyNot;
+    const auto change = changeBetween(replay, asRun, launch, device, whyNot);
+    if (change == VariantChange()) {
+        return {};
+    }
+    return change && replay.find(*change) != nullptr
+               ? fmt::format("The launch that you set is the row \"{}\".", changeText(*change))
+               : "The launch that you set was not timed.";
+}
+
+/// Empty without a replay.
+Prose measuredBlocks(const Device& device, const Launch& launch, const OccupancyReportOptions& options) {
+    const KernelRun* run = options.run.get();
+    const Replay* replay = replayOn(run, device);
+    if (replay == nullptr) {
+        if (run == nullptr || !run->replay || !run->gpu || !wasReplayed(*run->replay)) {
+            return {};
+        }
+        return {Paragraph{{fmt::format("It was replayed on {}, and those times hold only there.", run->gpu->name())}}};
+    }
+    if (!wasReplayed(*replay)) {
+        return {Paragraph{{replayHeadline(*replay)}}};
+    }
+    TextLines closing;
+    if (options.kernel) {
+        closing.push_back(changedLaunchSentence(*replay, launchOf(*options.kernel, {}, run), launch, device));
+    }
+    closing.insert(closing.end(), replay->notes.begin(), replay->notes.end());
+    closing.emplace_back(replayTableLegend);
+    std::erase(closing, "");
+    return {replayAnswer("Measured", *replay), rowsOf(replayTable(*replay)), Paragraph{closing}};
 }
 
 TextLines wholeGpuLines(const Analysis& analysis) {
@@ -113,7 +160,9 @@ Prose prose(const Device& device, const Analysis& analysis, const OccupancyRepor
             std::erase(notes.items, explainRefusal(*kernel));
         }
     }
-    Prose blocks{subject, answer(analysis), notes};
+    Prose blocks = measuredBlocks(device, analysis.launch, options);
+    blocks.emplace(blocks.begin(), std::move(subject));
+    blocks.insert(blocks.end(), {answer(analysis), notes});
     if (!analysis.limits) {
         return blocks;
     }
@@ -123,7 +172,8 @@ Prose prose(const Device& device, const Analysis& analysis, const OccupancyRepor
         blocks.emplace_back(rowsOf(resourceTable(limits, launch)));
     }
     blocks.emplace_back(List{"Whole GPU", wholeGpuLines(analysis)});
-    blocks.emplace_back(List{"Advice", adviceLines(limits, launch, kernel)});
+    blocks.emplace_back(
+        List{"What would fit (not timed)", adviceLines(limits, launch, kernel, replayOn(options.run.get(), device))});
     if (const auto target = options.targetBlocksPerSm) {
         blocks.emplace_back(List{fmt::format("Budget for {} per SM", formatCount(*target, "block")),
                                  budgetLines(budgetFor(limits, launch, *target), launch, kernel)});

@@ -1,18 +1,23 @@
 #include "warpfit/report/profile_report.hpp"
 
 #include "warpfit/device/device_text.hpp"
+#include "warpfit/documents/recorded_members.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/profile/profile_fields.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/report/json_rows.hpp"
+#include "warpfit/report/replay_parts.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/replay_list.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace warpfit {
 namespace {
@@ -58,14 +63,17 @@ JsonDocument profileJson(const ProfileSummary& summary) {
                          {"affected_ns", finding.share ? JsonValue(finding.affectedNs) : JsonValue()},
                          {"share", orNull(finding.share)},
                          {"message", fmt::format("{}: {} {}", finding.title, finding.evidence, finding.nextStep)},
+                         {"measure_with", textOrNull(finding.measureWith)},
                          {"kernels", std::move(names)}};
     };
+    const std::vector<ReplayEntry> replays = replayEntries(summary);
     return {JsonValue{{"calls", summary.tally.calls},
                       {"total_ns", orNull(summary.tally.timeNs())},
                       {"gpus", std::move(gpus)},
                       {"other_device", orNull(summary.otherDevice, &Device::name)},
                       {"notes", summary.notes}},
-            {{"findings", summary.findings.size(), findingAt},
+            {{"replays", replays.size(), [replays](std::size_t i) { return replayEntryJson(replays[i]); }},
+             {"findings", summary.findings.size(), findingAt},
              {"kernels", summary.kernels.size(),
               [&summary](std::size_t i) { return profiledKernelJson(summary.kernels[i]); }}}};
 }
@@ -106,19 +114,50 @@ Table kernelTable(std::span<const KernelSummary> kernels) {
     return table;
 }
 
+bool hasFasterVariant(const ProfileSummary& summary) {
+    return std::ranges::any_of(replayedLaunches(summary),
+                               [](const ReplayedLaunch& each) { return each.launch->replay->best().has_value(); });
+}
+
+/// The answers, without the tables of variants.
+Prose measuredProse(const ProfileSummary& summary) {
+    const std::vector<ReplayEntry> entries = replayEntries(summary);
+    Prose blocks = replayOverview(entries, summary);
+    for (const ReplayEntry& entry : entries) {
+        blocks.emplace_back(replayAnswer(entry.shortName, *entry.replay));
+    }
+    if (std::ranges::any_of(entries, [](const ReplayEntry& entry) { return wasReplayed(*entry.replay); })) {
+        blocks.emplace_back(Paragraph{{"For the time of each variant: warpfit-cli occupancy FILE --kernel NAME"}});
+    }
+    return blocks;
+}
+
+/// The command is given once, with the first finding that it can time.
+void addFindingBlocks(Prose& blocks, std::span<const Finding> findings) {
+    bool hasSaidHow = false;
+    for (const Finding& finding : findings) {
+        List block{finding.share ? fmt::format("{}: {}", finding.title, shareText(finding.share))
+                                 : std::string(finding.title),
+                   {finding.evidence, finding.nextStep}};
+        if (!finding.measureWith.empty() && !std::exchange(hasSaidHow, true)) {
+            block.items.push_back("To measure such a change: " + finding.measureWith);
+        }
+        blocks.emplace_back(std::move(block));
+    }
+}
+
 Prose profileProse(const ProfileSummary& summary, std::size_t top) {
     Prose blocks{Paragraph{{""}, headline(summary)}};
     if (summary.otherDevice) {
         blocks.emplace_back(Paragraph{{fmt::format("Judged on {}.", labelledName(*summary.otherDevice))}});
     }
-    for (const Finding& finding : summary.findings) {
-        blocks.emplace_back(List{finding.share ? fmt::format("{}: {}", finding.title, shareText(finding.share))
-                                               : std::string(finding.title),
-                                 {finding.evidence, finding.nextStep}});
-    }
+    Prose measured = measuredProse(summary);
+    moveOnto(blocks, measured);
+    addFindingBlocks(blocks, summary.findings);
     const std::span kernels(summary.kernels);
     if (!kernels.empty()) {
-        if (summary.findings.empty()) {
+        // "No launch has a problem" would contradict a faster variant.
+        if (summary.findings.empty() && !hasFasterVariant(summary)) {
             blocks.emplace_back(Paragraph{{withoutFindings(summary)}});
         }
         blocks.emplace_back(rowsOf(kernelTable(kernels.first(std::min(top, kernels.size())))));

@@ -1,7 +1,7 @@
 #include "warpfit/report/replay_parts.hpp"
 
 #include "warpfit/documents/replay_json.hpp"
-#include "warpfit/kernel/measured_run.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/kernel/replay_text.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/support/containers.hpp"

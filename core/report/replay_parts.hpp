@@ -25,6 +25,11 @@ Prose replayOverview(std::span<const ReplayEntry> entries, const ProfileSummary&
 /// The headline, the lines to paste and the conclusions, under a title.
 List replayAnswer(std::string title, const Replay& replay);
 
+/// How to read replayTable().
+inline constexpr std::string_view replayTableLegend =
+    "A time is the median ± the interquartile range. A speedup is against the unchanged launch, timed in turns with "
+    "the variant; ≈ marks one that is within the noise.";
+
 /// replayJson(), with the words of replayAnswer().
 JsonValue replayAnswerJson(const Replay& replay);
 JsonValue replayEntryJson(const ReplayEntry& entry);

@@ -2,7 +2,7 @@
 
 #include "warpfit/documents/recorded_members.hpp"
 #include "warpfit/documents/replay_json.hpp"
-#include "warpfit/kernel/measured_run.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/kernel/replay_text.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/report/replay_parts.hpp"
@@ -60,9 +60,7 @@ Prose replayProse(Prose blocks, std::span<const ReplayEntry> entries, const std:
     leftOut.title = "Not replayed: " + formatCount(std::ssize(leftOut.items), "kernel");
     List notes{"Notes", profileNotes};
     if (leftOut.items.size() < entries.size()) {
-        notes.items.insert(notes.items.begin(),
-                           "A time is the median ± the interquartile range. A speedup is against the unchanged launch, "
-                           "timed in turns with the variant; ≈ marks one that is within the noise.");
+        notes.items.emplace(notes.items.begin(), replayTableLegend);
     }
     blocks.emplace_back(std::move(leftOut));
     blocks.emplace_back(std::move(notes));

@@ -2,6 +2,7 @@
 
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/documents/launch_json.hpp"
+#include "warpfit/kernel/untimed_advice.hpp"
 #include "warpfit/occupancy/analysis.hpp"
 #include "warpfit/report/json_rows.hpp"
 #include "warpfit/support/numbers.hpp"
@@ -55,7 +56,7 @@ Table tuningTable(const Tuning& tuning) {
     const auto add = [&](const TuningStep& step) {
         table.rows.push_back({numberCell(step.registerCap, "as written"), numberCell(step.kernel.registers),
                               numberCell(step.kernel.allSpillBytes(), "-"), numberCell(step.occupancy.blocksPerSm),
-                              percentText(step.occupancy), tuning.best() == &step ? "best" : ""});
+                              percentText(step.occupancy), tuning.best() == &step ? "most without spills" : ""});
     };
     add(tuning.asWritten);
     for (const TuningStep& step : tuning.steps) {
@@ -72,7 +73,9 @@ Report tuningReport(const Device& device, Tuning tuning) {
         if (!kept->compiler.empty()) {
             closing.lines.insert(closing.lines.begin(), compilerSentence(*kept));
         }
-        closing.lines.insert(closing.lines.begin(), kept->conclusion());
+        closing.lines.insert(
+            closing.lines.begin(),
+            {kept->conclusion(), fmt::format("{} {}", untimedWarning, howToMeasure(kept->asWritten.kernel.name))});
         return Prose{Paragraph{{fmt::format("{} on {}, {}", kept->asWritten.kernel.name, labelledName(device),
                                             tunedLaunchPhrase(*kept))}},
                      rowsOf(tuningTable(*kept)), closing};

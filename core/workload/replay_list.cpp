@@ -25,4 +25,8 @@ std::vector<ReplayPointer> listReplays(const Workload& workload) {
     return replays;
 }
 
+const Replay* replayOn(const KernelRun* run, const Device& device) {
+    return run != nullptr && isSameModel(run->gpu, device) ? run->replay.get() : nullptr;
+}
+
 } // namespace warpfit

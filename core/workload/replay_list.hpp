@@ -18,4 +18,7 @@ std::vector<ReplayedLaunch> replayedLaunches(const ProfileSummary& summary);
 /// Empty for a workload without a profile.
 std::vector<ReplayPointer> listReplays(const Workload& workload);
 
+/// The run's replay, if it ran on that model of GPU. Otherwise null, as it is for a null run.
+const Replay* replayOn(const KernelRun* run, const Device& device);
+
 } // namespace warpfit

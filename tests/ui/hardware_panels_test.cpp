@@ -94,7 +94,7 @@ private slots:
         user.waitUntilSettled();
         QCOMPARE(user.rows("tuneTable").size(), 8);
         QCOMPARE(user.launch().registers, user.workbench().tuning()->asWritten.kernel.registers);
-        VERIFY_CONTAINS(user.text("tuneConclusion"), "as written is the best without spills");
+        VERIFY_CONTAINS(user.text("tuneConclusion"), "without spills than the kernel as written");
         const QString cost =
             QString("Tune found %1 spill bytes at 128 registers").arg(user.rows("tuneTable").at(2).section('|', 2, 2));
         VERIFY_CONTAINS(user.text("advice0"), "128 registers gives 25 % (2 blocks), but " + cost);

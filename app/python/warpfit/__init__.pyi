@@ -9,6 +9,7 @@ from typing_extensions import Unpack
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
+_Words: TypeAlias = Sequence[_Path]
 _DeviceName: TypeAlias = _Path | int | Device
 _Number: TypeAlias = SupportsIndex | str | None
 _Shape: TypeAlias = _Number | tuple[SupportsIndex, ...] | list[int]
@@ -44,6 +45,16 @@ def occupancy(
 ) -> Occupancy: ...
 def kernels(*sources: object, device: _DeviceName | None = None, **launch: Unpack[_LaunchKeywords]) -> Kernels: ...
 def profile(*sources: object, device: _DeviceName | None = None, top: int = 15) -> Profile: ...
+def replay(
+    subject: _Path | _Words,
+    *,
+    kernels: str | list[str] | tuple[str, ...] | None = None,
+    code: _Path | _Words | None = None,
+    output: _Path | None = None,
+    keep_capture: _Path | None = None,
+    skip: float | None = None,
+    duration: float | None = None,
+) -> Replay: ...
 
 class Error(Exception): ...
 class InputError(Error, ValueError): ...
@@ -114,6 +125,9 @@ class Occupancy(Result):
     notes: list[Note]
     advice: list[Advice]
     remarks: list[str]
+    caveats: list[str]
+    measure_with: str | None
+    replay: KernelReplay | None
     same_occupancy_up_to: Headroom | None
     best_block_sizes: BlockSizes | None
     budget: Budget | None
@@ -272,6 +286,7 @@ class Profile(Result):
     other_device: str | None
     notes: list[str]
     gpus: list[ProfiledGpu]
+    replays: list[ReplayedKernel]
     findings: list[Finding]
     kernels: list[ProfiledKernel]
     def to_records(self) -> list[dict[str, Any]]: ...
@@ -288,6 +303,7 @@ class ProfiledGpu(Record):
 class Finding(Record):
     code: str
     message: str
+    measure_with: str | None
     affected_ns: int | None
     share: float | None
     kernels: list[str]
@@ -330,3 +346,73 @@ class ProfiledLaunch(Record):
     blocks_per_sm_range: list[int] | None
     shared_is_rounded: bool
     verdict: Literal["fits", "cannot_launch", "chosen_per_gpu", "unknown"]
+
+class Replay(Result):
+    complete: bool
+    missing: list[str]
+    notes: list[str]
+    kernels: list[ReplayedKernel]
+    def to_records(self) -> list[dict[str, Any]]: ...
+
+@type_check_only
+class KernelReplay(Record):
+    name: str
+    origin: _Origin
+    recorded_ns: int | None
+    not_replayed: str | None
+    best: int | None
+    can_recompile: bool
+    has_own_bounds: bool
+    capture_name: str | None
+    variants: list[TimedVariant]
+    headline: str
+    lines_to_paste: list[str]
+    conclusions: list[str]
+    notes: list[str]
+
+@type_check_only
+class ReplayedKernel(KernelReplay):
+    short_name: str
+    share: float | None
+    gpu: str | None
+
+@type_check_only
+class TimedVariant(Record):
+    kind: Literal["as_run", "fewer_blocks", "registers", "threads", "carveout", "combined", "code"]
+    output: Literal["same", "differs", "unstable", "fault", "timeout", "unchecked"]
+    threads: int | None
+    registers: int | None
+    spill_store_bytes: int | None
+    blocks_per_sm: int
+    occupancy: float
+    time_ns: int | None
+    spread_ns: int | None
+    as_run_ns: int | None
+    as_run_spread_ns: int | None
+    speedup: float | None
+    detail: str | None
+    equal_bounds: str | None
+    change: VariantChange
+    shape: VariantShape
+
+@type_check_only
+class VariantChange(Record):
+    threads: str | None
+    register_cap: int | None
+    blocks_per_sm: int | None
+    carveout_percent: int | None
+    dynamic_shared_bytes: int | None
+    code: str | None
+
+@type_check_only
+class VariantShape(Record):
+    grid: str | None
+    threads: str | None
+    cluster: str | None
+    registers: int | None
+    static_shared_bytes: int
+    dynamic_shared_bytes: int | None
+    carveout_percent: int | None
+    multiprocessors: int | None
+    barriers: int | None
+    stack_bytes: int | None
