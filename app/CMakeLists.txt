@@ -5,8 +5,8 @@ target_compile_definitions(warpfit_options PRIVATE WARPFIT_VERSION="${PROJECT_VE
 target_link_libraries(warpfit_options PUBLIC warpfit::core ${fmt_library} PRIVATE CLI11::CLI11)
 
 # It is loaded into any program, so it needs only libc, whatever this build's flags are.
-add_library(warpfit_recorder MODULE recorder/channel.cpp recorder/cupti.cpp recorder/recorder.cpp
-    recorder/worker.cpp)
+add_library(warpfit_recorder MODULE recorder/capture.cpp recorder/channel.cpp recorder/cupti.cpp
+    recorder/describe_work.cpp recorder/driver.cpp recorder/memory_server.cpp recorder/recorder.cpp recorder/worker.cpp)
 warpfit_compile_options(warpfit_recorder)
 target_include_directories(warpfit_recorder PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
 target_compile_options(warpfit_recorder PRIVATE -fno-exceptions -fno-sanitize=all -fvisibility=hidden)
@@ -31,7 +31,9 @@ add_executable(warpfit-cli
     cli/pass_through.cpp
     cli/progress_line.cpp
     cli/record_command.cpp
+    cli/recorded_run.cpp
     cli/recorder_library.cpp
+    cli/replay_command.cpp
     cli/runs_on_command.cpp
     cli/tune_command.cpp
 )

@@ -28,6 +28,7 @@ add_library(warpfit_core STATIC
     device/property.cpp
     device/property_table.cpp
     device/reading.cpp
+    documents/capture_file.cpp
     documents/device_json.cpp
     documents/launch_json.cpp
     documents/recorded_members.cpp
@@ -46,6 +47,7 @@ add_library(warpfit_core STATIC
     kernel/code_choice.cpp
     kernel/code_module.cpp
     kernel/cuda_release.cpp
+    kernel/float_difference.cpp
     kernel/guidance.cpp
     kernel/kernel.cpp
     kernel/kernel_chooser.cpp
@@ -151,13 +153,25 @@ add_library(warpfit_core STATIC
     read/source_text.cpp
     read/survey_code.cpp
     read/unknown_file.cpp
+    record/capture_choice.cpp
+    record/capture_job.cpp
+    record/capture_link.cpp
+    record/capturer.cpp
     record/collecting.cpp
     record/collector.cpp
     record/cupti_search.cpp
     record/loaded_code.cpp
+    record/offered_work.cpp
+    record/reachable_memory.cpp
     record/recording_file.cpp
     record/unseen_children.cpp
+    replay/capture_place.cpp
+    replay/kernel_builds.cpp
+    replay/launch_bench.cpp
+    replay/replay_kernels.cpp
     replay/replay_session.cpp
+    replay/variant_plan.cpp
+    replay/worker_process.cpp
     report/across_tables.cpp
     report/analysis_json.cpp
     report/chart_data.cpp
@@ -276,7 +290,8 @@ target_sources(warpfit_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catalog_data.cpp
 
 if(cuda_include_dirs)
     target_sources(warpfit_core PRIVATE
-        gpu/block_counter.cpp gpu/enumerate.cpp gpu/gpu_context.cpp gpu/measure.cpp gpu/verify.cpp)
+        gpu/block_counter.cpp gpu/enumerate.cpp gpu/gpu_context.cpp gpu/measure.cpp gpu/replay_memory.cpp
+        gpu/replay_runner.cpp gpu/replay_worker.cpp gpu/verify.cpp)
     target_include_directories(warpfit_core SYSTEM PRIVATE ${cuda_include_dirs})
 else()
     target_sources(warpfit_core PRIVATE gpu/without_toolkit.cpp)

@@ -14,6 +14,7 @@ std::vector<Command> hostCommands();
 std::vector<Command> occupancyCommands();
 std::vector<Command> kernelCommands();
 std::vector<Command> recordCommands();
+std::vector<Command> replayCommands();
 std::vector<Command> runsOnCommands();
 std::vector<Command> linesCommands();
 std::vector<Command> tuneCommands();

@@ -125,6 +125,7 @@ ProgramEnd PassThrough::run(std::vector<std::string> command,
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         const int signal = sigwaitinfo(&m_passedOn, nullptr);
+        m_wasAskedToEnd = m_wasAskedToEnd || signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
         if (signal > 0 && signal != SIGCHLD && (!witness.saw(signal) || getpgid(child) != getpgrp())) {
             kill(child, signal);
         }

@@ -17,12 +17,18 @@ public:
     /// start.
     ProgramEnd run(std::vector<std::string> command, const std::map<std::string, std::string>& moreEnvironment);
 
+    /// Whether Ctrl+C, SIGTERM or SIGHUP came while the command ran.
+    [[nodiscard]] bool wasAskedToEnd() const { return m_wasAskedToEnd; }
+    /// Signals act on this process again.
+    void release() const { sigprocmask(SIG_SETMASK, &m_originalMask, nullptr); }
+
 private:
     pid_t start(std::vector<std::string> command, const std::map<std::string, std::string>& moreEnvironment);
 
     sigset_t m_passedOn{};
     sigset_t m_originalMask{};
     struct sigaction m_originalChildAction{};
+    bool m_wasAskedToEnd = false;
 };
 
 /// So that the other end of a pipe notices when the command has closed it.

@@ -10,12 +10,6 @@
 #include <cstdlib>
 
 namespace warpfit::recorder {
-namespace {
-
-// The longest that a collector which has hung can hold the program up, and only once.
-constexpr timeval sendPatience{.tv_sec = 5, .tv_usec = 0};
-
-} // namespace
 
 Channel::Batch::Batch(Channel& channel) : m_channel(channel) {
     pthread_mutex_lock(&m_channel.m_mutex);
@@ -39,16 +33,18 @@ std::uint32_t Channel::Batch::slotFor(const char* symbol) {
     return slot;
 }
 
-bool Channel::connect(const char* name) {
+bool Channel::connect(const char* name, int patienceSeconds) {
+    const timeval patience{.tv_sec = patienceSeconds, .tv_usec = 0};
     const int first = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     // A program that has closed a standard stream must not print into this.
     const int descriptor = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     close(first);
     const sockaddr_un address = abstractAddress(name);
     struct stat status{};
-    if (setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &sendPatience, sizeof sendPatience) != 0 ||
+    if (setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) != 0 ||
+        setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) != 0 ||
         ::connect(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
-        fstat(descriptor, &status) != 0) {
+        (geteuid() != 0 && !hasTrustedPeer(descriptor)) || fstat(descriptor, &status) != 0) {
         close(descriptor);
         return false;
     }
@@ -76,12 +72,16 @@ void Channel::abandon() {
     m_mutex = PTHREAD_MUTEX_INITIALIZER;
 }
 
-void Channel::put(messages::Kind kind, std::string_view fixed, std::string_view text) {
-    if (fixed.size() + text.size() <= UINT32_MAX) {
-        const messages::Header header{kind, static_cast<std::uint32_t>(fixed.size() + text.size())};
-        append({reinterpret_cast<const char*>(&header), sizeof header});
-        append(fixed);
-        append(text);
+void Channel::put(messages::Kind kind, std::initializer_list<std::string_view> parts) {
+    std::size_t bytes = 0;
+    for (const std::string_view part : parts) {
+        bytes += part.size();
+    }
+    if (bytes <= UINT32_MAX) {
+        append(bytesOf(messages::Header{kind, static_cast<std::uint32_t>(bytes)}));
+        for (const std::string_view part : parts) {
+            append(part);
+        }
     }
 }
 
@@ -111,6 +111,19 @@ void Channel::send(std::string_view bytes) {
             close(m_socket.exchange(0));
         }
     }
+}
+
+bool Channel::receive(void* bytes, std::size_t count) {
+    for (auto* next = static_cast<char*>(bytes); count > 0 && isOpen();) {
+        const ssize_t received = recv(m_socket, next, count, 0);
+        if (received > 0) {
+            next += received;
+            count -= received;
+        } else if (received == 0 || errno != EINTR) {
+            close(m_socket.exchange(0));
+        }
+    }
+    return count == 0;
 }
 
 } // namespace warpfit::recorder

@@ -6,9 +6,15 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <initializer_list>
 #include <string_view>
 
 namespace warpfit::recorder {
+
+template <typename Fixed>
+std::string_view bytesOf(const Fixed& first, std::size_t count = 1) {
+    return {reinterpret_cast<const char*>(&first), count * sizeof first};
+}
 
 /// The way to the collector. Once anything goes wrong it drops all messages, so that the program goes on.
 class Channel {
@@ -21,10 +27,14 @@ public:
         Batch(const Batch&) = delete;
         Batch& operator=(const Batch&) = delete;
 
-        void put(messages::Kind kind, std::string_view text = {}) { m_channel.put(kind, {}, text); }
+        void put(messages::Kind kind, std::string_view text = {}) { m_channel.put(kind, {text}); }
         template <typename Fixed>
         void putValue(messages::Kind kind, const Fixed& fixed, std::string_view text = {}) {
-            m_channel.put(kind, {reinterpret_cast<const char*>(&fixed), sizeof fixed}, text);
+            m_channel.put(kind, {bytesOf(fixed), text});
+        }
+        /// A message whose parts lie apart.
+        void putParts(messages::Kind kind, std::initializer_list<std::string_view> parts) {
+            m_channel.put(kind, parts);
         }
         /// The slot that stands for the symbol, which is sent if it is not there yet.
         std::uint32_t slotFor(const char* symbol);
@@ -33,17 +43,22 @@ public:
         Channel& m_channel;
     };
 
-    bool connect(const char* name);
+    /// `patienceSeconds` is the longest that a collector which has hung can hold the program up, and only once.
+    bool connect(const char* name, int patienceSeconds);
     /// False once the collector has gone, or has said that it has enough.
     bool isWanted();
     /// For a forked child, whose copy would keep the collector waiting.
     void abandon();
 
+    // For a channel that one thread has to itself.
+    void send(std::string_view bytes);
+    /// False, and the channel closes, unless all of them come in time.
+    bool receive(void* bytes, std::size_t count);
+
 private:
-    void put(messages::Kind kind, std::string_view fixed, std::string_view text);
+    void put(messages::Kind kind, std::initializer_list<std::string_view> parts);
     void append(std::string_view bytes);
     void flush();
-    void send(std::string_view bytes);
     [[nodiscard]] bool isOpen() const;
 
     pthread_mutex_t m_mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -28,6 +28,19 @@ inline constexpr int driverDomain = 1;
 /// The driver's calls that wait for the GPU: the forms of cuCtxSynchronize, cuEventSynchronize, cuStreamSynchronize,
 /// cuMemcpyDtoH and cuMemcpy.
 inline constexpr std::array<std::uint32_t, 9> waitingCalls{17, 800, 121, 126, 440, 278, 398, 305, 408};
+/// The forms of cuLaunchKernel, and then those of cuLaunchCooperativeKernel and cuLaunchKernelEx.
+inline constexpr std::array<std::uint32_t, 2> launchCalls{307, 442};
+inline constexpr std::array<std::uint32_t, 2> cooperativeLaunchCalls{477, 478};
+inline constexpr std::array<std::uint32_t, 2> configuredLaunchCalls{652, 653};
+inline constexpr std::array<std::uint32_t, 2> graphLaunchCalls{514, 515};
+/// The forms of cuGraphInstantiate, which all start with the place for the result and the graph.
+inline constexpr std::array<std::uint32_t, 5> instantiateCalls{513, 578, 643, 656, 657};
+inline constexpr std::array<std::uint32_t, 2> graphUpdateCalls{561, 696};
+/// Those of cuStreamBeginCapture and cuStreamEndCapture.
+inline constexpr std::array<std::uint32_t, 6> beginGraphCalls{495, 496, 539, 540, 720, 721};
+inline constexpr std::array<std::uint32_t, 2> endGraphCalls{497, 498};
+/// cuModuleLoad, cuModuleLoadData and cuModuleLoadDataEx, which all start with the place for the result.
+inline constexpr std::array<std::uint32_t, 3> moduleLoadCalls{18, 19, 20};
 inline constexpr int callReturns = 1;
 inline constexpr int resourceDomain = 3;
 inline constexpr std::uint32_t contextCreated = 1;
@@ -83,6 +96,9 @@ struct ContextRecord {
 
 struct DriverCall {
     int site;
+    const char* name;
+    const void* parameters;
+    const int* result;
 };
 
 struct Module {

@@ -1,5 +1,7 @@
-// The library that the driver loads into a recorded program. It only passes CUPTI's records on: all that could fail,
-// grow or touch a disk happens in the collector's process. It needs nothing but libc, and prints nothing.
+// The library that the driver loads into a recorded program. It only passes CUPTI's records on, and memory that the
+// collector asks for: all that could fail, grow or touch a disk happens in the collector's process. It needs nothing
+// but libc, and prints nothing.
+#include "app/recorder/capture.hpp"
 #include "app/recorder/channel.hpp"
 #include "app/recorder/cupti.hpp"
 #include "app/recorder/symbols.hpp"
@@ -24,6 +26,7 @@ namespace {
 using Batch = Channel::Batch;
 using messages::Kind;
 
+constexpr int sendPatienceSeconds = 5;
 constexpr std::int64_t flushPeriodNs = 100'000'000;
 constexpr std::int64_t exitPatienceNs = 10'000'000'000;
 constexpr std::size_t smallestBufferBytes = 1024;
@@ -194,7 +197,9 @@ void describeGpus() {
 }
 
 void onEvent(void* /*user*/, int domain, std::uint32_t id, const void* data) {
-    if (domain == cupti::driverDomain) {
+    if (domain == cupti::driverDomain && std::ranges::count(cupti::waitingCalls, id) == 0) {
+        onCallWhileCapturing(id, *static_cast<const cupti::DriverCall*>(data));
+    } else if (domain == cupti::driverDomain) {
         // A worker waits for its results before it hands them over and ends.
         if (static_cast<const cupti::DriverCall*>(data)->site == cupti::callReturns && lentBytes > 0 &&
             getpid() == recordedProcess) {
@@ -211,6 +216,7 @@ void onEvent(void* /*user*/, int domain, std::uint32_t id, const void* data) {
         std::uint64_t loadedNs = 0;
         api.getTimestamp(&loadedNs);
         Batch(channel).putValue(Kind::Code, loadedNs, {module->cubin, module->cubinBytes});
+        noteLoadedCode(loadedNs);
     }
 }
 
@@ -254,6 +260,7 @@ void stopRecording() {
     for (const int kind : recordedKinds) {
         api.activityDisable(kind);
     }
+    stopCapturing();
     api.enableCallback(0, subscriber, cupti::resourceDomain, cupti::moduleLoaded);
 }
 
@@ -338,7 +345,8 @@ cupti::Result startCupti() {
 
 void start() {
     const char* address = std::getenv(messages::socketVariable);
-    if (address == nullptr || recordedProcess != 0 || !channel.connect(address) || !channel.isWanted()) {
+    if (address == nullptr || recordedProcess != 0 || !channel.connect(address, sendPatienceSeconds) ||
+        !channel.isWanted()) {
         return;
     }
     recordedProcess = getpid();
@@ -358,6 +366,8 @@ void start() {
     } else if (!startFlusher()) {
         stopRecording();
         Batch(channel).put(Kind::Failed, "no thread could be started");
+    } else {
+        startCapturing(api, subscriber, channel);
     }
 }
 

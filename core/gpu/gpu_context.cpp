@@ -98,10 +98,14 @@ double GpuContext::secondsFor(const std::function<void()>& enqueue) {
     record(m_events.front(), nullptr);
     enqueue();
     record(m_events.back(), nullptr);
-    WARPFIT_CU(*this, cuEventSynchronize)(m_events.back());
+    return secondsBetween(m_events.front(), m_events.back());
+}
+
+double GpuContext::secondsBetween(CUevent first, CUevent second) const {
+    WARPFIT_CU(*this, cuEventSynchronize)(second);
     float milliseconds = 0;
     // By its first name, since drivers before 12.8 lack the one that cuda.h 13 picks.
-    function<decltype(&cuEventElapsedTime)>("cuEventElapsedTime")(&milliseconds, m_events.front(), m_events.back());
+    function<decltype(&cuEventElapsedTime)>("cuEventElapsedTime")(&milliseconds, first, second);
     return std::max(static_cast<double>(milliseconds) / 1e3, 1e-6);
 }
 

@@ -57,6 +57,8 @@ public:
 
     /// The GPU's time for the work that `enqueue` starts.
     double secondsFor(const std::function<void()>& enqueue);
+    /// It waits for the second.
+    [[nodiscard]] double secondsBetween(CUevent first, CUevent second) const;
 
 private:
     void atEnd(std::function<void()> release);

@@ -1,5 +1,6 @@
 // What stands in for the code that needs cuda.h.
 #include "warpfit/gpu/measure.hpp"
+#include "warpfit/gpu/replay_worker.hpp"
 #include "warpfit/gpu/verify.hpp"
 #include "warpfit/support/error.hpp"
 
@@ -16,6 +17,10 @@ VerificationRun verifyLaunches(const Device& /*device*/, std::span<const Launch>
 
 Measurements measureGpu(const Device& /*device*/, const ProbeOptions& /*options*/) {
     throw UnavailableError(gpuProblem(GpuProblemCause::BuiltWithoutToolkit).text());
+}
+
+void serveReplay(int /*socket*/) {
+    std::_Exit(EXIT_FAILURE);
 }
 
 } // namespace warpfit

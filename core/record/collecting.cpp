@@ -86,11 +86,7 @@ private:
 
     void acceptProcess() {
         const int process = accept4(m_watched[0].fd, nullptr, nullptr, SOCK_CLOEXEC);
-        ucred peer{};
-        socklen_t size = sizeof peer;
-        // An abstract socket is open to every user.
-        if (getsockopt(process, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-            (peer.uid == geteuid() || peer.uid == 0)) {
+        if (hasTrustedPeer(process)) {
             m_watched.push_back({process, POLLIN, 0});
         } else {
             close(process);

@@ -1,7 +1,7 @@
 #include "warpfit/record/collector.hpp"
 
 #include "warpfit/profile/recorded_launch.hpp"
-#include "warpfit/support/error.hpp"
+#include "warpfit/record/payload.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -20,18 +20,6 @@ constexpr std::size_t mostRecordingProblems = 8;
 // These keep a recording within what its reader takes.
 constexpr std::size_t mostRecordedKernels = 50'000;
 constexpr std::int64_t mostRecordedSymbolBytes = input_limits::profileNameBytes / 2;
-
-/// Takes it off the front. Throws InputError if the payload is too short.
-template <typename Fixed>
-Fixed takeFixed(std::string_view& payload) {
-    Fixed fixed;
-    if (payload.size() < sizeof fixed) {
-        throw InputError("a message is cut short");
-    }
-    payload.copy(reinterpret_cast<char*>(&fixed), sizeof fixed);
-    payload.remove_prefix(sizeof fixed);
-    return fixed;
-}
 
 std::optional<std::pair<std::int64_t, std::int64_t>> timesOf(const messages::Interval& interval) {
     const auto [startNs, endNs] = interval;
@@ -61,12 +49,12 @@ bool hasSameUuid(const Device& listed, const Device& sent) {
 }
 
 LaunchShape sentShape(const messages::Shape& sent) {
-    const auto extentOf = [](const auto& sizes) {
+    const auto sentExtent = [](const auto& sizes) {
         return sizes[0] > 0 ? std::optional(Extent(sizes[0], sizes[1], sizes[2])) : std::nullopt;
     };
-    return {.threads = extentOf(sent.threads),
-            .grid = extentOf(sent.grid),
-            .cluster = extentOf(sent.cluster),
+    return {.threads = sentExtent(sent.threads),
+            .grid = sentExtent(sent.grid),
+            .cluster = sentExtent(sent.cluster),
             .registers = sent.registers,
             .staticSharedBytes = sent.staticSharedBytes,
             .dynamicSharedBytes = sent.dynamicSharedBytes,
@@ -88,17 +76,20 @@ bool isPlausibleShape(const messages::Shape& shape) {
 
 } // namespace
 
-Collector::Collector(Recording settings, const std::optional<std::filesystem::path>& codeFolder)
-    : m_recording(std::move(settings)) {
+Collector::Collector(Recording settings, const std::optional<std::filesystem::path>& codeFolder, Capturer* capturer)
+    : m_recording(std::move(settings)), m_codeFolder(codeFolder), m_capturer(capturer) {
     if (codeFolder) {
         m_recording.codeFolder = codeFolder->filename().string();
-        m_keeper.emplace(*codeFolder);
+    }
+    if (codeFolder || capturer != nullptr) {
+        m_keeper.emplace();
     }
 }
 
 bool Collector::take(int process, std::string_view bytes) {
     const auto [place, isNew] = m_processes.try_emplace(process);
     Process& sender = place->second;
+    sender.number = process;
     m_recording.processes.all += isNew ? 1 : 0;
     std::string_view unread = sender.unread.append(bytes);
     std::size_t awaitedBytes = 0;
@@ -129,6 +120,9 @@ bool Collector::take(int process, std::string_view bytes) {
 }
 
 void Collector::close(int process) {
+    if (m_capturer != nullptr) {
+        m_capturer->close(process);
+    }
     if (const auto closed = m_processes.extract(process);
         closed && !closed.mapped().hasEnded && !closed.mapped().isCaughtUp) {
         ++m_recording.processes.cutShort;
@@ -158,9 +152,39 @@ void Collector::takeMessage(Process& process, messages::Kind kind, std::string_v
     case ProfilerWasFirst: ++counts.ownProfilerWasFirst; break;
     case ProfilerTookOver: ++counts.ownProfilerTookOver; break;
     case Ended: break;
+    case Module:
+    case Work:
+    case Step:
+    case Edges:
+    case Offer:
+    case Ran:
+    case Paused: takeCapturing(process, kind, payload); return;
     default: throw InputError("one is of no known kind");
     }
     process.hasEnded = true;
+}
+
+void Collector::takeCapturing(Process& process, messages::Kind kind, std::string_view payload) {
+    if (m_capturer == nullptr || !m_keeper) {
+        throw InputError("one is about a capture that was not asked for");
+    }
+    if (kind == messages::Kind::Offer) {
+        const auto offer = takeFixed<messages::Offer>(payload);
+        const std::size_t device = deviceOf(process, static_cast<std::uint32_t>(offer.ordinal));
+        m_capturer->takeOffer(
+            process.number, offer,
+            {process.code, *m_keeper, m_recording.host.devices[device], m_recording.skipNs == 0 || process.isInSpan});
+    } else if (kind == messages::Kind::Paused) {
+        const auto pause = takeFixed<messages::Interval>(payload);
+        process.pauseEndsByStart[pause.startNs] = pause.endNs > 0 ? pause.endNs : UINT64_MAX;
+        if (const auto times = timesOf(pause)) {
+            for (const auto& [ordinal, gpu] : process.gpusByOrdinal) {
+                m_busyTimes[gpu].addOverhead(times->first, times->second);
+            }
+        }
+    } else {
+        m_capturer->takeMessage(process.number, kind, payload);
+    }
 }
 
 void Collector::fail(Process& process, std::string problem) {
@@ -239,10 +263,17 @@ void Collector::takeLaunch(Process& process, messages::Launch launch) {
             m_busyTimes[group.gpu].markFirstLaunch(times->first);
         }
         m_busyTimes[group.gpu].add(times->first, times->second);
+        if (m_capturer != nullptr && group.shape.grid) {
+            m_capturer->takeLaunch(process.number, *place, m_recording.kernels[group.kernel].symbol, launch);
+        }
     }
 }
 
 void Collector::takeCopy(Process& process, const messages::Copy& copy) {
+    if (const auto later = process.pauseEndsByStart.upper_bound(copy.interval.startNs);
+        later != process.pauseEndsByStart.begin() && copy.interval.startNs < std::prev(later)->second) {
+        return;
+    }
     // Loading data before the first kernel is no part of the span.
     if (const auto times = timesOf(copy.interval);
         times && m_firstStartNs && times->first >= *m_firstStartNs && isInSpan(times->first)) {
@@ -251,10 +282,7 @@ void Collector::takeCopy(Process& process, const messages::Copy& copy) {
     }
 }
 
-std::size_t Collector::gpuOf(Process& process, std::uint32_t ordinal) {
-    if (const auto found = process.gpusByOrdinal.find(ordinal); found != process.gpusByOrdinal.end()) {
-        return found->second;
-    }
+std::size_t Collector::deviceOf(Process& process, std::uint32_t ordinal) {
     const Device& sent = process.devicesByOrdinal[ordinal];
     std::vector<Device>& devices = m_recording.host.devices;
     const std::size_t device =
@@ -264,6 +292,14 @@ std::size_t Collector::gpuOf(Process& process, std::uint32_t ordinal) {
         input_limits::check(device + 1, input_limits::devicesPerFile, "GPUs");
         devices.push_back(sent);
     }
+    return device;
+}
+
+std::size_t Collector::gpuOf(Process& process, std::uint32_t ordinal) {
+    if (const auto found = process.gpusByOrdinal.find(ordinal); found != process.gpusByOrdinal.end()) {
+        return found->second;
+    }
+    const std::size_t device = deviceOf(process, ordinal);
     std::vector<RecordedGpu>& gpus = m_recording.gpus;
     const std::size_t gpu = std::ranges::find(gpus, device, &RecordedGpu::device) - gpus.begin();
     if (gpu == gpus.size()) {
@@ -333,8 +369,8 @@ std::optional<std::size_t> Collector::kernelOf(const Process& process, const mes
             loaded.registers = launch.shape.registers;
         }
         try {
-            if (m_keeper) {
-                m_keeper->keep(code->file);
+            if (m_keeper && m_codeFolder) {
+                m_keeper->keep(code->file, *m_codeFolder);
                 loaded.file = code->file;
             }
         } catch (const InputError&) {

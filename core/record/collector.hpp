@@ -3,7 +3,7 @@
 #include "warpfit/documents/recording.hpp"
 #include "warpfit/profile/busy_time.hpp"
 #include "warpfit/profile/shape_hash.hpp"
-#include "warpfit/record/loaded_code.hpp"
+#include "warpfit/record/capturer.hpp"
 
 #include <unordered_set>
 
@@ -16,7 +16,9 @@ inline constexpr std::size_t mostShapesWithGrids = 50'000;
 class Collector {
 public:
     /// `settings` has the host, the command and the span to record. Code is kept in `codeFolder`, if there is one.
-    explicit Collector(Recording settings, const std::optional<std::filesystem::path>& codeFolder = std::nullopt);
+    /// A `capturer` must outlive it.
+    explicit Collector(Recording settings, const std::optional<std::filesystem::path>& codeFolder = std::nullopt,
+                       Capturer* capturer = nullptr);
 
     /// The next bytes from a process. Returns false if they make no sense; nothing more should be taken from it then.
     bool take(int process, std::string_view bytes);
@@ -38,6 +40,7 @@ private:
     };
 
     struct Process {
+        int number = 0;
         std::string unread;
         std::map<std::uint32_t, Device> devicesByOrdinal;
         std::map<std::uint32_t, std::size_t> gpusByOrdinal;
@@ -47,6 +50,7 @@ private:
         /// With a number of m_symbols for its name.
         std::unordered_map<messages::Shape, std::size_t, SentShapeHash> groupsByShape;
         LoadedCode code;
+        std::map<std::uint64_t, std::uint64_t> pauseEndsByStart; ///< For captures, whose copies are not the program's.
         bool isInSpan = false; ///< Its last timed launch was, and so are those that have no time.
         bool isCaughtUp = false;
         bool hasEnded = false;
@@ -59,10 +63,12 @@ private:
     void takeName(Process& process, std::string_view payload);
     void takeLaunch(Process& process, messages::Launch launch);
     void takeCopy(Process& process, const messages::Copy& copy);
+    void takeCapturing(Process& process, messages::Kind kind, std::string_view payload);
     void fail(Process& process, std::string problem);
     void addProblem(std::string problem);
 
     [[nodiscard]] bool isInSpan(std::int64_t startNs) const;
+    std::size_t deviceOf(Process& process, std::uint32_t ordinal);
     std::size_t gpuOf(Process& process, std::uint32_t ordinal);
     /// Absent if it has the whole GPU.
     std::optional<int> multiprocessorsOf(Process& process, const messages::Shape& shape);
@@ -71,6 +77,8 @@ private:
     std::optional<std::size_t> kernelOf(const Process& process, const messages::Launch& launch);
 
     Recording m_recording;
+    std::optional<std::filesystem::path> m_codeFolder;
+    Capturer* m_capturer;
     std::optional<CodeKeeper> m_keeper;
     std::map<int, Process> m_processes;
     std::vector<BusyTime> m_busyTimes; ///< One for each of the recording's GPUs.

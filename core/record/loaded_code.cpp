@@ -27,7 +27,7 @@ std::string LoadedCode::add(std::string_view cubin, std::uint64_t loadedNs) {
             entries.push_back({std::move(kernel), loadedNs});
         }
     }
-    return name;
+    return m_namesByLoadedNs[loadedNs] = name;
 }
 
 const Kernel* LoadedCode::find(const std::string& symbol, const messages::Launch& launch) const {
@@ -54,6 +54,23 @@ const Kernel* LoadedCode::find(const std::string& symbol, const messages::Launch
     return best;
 }
 
+std::string LoadedCode::cubinOf(const std::string& symbol, const Extent& threads, int registers,
+                                std::uint64_t loadedNs) const {
+    const auto named = m_namesByLoadedNs.find(loadedNs);
+    const auto entries = m_bySymbol.find(symbol);
+    if (named != m_namesByLoadedNs.end() && entries != m_bySymbol.end() &&
+        std::ranges::any_of(entries->second, [&](const Entry& entry) { return entry.kernel.file == named->second; })) {
+        return named->second;
+    }
+    const messages::Shape shape{.threads = {static_cast<std::int32_t>(threads.count()), 1, 1},
+                                .registers = std::max(registers, fewestRegistersInProfiles)};
+    const Kernel* kernel = find(symbol, {{UINT64_MAX, UINT64_MAX}, shape});
+    if (kernel == nullptr) {
+        throw InputError("its machine code was not seen as it was loaded");
+    }
+    return kernel->file;
+}
+
 void CodeKeeper::hold(const std::string& name, std::string_view cubin) {
     if (m_places.contains(name)) {
         return;
@@ -65,20 +82,24 @@ void CodeKeeper::hold(const std::string& name, std::string_view cubin) {
     m_heldBytes += std::ssize(cubin);
 }
 
-void CodeKeeper::keep(const std::string& name) {
+std::string CodeKeeper::cubinNamed(const std::string& name) const {
     const auto found = m_places.find(name);
-    if (found != m_places.end() && found->second.isKept) {
-        return;
-    }
     std::string cubin(found != m_places.end() ? found->second.bytes : 0, '\0');
     if (cubin.empty() ||
         pread(fileno(m_held.get()), cubin.data(), cubin.size(), found->second.offset) != std::ssize(cubin)) {
-        throw InputError("there is no room for it in /tmp");
+        throw InputError("there is no room for its code in /tmp");
     }
-    std::error_code ignored;
-    std::filesystem::create_directory(m_folder, ignored);
-    writeFile(m_folder / name, cubin);
-    found->second.isKept = true;
+    return cubin;
+}
+
+void CodeKeeper::keep(const std::string& name, const std::filesystem::path& folder) {
+    if (const auto found = m_places.find(name); found == m_places.end() || !found->second.isKept) {
+        const std::string cubin = cubinNamed(name);
+        std::error_code ignored;
+        std::filesystem::create_directory(folder, ignored);
+        writeFile(folder / name, cubin);
+        m_places[name].isKept = true;
+    }
 }
 
 } // namespace warpfit

@@ -19,6 +19,10 @@ public:
 
     /// Of those that fit the launch, the last that was loaded before it: Triton's variants share a name. Or null.
     [[nodiscard]] const Kernel* find(const std::string& symbol, const messages::Launch& launch) const;
+    /// The name of the cubin that a launch would run now. `loadedNs` is that of its module, or 0 if that is unknown.
+    /// Throws InputError, with a phrase for the user.
+    [[nodiscard]] std::string cubinOf(const std::string& symbol, const Extent& threads, int registers,
+                                      std::uint64_t loadedNs) const;
 
 private:
     struct Entry {
@@ -27,16 +31,16 @@ private:
     };
 
     std::unordered_map<std::string, std::vector<Entry>> m_bySymbol;
+    std::map<std::uint64_t, std::string> m_namesByLoadedNs;
 };
 
 /// Holds loaded cubins in a temporary file, until a launch shows which of them are worth keeping.
 class CodeKeeper {
 public:
-    explicit CodeKeeper(std::filesystem::path folder) : m_folder(std::move(folder)) {}
-
     // These throw InputError.
     void hold(const std::string& name, std::string_view cubin);
-    void keep(const std::string& name);
+    [[nodiscard]] std::string cubinNamed(const std::string& name) const;
+    void keep(const std::string& name, const std::filesystem::path& folder);
 
 private:
     struct Place {
@@ -45,7 +49,6 @@ private:
         bool isKept = false;
     };
 
-    std::filesystem::path m_folder;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> m_held{std::tmpfile(), std::fclose};
     long m_heldBytes = 0;
     std::map<std::string, Place> m_places;

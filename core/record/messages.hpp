@@ -10,6 +10,8 @@ namespace warpfit::messages {
 inline constexpr const char* injectionVariable = "CUDA_INJECTION64_PATH";
 /// The name of the collector's socket, in the abstract namespace.
 inline constexpr const char* socketVariable = "WARPFIT_RECORD_SOCKET";
+/// The name of a second one, which is there only if launches are to be captured.
+inline constexpr const char* captureVariable = "WARPFIT_RECORD_CAPTURE";
 /// Copies of CUPTI to try in turn if the program brings none, with a colon after each.
 inline constexpr const char* cuptiVariable = "WARPFIT_RECORD_CUPTI";
 /// As the recorder shows in a process's memory map.
@@ -33,6 +35,14 @@ enum class Kind : std::uint32_t { // NOLINT(performance-enum-size): a Header has
     ProfilerWasFirst,
     ProfilerTookOver,
     Ended, ///< All records have been sent.
+    // Only while capturing; capture_messages.hpp has their values.
+    Module,
+    Work,   ///< The Steps and Edges that follow describe the graph of this handle, or one launch for 0.
+    Step,   ///< A Step, its parameters' offsets as std::uint32_t, their bytes, and its symbol.
+    Edges,  ///< The nodes that they come from, and then those that they lead to, as std::uint64_t.
+    Offer,  ///< The process waits for requests.
+    Ran,    ///< An Interval with nothing but the watched work in it. The process waits for requests again.
+    Paused, ///< An Interval in which the GPU waits for the capture. It comes first with no end.
 };
 
 struct Header {

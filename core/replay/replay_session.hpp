@@ -8,6 +8,8 @@
 
 namespace warpfit {
 
+class CodeFile;
+
 struct ReplayOptions {
     std::filesystem::path cliProgram; ///< warpfit-cli, which runs the kernels in a process of its own.
     // For other builds that are source, as in TuneRequest.
@@ -29,7 +31,8 @@ public:
     /// With all that has been measured.
     [[nodiscard]] const Replay& replay() const;
 
-    /// Times the usual variants, in place of all earlier ones. What cannot be replayed gets its reason.
+    /// Times the usual variants, in place of earlier ones. What cannot be replayed gets its reason.
+    /// Where the kernel's own PTX is not found, register caps are tried on a build that measureCode() has taken.
     void sweep(const std::stop_token& stop, const std::function<void(const Replay& soFar)>& onProgress = {});
 
     /// Times one variant. Its `code`, if any, is one that measureCode() has taken.
@@ -37,6 +40,8 @@ public:
 
     /// Times the kernel of the same name in a source file, PTX or cubin. Returns the files that it was made from.
     std::vector<std::filesystem::path> measureCode(const std::filesystem::path& file, const std::stop_token& stop);
+    /// The same for a file that serves several kernels. False if it lacks this one.
+    bool measureCode(CodeFile& code, const std::stop_token& stop);
 
 private:
     class State;

@@ -172,9 +172,9 @@ std::string assembleCubin(const Assembly& assembly, const std::string& symbol, c
     return assembleCode(assembly, symbol, std::nullopt, stop).cubin;
 }
 
-Kernel assembleKernel(const Assembly& assembly, const std::string& symbol, std::optional<int> registerCap,
-                      const std::stop_token& stop) {
-    const AssembledCode code = assembleCode(assembly, symbol, registerCap, stop);
+AssembledKernel assembleKernel(const Assembly& assembly, const std::string& symbol, std::optional<int> registerCap,
+                               const std::stop_token& stop) {
+    AssembledCode code = assembleCode(assembly, symbol, registerCap, stop);
     // Only the cubin has the launch bounds, and only the log has the spills.
     Kernel kernel = assembledKernelIn(readCubin(code.cubin).kernels, symbol);
     kernel.name = demangled(symbol);
@@ -187,7 +187,7 @@ Kernel assembleKernel(const Assembly& assembly, const std::string& symbol, std::
         kernel.calleeSpillStoreBytes =
             assembledKernelIn(openFile(FileSource{"ptxas", Bytes(code.log)}).kernels, symbol).calleeSpillStoreBytes;
     }
-    return kernel;
+    return {kernel, std::move(code.cubin)};
 }
 
 std::vector<std::string> missingSymbols(Assembly& assembly, const std::string& symbol, const std::stop_token& stop) {

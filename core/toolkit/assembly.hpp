@@ -34,9 +34,13 @@ std::vector<std::filesystem::path> sourcesOf(const Assembly& assembly);
 /// With an empty `symbol`, of all the kernels.
 std::string assembleCubin(const Assembly& assembly, const std::string& symbol, const std::stop_token& stop);
 
-/// One kernel's final figures, with its spills.
-Kernel assembleKernel(const Assembly& assembly, const std::string& symbol, std::optional<int> registerCap,
-                      const std::stop_token& stop);
+struct AssembledKernel {
+    Kernel kernel; ///< Its final figures, with its spills.
+    std::string cubin;
+};
+
+AssembledKernel assembleKernel(const Assembly& assembly, const std::string& symbol, std::optional<int> registerCap,
+                               const std::stop_token& stop);
 
 /// What relocatable code needs and nothing in the assembly defines. It adds the device runtime if that is needed.
 std::vector<std::string> missingSymbols(Assembly& assembly, const std::string& symbol, const std::stop_token& stop);

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <csignal>
 #include <cstdlib>
@@ -67,13 +68,18 @@ std::vector<std::string> environmentWith(const std::filesystem::path& temporaryF
     return entries;
 }
 
-pid_t spawn(std::vector<std::string> words, std::vector<std::string> environment, const Capture& output,
-            const Capture& errors, bool inOwnGroup) {
+/// A negative stream is /dev/null.
+pid_t spawn(std::vector<std::string> words, std::vector<std::string> environment, std::array<int, 3> streams,
+            bool inOwnGroup) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; ++number) {
+        if (streams.at(number) < 0) {
+            posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0);
+        } else {
+            posix_spawn_file_actions_adddup2(&actions, streams.at(number), number);
+        }
+    }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     // The caller may block signals to wait for them, and the child must not.
@@ -157,7 +163,8 @@ ProcessResult runProcess(const std::filesystem::path& program, const std::vector
     const Capture output;
     const Capture errors;
     // Without a way to stop it, the child stays in this group, where Ctrl+C reaches it.
-    const pid_t child = spawn(std::move(words), environmentWith(temporaryFolder), output, errors, stop.stop_possible());
+    const pid_t child = spawn(std::move(words), environmentWith(temporaryFolder),
+                              {-1, output.descriptor(), errors.descriptor()}, stop.stop_possible());
     siginfo_t end{};
     {
         const std::stop_callback killer(stop, [child] { kill(-child, SIGKILL); });
@@ -170,6 +177,11 @@ ProcessResult runProcess(const std::filesystem::path& program, const std::vector
         throw Cancelled();
     }
     return {end.si_code == CLD_EXITED && end.si_status == 0, output.contents(), errors.contents()};
+}
+
+pid_t startProcess(const std::filesystem::path& program, std::vector<std::string> arguments, int input) {
+    arguments.insert(arguments.begin(), program.string());
+    return spawn(std::move(arguments), environmentWith({}), {input, -1, -1}, /*inOwnGroup=*/true);
 }
 
 } // namespace warpfit

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 #include <optional>
 #include <stop_token>
@@ -28,5 +30,9 @@ std::vector<std::filesystem::path> findTritonPrograms(const std::string& name);
 /// and Cancelled, after killing it and its children, on a stop request. A `temporaryFolder` becomes its TMPDIR.
 ProcessResult runProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments,
                          const std::stop_token& stop = {}, const std::filesystem::path& temporaryFolder = {});
+
+/// Starts one in a group of its own, with `input` as its standard input and nowhere to print. The caller waits for it.
+/// Throws UnavailableError.
+pid_t startProcess(const std::filesystem::path& program, std::vector<std::string> arguments, int input);
 
 } // namespace warpfit

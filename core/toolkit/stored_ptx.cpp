@@ -8,13 +8,15 @@
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/json_reader.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/toolkit/command_words.hpp"
 #include "warpfit/toolkit/cubin_origin.hpp"
-#include "warpfit/toolkit/nvcc_flags.hpp"
+#include "warpfit/toolkit/nvcc.hpp"
+#include "warpfit/toolkit/ptxas_choice.hpp"
+#include "warpfit/toolkit/tune.hpp"
+#include "warpfit/workload/kernel_choice.hpp"
 
 #include <fmt/format.h>
 
-#include "warpfit/toolkit/command_words.hpp"
-#include "warpfit/workload/kernel_choice.hpp"
 #include <algorithm>
 #include <mutex>
 #include <set>
@@ -289,6 +291,29 @@ StoredPtx findStoredPtx(const fs::path& path, std::string_view kernelName, Compu
     assembly.target = built && written.compilesFor(built->capability) && written.variant <= built->variant
                           ? *built
                           : Target{device, written.variant};
+    return stored;
+}
+
+StoredPtx compilablePtx(const std::filesystem::path& file, std::string_view kernelName, ComputeCapability device,
+                        std::span<const std::string> nvccFlags, const std::stop_token& stop) {
+    StoredPtx stored = findStoredPtx(file, kernelName, device, stop);
+    Assembly& assembly = stored.assembly;
+    NvccFlags flags;
+    flags.addTyped(nvccFlags);
+    const std::vector<std::string> typed = ptxasFlagsFor(flags, stop);
+    assembly.unit.ptxasFlags.insert(assembly.unit.ptxasFlags.end(), typed.begin(), typed.end());
+    // The file's machine code is then no longer what to expect.
+    stored.isBuilt = stored.isBuilt && typed.empty();
+    assembly.isRelocatable = assembly.isRelocatable || flags.isRelocatable;
+    std::ranges::remove_copy_if(flags.linkedFiles, std::back_inserter(assembly.linkedObjects), isCudaSource);
+    std::ranges::move(choosePtxas(assembly, stored.kernel.isTriton, stored.builtWith, stop),
+                      std::back_inserter(stored.notes));
+    if (const auto missing = missingSymbols(assembly, stored.kernel.symbol, stop); !missing.empty()) {
+        refuseUnlinked(missing, "name the kernel's .cu file, or add the other's .o or .a file to the flags");
+    }
+    if (assembly.isRelocatable) {
+        stored.notes.emplace_back("The code is relocatable, and these are its figures after linking.");
+    }
     return stored;
 }
 

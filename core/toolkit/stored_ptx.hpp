@@ -24,4 +24,8 @@ std::filesystem::path tritonCodeFor(const std::filesystem::path& path);
 StoredPtx findStoredPtx(const std::filesystem::path& path, std::string_view kernelName, ComputeCapability device,
                         const std::stop_token& stop);
 
+/// The same, with its ptxas chosen and the user's flags applied. It also throws CompilerError and UnavailableError.
+StoredPtx compilablePtx(const std::filesystem::path& file, std::string_view kernelName, ComputeCapability device,
+                        std::span<const std::string> nvccFlags, const std::stop_token& stop);
+
 } // namespace warpfit

@@ -36,28 +36,6 @@ StoredPtx ptxOfSource(const TuneRequest& request, ComputeCapability device, cons
             .notes = build.notes()};
 }
 
-StoredPtx ptxOfBinary(const TuneRequest& request, ComputeCapability device, const std::stop_token& stop) {
-    StoredPtx stored = findStoredPtx(request.file, request.kernelName, device, stop);
-    Assembly& assembly = stored.assembly;
-    NvccFlags flags;
-    flags.addTyped(request.nvccFlags);
-    const std::vector<std::string> typed = ptxasFlagsFor(flags, stop);
-    assembly.unit.ptxasFlags.insert(assembly.unit.ptxasFlags.end(), typed.begin(), typed.end());
-    // The file's machine code is then no longer what to expect.
-    stored.isBuilt = stored.isBuilt && typed.empty();
-    assembly.isRelocatable = assembly.isRelocatable || flags.isRelocatable;
-    std::ranges::remove_copy_if(flags.linkedFiles, std::back_inserter(assembly.linkedObjects), isCudaSource);
-    std::ranges::move(choosePtxas(assembly, stored.kernel.isTriton, stored.builtWith, stop),
-                      std::back_inserter(stored.notes));
-    if (const auto missing = missingSymbols(assembly, stored.kernel.symbol, stop); !missing.empty()) {
-        refuseUnlinked(missing, "name the kernel's .cu file, or add the other's .o or .a file to the flags");
-    }
-    if (assembly.isRelocatable) {
-        stored.notes.emplace_back("The code is relocatable, and these are its figures after linking.");
-    }
-    return stored;
-}
-
 /// Compiles one kernel at any cap, and in the way that its language sets one.
 class CappedCompiler {
 public:
@@ -100,27 +78,15 @@ public:
             return compile(m_capped, cap);
         }
         Assembly assembly = m_capped;
-        assembly.unit.text.insert(bodyOffset(), fmt::format("\n.maxnreg {}\n", cap));
+        addDirectives(assembly.unit.text, m_code.kernel.symbol, fmt::format(".maxnreg {}", cap));
         return compile(assembly, assembly.isRelocatable ? std::optional(cap) : std::nullopt);
     }
 
 private:
-    [[nodiscard]] std::size_t bodyOffset() const {
-        const std::string& ptx = m_capped.unit.text;
-        const std::string start = ".entry " + m_code.kernel.symbol;
-        for (auto at = ptx.find(start); at != std::string::npos; at = ptx.find(start, at + 1)) {
-            const auto end = ptx.find_first_of("{;", at);
-            if (end != std::string::npos && ptx[end] == '{' && contains("( \t\r\n", ptx.substr(at + start.size(), 1))) {
-                return end;
-            }
-        }
-        throw InputError(fmt::format("the PTX has no body for {}", inQuotes(m_code.kernel.symbol)));
-    }
-
     /// With what only the kernel's file says.
     [[nodiscard]] Kernel compile(const Assembly& assembly, std::optional<int> cap) const {
         const Kernel& known = m_code.kernel;
-        Kernel kernel = assembleKernel(assembly, known.symbol, cap, m_stop);
+        Kernel kernel = assembleKernel(assembly, known.symbol, cap, m_stop).kernel;
         kernel.file = known.file;
         kernel.tritonThreads =
             known.tritonThreads && kernel.requiredThreads ? kernel.requiredThreads : known.tritonThreads;
@@ -258,7 +224,8 @@ Tuning tuneKernel(const TuneRequest& request, const std::stop_token& stop,
         throw InputError(whyNotModelled(request.device));
     }
     const StoredPtx code = isCudaSource(request.file) ? ptxOfSource(request, limits->capability, stop)
-                                                      : ptxOfBinary(request, limits->capability, stop);
+                                                      : compilablePtx(request.file, request.kernelName,
+                                                                      limits->capability, request.nvccFlags, stop);
     try {
         return tuneCode(code, request, *limits, stop, onProgress);
     } catch (const CompilerError& error) {

@@ -221,6 +221,48 @@ Cubin readCubin(std::string_view image, bool isLoadedAsItIs) {
     return CubinReader(image).read(isLoadedAsItIs);
 }
 
+std::vector<std::string> cubinVariables(std::string_view image) {
+    const ElfFile elf(image);
+    const ElfFile::Section* table = elf.find(".symtab");
+    const std::string_view entries = table != nullptr ? ElfFile::contents(*table) : "";
+    std::vector<std::string> names;
+    for (std::size_t at = 0; at + sizeof(Elf64_Sym) <= entries.size(); at += sizeof(Elf64_Sym)) {
+        Elf64_Sym symbol{};
+        entries.copy(reinterpret_cast<char*>(&symbol), sizeof symbol, at);
+        const std::string_view section =
+            symbol.st_shndx < elf.sections().size() ? elf.sections()[symbol.st_shndx].name : "";
+        const std::string_view name = elf.text(table->header.sh_link, symbol.st_name);
+        // The compiler's own hold literals, and their names differ from build to build.
+        if (symbol.st_size > 0 && GELF_ST_TYPE(symbol.st_info) != STT_SECTION && !name.starts_with('$') &&
+            !name.starts_with("__unnamed_") && (section.starts_with(".nv.global") || section == ".nv.constant3")) {
+            names.emplace_back(name);
+        }
+    }
+    return names;
+}
+
+std::string withClaimedRegisters(std::string image, std::string_view symbol, int registers) {
+    const std::string original = image;
+    const ElfFile elf(std::string_view{original});
+    const ElfFile::Section* code = elf.find(fmt::format(".text.{}", symbol));
+    const ElfFile::Section* info = elf.find(".nv.info");
+    if (code == nullptr || info == nullptr || elf.header().e_ident[EI_CLASS] != ELFCLASS64) {
+        throw InputError(fmt::format("the cubin has no code for {}", inQuotes(symbol)));
+    }
+    const auto claim = [&](std::size_t offset) { image.at(offset) = static_cast<char>(registers); };
+    if (code->header.sh_info >> 24U != 0) {
+        const std::size_t place = code - elf.sections().data();
+        claim(elf.header().e_shoff + (place * sizeof(Elf64_Shdr)) + offsetof(Elf64_Shdr, sh_info) + 3);
+    }
+    const std::string_view records = ElfFile::contents(*info);
+    forEachRecord(records, [&](std::uint8_t id, std::string_view value) {
+        if (id == RegisterCount && integerAt(value, 0, 4) == (code->header.sh_info & 0xFFFFFFU)) {
+            claim(info->header.sh_offset + (value.data() - records.data()) + 4);
+        }
+    });
+    return image;
+}
+
 void readLooseCubin(const InputFile& input, Sink& sink) {
     input_limits::check(input.bytes.size(), input_limits::cubinBytes, "bytes in a cubin");
     std::string buffer;

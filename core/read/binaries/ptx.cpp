@@ -1,6 +1,7 @@
 #include "warpfit/read/binaries/ptx.hpp"
 
 #include "warpfit/read/binaries/loose_code.hpp"
+#include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -82,6 +83,18 @@ std::vector<PtxEntry> ptxEntries(std::string_view ptx) {
         }
     }
     return entries;
+}
+
+void addDirectives(std::string& ptx, const std::string& symbol, std::string_view directives) {
+    const std::string start = ".entry " + symbol;
+    for (auto at = ptx.find(start); at != std::string::npos; at = ptx.find(start, at + 1)) {
+        const auto end = ptx.find_first_of("{;", at);
+        if (end != std::string::npos && ptx[end] == '{' && contains("( \t\r\n", ptx.substr(at + start.size(), 1))) {
+            ptx.insert(end, std::string("\n").append(directives).append("\n"));
+            return;
+        }
+    }
+    throw InputError("the PTX has no body for " + inQuotes(symbol));
 }
 
 } // namespace warpfit

@@ -22,4 +22,7 @@ struct PtxEntry {
 /// The kernels that the text defines.
 std::vector<PtxEntry> ptxEntries(std::string_view ptx);
 
+/// Puts them before the kernel's body. Throws InputError if it has none.
+void addDirectives(std::string& ptx, const std::string& symbol, std::string_view directives);
+
 } // namespace warpfit

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "warpfit/record/reachable_memory.hpp"
+
+namespace warpfit {
+
+/// Captures one launch of some work. Calls throw InputError, with a phrase for the user. Unless it is saved, nothing of
+/// it stays on the disk.
+class CaptureJob {
+public:
+    CaptureJob(CaptureLink link, std::filesystem::path folder, CapturedWork work, std::vector<LoadedModule> modules);
+    ~CaptureJob();
+    CaptureJob(const CaptureJob&) = delete;
+    CaptureJob& operator=(const CaptureJob&) = delete;
+
+    /// Before the launch. Work that may not be worth keeping is copied within the GPU, which takes a hundredth of the
+    /// time, if there is room.
+    void takeMemoryBefore(std::uint64_t limitBytes, bool isSureToBeKept);
+    /// After it. Returns the bytes that it takes on the disk.
+    std::uint64_t save(std::map<std::string, std::size_t> stepsByName, std::map<std::string, std::size_t> programFiles);
+
+private:
+    void writeImageBefore();
+    std::uint64_t writeChanges();
+
+    CaptureLink m_link;
+    std::filesystem::path m_folder;
+    CapturedWork m_work;
+    std::vector<LoadedModule> m_modules;
+    std::uint64_t m_stash = 0;
+    bool m_isSaved = false;
+};
+
+} // namespace warpfit

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "warpfit/documents/capture_file.hpp"
+#include "warpfit/record/capture_link.hpp"
+
+namespace warpfit {
+
+struct LoadedModule {
+    std::uint64_t handle = 0;
+    std::string cubinName;
+    std::string cubin;
+};
+
+/// The allocations that the steps' parameters and the modules' variables point into, and those that pointers there lead
+/// to. Any aligned word may be a pointer. Throws InputError, with a phrase for the user, also past `limitBytes`.
+CapturedMemory findReachableMemory(const CaptureLink& link, std::span<const CapturedStep> steps,
+                                   std::span<const LoadedModule> modules, std::uint64_t limitBytes);
+
+} // namespace warpfit
