@@ -149,7 +149,7 @@ Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel
     }
     addSpillCosts(guidance, launch, kernel, tuning);
     if (canRun && !allAdvice.empty()) {
-        guidance.caveats = costsOf(launch, allAdvice);
+        guidance.caveats = costsOf(launch, allAdvice, origin);
         guidance.caveats.emplace(guidance.caveats.begin(), untimedWarning);
     }
     if (const auto headroom = headroomOf(limits, launch); headroom && !isWholeGridResident(limits, launch)) {

@@ -1,6 +1,5 @@
 #include "warpfit/kernel/untimed_advice.hpp"
 
-#include "warpfit/kernel/kernel_origin.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <fmt/format.h>
@@ -14,11 +13,13 @@ namespace {
 struct ChangeCost {
     bool (*applies)(const Launch& before, const Launch& after);
     std::string_view sentence;
+    std::string_view forTriton = sentence;
 };
 
 constexpr auto changeCosts = std::to_array<ChangeCost>({
     {[](const Launch& before, const Launch& after) { return after.threads != before.threads; },
-     "Another block size can be slower, and wrong if the kernel relies on its own."},
+     "Another block size can be slower, and wrong if the kernel relies on its own.",
+     "Another num_warps can be slower, as each thread then holds another part of a tile."},
     {[](const Launch& before, const Launch& after) {
          return after.fixedSharedBytes() < before.fixedSharedBytes() ||
                 after.sharedPerThreadBytes < before.sharedPerThreadBytes;
@@ -30,11 +31,11 @@ constexpr auto changeCosts = std::to_array<ChangeCost>({
 
 } // namespace
 
-std::vector<std::string> costsOf(const Launch& launch, std::span<const Advice> advice) {
+std::vector<std::string> costsOf(const Launch& launch, std::span<const Advice> advice, KernelOrigin origin) {
     std::vector<std::string> sentences;
     for (const ChangeCost& cost : changeCosts) {
         if (std::ranges::any_of(advice, [&](const Advice& each) { return cost.applies(launch, each.launch); })) {
-            sentences.emplace_back(cost.sentence);
+            sentences.emplace_back(origin == KernelOrigin::Triton ? cost.forTriton : cost.sentence);
         }
     }
     return sentences;

@@ -100,11 +100,11 @@ std::string describe(const Headroom& headroom, const Launch& launch) {
     const std::string moreRegisters = formatCount(registers, "more register");
     const std::string moreShared = formatExactBytes(bytes) + " more shared memory";
     if (registers > 0 && bytes > 0) {
-        return fmt::format("Room for {} and {} at no cost.", moreRegisters, moreShared);
+        return fmt::format("Room for {} and {} at the same occupancy.", moreRegisters, moreShared);
     }
     if (registers > 0 || bytes > 0) {
-        return fmt::format("Room for {} at no cost, but for no more {}.", registers > 0 ? moreRegisters : moreShared,
-                           registers > 0 ? "shared memory" : "registers");
+        return fmt::format("Room for {} at the same occupancy, but for no more {}.",
+                           registers > 0 ? moreRegisters : moreShared, registers > 0 ? "shared memory" : "registers");
     }
     return "No room for another register or byte of shared memory.";
 }

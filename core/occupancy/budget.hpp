@@ -39,7 +39,7 @@ struct Headroom {
 /// Absent if the launch cannot run.
 std::optional<Headroom> headroomOf(const GpuLimits& limits, const Launch& launch);
 
-/// "Room for 8 more registers and 55 KiB more shared memory at no cost."
+/// "Room for 8 more registers and 55 KiB more shared memory at the same occupancy."
 std::string describe(const Headroom& headroom, const Launch& launch);
 
 struct BestBlockSizes {

@@ -176,18 +176,21 @@ FindingWords nearCliffWords(const Example& example) {
     const auto advice = cliffAdviceFor(example.launch);
     std::string evidence =
         fmt::format("is at {}, limited by {}.", formatPercent(now.fraction()), limiterNames(now.limiters()));
-    if (advice) {
-        evidence += fmt::format(" {} would fit with {}{}.", describeGain(*advice), describeChange(*advice),
-                                advice->maySpill ? fmt::format(", from {}", example.figures.registers) : "");
+    if (!advice) {
+        return {evidence, std::string(untimedWarning)};
     }
-    const std::string setting =
-        advice && advice->maySpill
-            ? example.inItsTerms(fmt::format("__launch_bounds__({}, {}) can make it spill, and run slower.",
-                                             example.figures.threads.count(), advice->occupancy.blocksPerSm),
-                                 fmt::format("maxnreg={} can make it spill, and run slower.", advice->launch.registers))
-            : example.inItsTerms("Smaller shared arrays can cost more than the added block gives.",
-                                 "A lower num_stages or BLOCK size can cost more than the added block gives.");
-    return {evidence, fmt::format("{} {}", untimedWarning, setting)};
+    evidence += fmt::format(" {} would fit with {}{}.", describeGain(*advice), describeChange(*advice),
+                            advice->maySpill ? fmt::format(", down from {}", example.figures.registers) : "");
+    std::vector<std::string> sentences = costsOf(example.figures, std::span(&*advice, 1), example.kernel.origin);
+    if (advice->maySpill) {
+        sentences.insert(
+            sentences.begin(),
+            example.inItsTerms(fmt::format("__launch_bounds__({}, {}) can make it spill, and run slower.",
+                                           example.figures.threads.count(), advice->occupancy.blocksPerSm),
+                               fmt::format("maxnreg={} can make it spill, and run slower.", advice->launch.registers)));
+    }
+    sentences.emplace(sentences.begin(), untimedWarning);
+    return {evidence, joined(sentences, " ")};
 }
 
 bool usesLocalMemory(const KernelSummary& kernel, const LaunchSummary& launch) {

@@ -460,6 +460,10 @@ private slots:
         QCOMPARE(jsonOf(occupancyText(notReplayed(), Format::Json)).value("measure_with"), command);
         QCOMPARE(jsonOf(profileText(notReplayed(), Format::Json)).value("findings")[0]["measure_with"], command);
 
+        VERIFY_CONTAINS(
+            reportText(profileReport(summarizeProfile(*workloadAt({dataFile("recording-v2.json")}))), Format::Text),
+            "A larger carve-out leaves less L1 cache.");
+
         const auto textFor = [](const Launch& launch, const OccupancyReportOptions& options) {
             return reportText(occupancyReport(catalogDevice("H100"), launch, options), Format::Text);
         };
