@@ -116,7 +116,7 @@ std::optional<nb::list> replayArguments(nb::handle subject, const ReplayKeywords
         arguments.insert(0, fs::absolute(*path));
         return arguments;
     }
-    if (arguments.size() > 0) {
+    if (!arguments.empty()) {
         throw InputError(
             "kernels and code are for a capture folder, or a command, which is a list such as ['./solver']");
     }
