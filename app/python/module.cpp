@@ -5,12 +5,14 @@
 #include "app/python/waiting.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/replay/replay_kernels.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/report/replay_report.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/support/input_limits.hpp"
 #include "warpfit/toolkit/nsight_tools.hpp"
 #include "warpfit/toolkit/scratch_folder.hpp"
 #include "warpfit/workload/device_name.hpp"
@@ -178,25 +180,45 @@ ProfileResult showProfile(const nb::args& objects, nb::handle deviceName, int to
                      notes);
 }
 
-ReplayResult readReplayResult(const std::filesystem::path& file) {
+/// The file, without the replays of other kernels. `unmatched` gets a message for each name that means none.
+FileSource withOnlyNamed(const std::filesystem::path& file, const Messages& kernelNames, Messages& unmatched) {
+    FileSource source{file};
+    if (!kernelNames.empty()) {
+        forEachRecording(Lines(fileStream(file, input_limits::recordingBytes)), [&](const Recording& recording) {
+            unmatched = unmatchedNames(recording, kernelNames);
+            source.contents = Bytes(writeRecording(onlyNamedReplays(recording, kernelNames)));
+        });
+    }
+    return source;
+}
+
+/// After a command, a name that means no kernel is only a message, so that the run is not lost.
+ReplayResult readReplayResult(const std::filesystem::path& file, const Messages& kernelNames, bool isCommand) {
     return waitFor([&](const std::stop_token& stop) {
-        const WorkloadPointer workload = openAll({FileSource{file}}, std::nullopt, stop);
+        Messages unmatched;
+        const WorkloadPointer workload = openAll({withOnlyNamed(file, kernelNames, unmatched)}, std::nullopt, stop);
+        if (!unmatched.empty() && !isCommand) {
+            throw InputError(unmatched.front());
+        }
         if (!workload->profile) {
             throw InputError(displayName(file) + " is no result of replay; to run it, pass the command as a list");
         }
         ReplayResult result(replayReport(*summarizeProfile(*workload)));
+        addNotes(unmatched, result);
         addReadingMessages(workload->build, result);
         return result;
     });
 }
 
 /// `isCommand`: the status may be the program's own, and its result then says that it is not the whole of a run.
-ReplayResult replayInto(const std::filesystem::path& file, const nb::list& arguments, bool isCommand) {
+ReplayResult replayInto(const std::filesystem::path& file, const nb::list& arguments, const Messages& kernelNames,
+                        bool isCommand) {
     constexpr int unavailableStatus = 3;
     const std::size_t stampBefore = changeStamp(file);
     const int status = runReplay(file, arguments);
     if (changeStamp(file) != stampBefore && (status == 0 || isCommand)) {
-        if (ReplayResult result = readReplayResult(file); status == 0 || !result.problems.empty()) {
+        if (ReplayResult result = readReplayResult(file, kernelNames, isCommand);
+            status == 0 || !result.problems.empty()) {
             return result;
         }
     }
@@ -212,6 +234,7 @@ ReplayResult replayInto(const std::filesystem::path& file, const nb::list& argum
 ReplayResult showReplay(nb::handle subject, nb::handle kernels, nb::handle code, nb::handle output,
                         nb::handle keepCapture, nb::handle skipSeconds, nb::handle durationSeconds) {
     const auto arguments = replayArguments(subject, {kernels, code, keepCapture, skipSeconds, durationSeconds});
+    const Messages kernelNames = kernelNamesIn(kernels);
     const auto subjectPath = pathIn(subject);
     const auto outputPath = pathIn(output);
     if (!outputPath && !output.is_none()) {
@@ -221,13 +244,13 @@ ReplayResult showReplay(nb::handle subject, nb::handle kernels, nb::handle code,
         if (outputPath) {
             throw InputError("output is for a capture folder, or a command, which is a list such as ['./solver']");
         }
-        return delivered(readReplayResult(subjectPath.value_or("")));
+        return delivered(readReplayResult(subjectPath.value_or(""), kernelNames, /*isCommand=*/false));
     }
     if (outputPath) {
-        return delivered(replayInto(*outputPath, *arguments, !subjectPath));
+        return delivered(replayInto(*outputPath, *arguments, kernelNames, !subjectPath));
     }
     const ScratchFolder scratch;
-    return delivered(replayInto(scratch.path() / "replay.json", *arguments, !subjectPath));
+    return delivered(replayInto(scratch.path() / "replay.json", *arguments, kernelNames, !subjectPath));
 }
 
 void bindErrors(nb::module_& module) {

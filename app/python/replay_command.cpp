@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/string.h>
 
 namespace warpfit::python {
 namespace {
@@ -25,15 +26,12 @@ nb::object wordOf(nb::handle object, std::string_view wanted) {
     return nb::module_::import_("os").attr("fspath")(object);
 }
 
-void addOptions(nb::list& arguments, const char* option, nb::handle values, std::string_view wanted) {
+/// Of None, one item, or a list of them.
+nb::list itemsOf(nb::handle values) {
     if (values.is_none()) {
-        return;
+        return {};
     }
-    const nb::object all = isListOrTuple(values) ? nb::borrow(values) : nb::make_tuple(values);
-    for (const nb::handle value : all) {
-        arguments.append(option);
-        arguments.append(wordOf(value, wanted));
-    }
+    return nb::list(isListOrTuple(values) ? nb::borrow(values) : nb::make_tuple(values));
 }
 
 void addSeconds(nb::list& arguments, const char* option, nb::handle seconds, std::string_view wanted) {
@@ -96,10 +94,27 @@ void endProcess(const nb::object& process) {
 
 } // namespace
 
+std::vector<std::string> kernelNamesIn(nb::handle kernels) {
+    std::vector<std::string> names;
+    for (const nb::handle name : itemsOf(kernels)) {
+        if (!nb::isinstance<nb::str>(name)) {
+            refuseType(name, "kernels must be a name or a list of names");
+        }
+        names.push_back(nb::cast<std::string>(name));
+    }
+    return names;
+}
+
 std::optional<nb::list> replayArguments(nb::handle subject, const ReplayKeywords& keywords) {
     nb::list arguments;
-    addOptions(arguments, "--kernel", keywords.kernels, "kernels must be a name or a list of names");
-    addOptions(arguments, "--code", keywords.code, "code must be a path or a list of paths");
+    for (const std::string& name : kernelNamesIn(keywords.kernels)) {
+        arguments.append("--kernel");
+        arguments.append(name);
+    }
+    for (const nb::handle file : itemsOf(keywords.code)) {
+        arguments.append("--code");
+        arguments.append(wordOf(file, "code must be a path or a list of paths"));
+    }
     if (isListOrTuple(subject)) {
         addCommand(arguments, subject, keywords);
         return arguments;
@@ -116,9 +131,8 @@ std::optional<nb::list> replayArguments(nb::handle subject, const ReplayKeywords
         arguments.insert(0, fs::absolute(*path));
         return arguments;
     }
-    if (!arguments.empty()) {
-        throw InputError(
-            "kernels and code are for a capture folder, or a command, which is a list such as ['./solver']");
+    if (!keywords.code.is_none()) {
+        throw InputError("code is for a capture folder, or a command, which is a list such as ['./solver']");
     }
     return std::nullopt;
 }

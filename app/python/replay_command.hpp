@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 // Replay needs processes of its own, so the module leaves it to warpfit-cli.
 namespace warpfit::python {
@@ -16,6 +17,9 @@ struct ReplayKeywords {
     nb::handle skipSeconds;
     nb::handle durationSeconds;
 };
+
+/// Of the keyword `kernels`: None, a name or a list of them.
+std::vector<std::string> kernelNamesIn(nb::handle kernels);
 
 /// What follows `warpfit-cli replay -o FILE`, for a command or a capture folder. Absent if `subject` is a result,
 /// which needs only reading. Throws InputError for a keyword that has no effect on such a subject.
