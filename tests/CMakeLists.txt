@@ -61,6 +61,21 @@ if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
     target_include_directories(test_program PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(test_program PRIVATE test_cuda test_cupti Threads::Threads ${CMAKE_DL_LIBS})
     set_target_properties(test_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_driver_dir} AUTOMOC OFF)
+
+    # A driver that also runs kernels. It has a folder of its own, so that the other can show that looking needs none.
+    warpfit_test_library("driver/test_driver.cpp;driver/test_gpu.cpp" gpu "warpfit_toolkit;warpfit::core")
+    set_target_properties(test_gpu PROPERTIES OUTPUT_NAME cuda LIBRARY_OUTPUT_DIRECTORY ${test_driver_dir}/gpu)
+    target_link_options(test_gpu PRIVATE LINKER:--exclude-libs=ALL)
+    set(solver_cubin ${test_driver_dir}/gpu/solver.cubin)
+    add_custom_command(OUTPUT ${solver_cubin} DEPENDS driver/solver.cu
+        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -cubin -lineinfo -arch=sm_90 -o ${solver_cubin}
+            ${CMAKE_CURRENT_SOURCE_DIR}/driver/solver.cu)
+    add_executable(test_solver driver/test_solver.cpp ${solver_cubin})
+    warpfit_compile_options(test_solver)
+    target_include_directories(test_solver PRIVATE ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(test_solver PRIVATE SOLVER_CUBIN="${solver_cubin}")
+    target_link_libraries(test_solver PRIVATE test_gpu test_cupti warpfit_toolkit ${CMAKE_DL_LIBS})
+    set_target_properties(test_solver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_driver_dir}/gpu AUTOMOC OFF)
 endif()
 
 target_compile_definitions(warpfit_testing PUBLIC NVCC="$<$<BOOL:${has_toolkit}>:${CUDAToolkit_NVCC_EXECUTABLE}>")
@@ -116,7 +131,7 @@ endfunction()
 warpfit_program(support/needs_toolkit_test.cpp)
 add_custom_target(core_tests DEPENDS warpfit-cli needs_toolkit_test)
 if(has_toolkit)
-    add_dependencies(core_tests test_nvidia-ml test_program)
+    add_dependencies(core_tests test_nvidia-ml test_program test_solver)
 endif()
 
 warpfit_test(core/support/support_test.cpp)

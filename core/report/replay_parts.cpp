@@ -33,11 +33,12 @@ std::string withoutBestText(const Replay& replay) {
 
 Row overviewRow(const ReplayEntry& entry) {
     const Replay& replay = *entry.replay;
-    const auto asRun = wasReplayed(replay) ? replay.variants.front().timing : std::nullopt;
     const auto best = replay.best();
-    const auto fastest = best ? replay.variants[*best].timing : std::nullopt;
-    return {shareText(entry.share), asRun ? formatDuration(asRun->timeNs) : "-",
-            fastest ? speedupText(fastest->speedup()) : "-",
+    const auto timingAt = [&replay](std::size_t place) {
+        return replay.variants[place].timing.value_or(VariantTiming());
+    };
+    return {shareText(entry.share), wasReplayed(replay) ? formatDuration(timingAt(0).timeNs) : "-",
+            best ? speedupText(timingAt(*best).speedup()) : "-",
             best ? changeText(replay.variants[*best].change) : withoutBestText(replay), entry.shortName};
 }
 

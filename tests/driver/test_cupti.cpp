@@ -207,6 +207,13 @@ void testCuptiSynchronize() {
     }
 }
 
+/// Its result is success.
+void testCuptiCall(std::uint32_t id, int site, const void* parameters) {
+    if (const DriverCall call{site, "", parameters, &success}; state.calls.contains(id)) {
+        state.callback(nullptr, driverDomain, id, &call);
+    }
+}
+
 /// As behind a kernel that never ends.
 void testCuptiHoldBuffers() {
     const std::scoped_lock lock(state.mutex);
