@@ -26,7 +26,7 @@ std::string withoutBestText(const Replay& replay) {
         return "not replayed";
     }
     if (const VariantOutput own = replay.variants.front().output; own != VariantOutput::Same) {
-        return fmt::format("none: output {}", outputText(own));
+        return fmt::format("none: {} {}", replay.variants.front().timing ? "output" : "it", outputText(own));
     }
     return replay.origin == KernelOrigin::Library ? "none: a library's" : "none";
 }
@@ -37,7 +37,8 @@ Row overviewRow(const ReplayEntry& entry) {
     const auto timingAt = [&replay](std::size_t place) {
         return replay.variants[place].timing.value_or(VariantTiming());
     };
-    return {shareText(entry.share), wasReplayed(replay) ? formatDuration(timingAt(0).timeNs) : "-",
+    const bool isTimed = wasReplayed(replay) && replay.variants.front().timing;
+    return {shareText(entry.share), isTimed ? formatDuration(timingAt(0).timeNs) : "-",
             best ? speedupText(timingAt(*best).speedup()) : "-",
             best ? changeText(replay.variants[*best].change) : withoutBestText(replay), entry.shortName};
 }

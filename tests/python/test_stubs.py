@@ -2,23 +2,11 @@
 
 import types
 import typing
-from pathlib import Path
 from typing import Any
 
 import pytest
 import warpfit
 from test_answers import CALLS
-
-STUB = Path(__file__).parents[2] / "app/python/warpfit/__init__.pyi"
-
-
-@pytest.fixture(scope="module")
-def stub() -> dict[str, Any]:
-    """The stub's names, from running it."""
-    names: dict[str, Any] = {"type_check_only": lambda declared: declared, "Device": object}
-    text = STUB.read_text().replace(", type_check_only", "")
-    exec(compile("from __future__ import annotations\n" + text, STUB, "exec"), names)
-    return names
 
 
 def assert_is(value: Any, declared: Any, stub: dict[str, Any], where: str) -> None:

@@ -365,6 +365,10 @@ private slots:
               "Not replayed: 1 kernel gather: it reads managed memory."}) {
             VERIFY_CONTAINS(text.simplified(), part);
         }
+        Replay endless = replayWith({});
+        endless.variants.front() = {.shape = relaxShape, .output = VariantOutput::Timeout};
+        VERIFY_CONTAINS(asQString(replayText(endless, Format::Text)).simplified(),
+                        "80 % - - none: it never ends relax");
         const auto plain = summarizeProfile(*workloadAt({dataFile("recording-v1.json")}));
         VERIFY_CONTAINS(reportText(replayReport(*plain), Format::Text), "No kernel was replayed");
     }
