@@ -158,7 +158,11 @@ private:
         if (m_count->key != key) {
             *m_count = {key, 0, 1};
         }
-        return ++m_count->launches >= m_count->nextOffered;
+        if (++m_count->launches < m_count->nextOffered) {
+            return false;
+        }
+        m_heldSinceNs = nowNs();
+        return true;
     }
 
     void offer(std::uint32_t id, std::uint64_t work) {
@@ -174,11 +178,12 @@ private:
     void finishWatching() {
         isWatching = false;
         isInside = true;
-        const std::uint64_t fromNs = m_pause.endNs;
+        m_heldSinceNs = m_resumedNs;
         const bool hasEnded = waitAndPause();
         // The collector goes by its time.
         m_tools->activityFlushAll(0);
-        Channel::Batch(*m_records).putValue(messages::Kind::Ran, messages::Interval{fromNs, hasEnded ? nowNs() : 0});
+        Channel::Batch(*m_records)
+            .putValue(messages::Kind::Ran, messages::Interval{m_resumedNs, hasEnded ? nowNs() : 0});
         serve();
         isInside = false;
         pthread_mutex_unlock(&m_mutex);
@@ -205,8 +210,8 @@ private:
             abandon();
         }
         if (std::exchange(m_isPaused, false)) {
-            m_pause.endNs = nowNs();
-            Channel::Batch(*m_records).putValue(messages::Kind::Paused, m_pause);
+            m_resumedNs = nowNs();
+            Channel::Batch(*m_records).putValue(messages::Kind::Paused, messages::Interval{m_heldSinceNs, m_resumedNs});
         }
         return isToWatch;
     }
@@ -215,8 +220,7 @@ private:
         m_isPaused = m_server.waitForGpu(m_stream);
         m_vainWaits += m_isPaused ? 0 : 1;
         if (m_isPaused) {
-            m_pause = {nowNs(), 0};
-            Channel::Batch(*m_records).putValue(messages::Kind::Paused, m_pause);
+            Channel::Batch(*m_records).putValue(messages::Kind::Paused, messages::Interval{nowNs(), 0});
         }
         return m_isPaused;
     }
@@ -243,7 +247,8 @@ private:
     driver::Handle m_stream = nullptr;
     std::uint32_t m_watchedCall = 0;
     bool m_isPaused = false;
-    messages::Interval m_pause{};
+    std::uint64_t m_heldSinceNs = 0;
+    std::uint64_t m_resumedNs = 0;
 };
 
 // Made on demand, so that its tables take no room in the library's file. It is never destroyed.

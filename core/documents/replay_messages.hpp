@@ -22,8 +22,7 @@ struct WorkerRequest {
     std::string path;
     std::size_t number = 0;
     LaunchSizes sizes;
-    /// Open reserves the addresses in smaller parts. Probe spoils them all, though they may be an input.
-    bool triesHarder = false;
+    bool spoilsAll = false;   ///< Probe does not try zeros first, though it may be an input.
     bool looksAtLoad = false; ///< Open notes a busy GPU, and Time a throttled one.
 
     static void fields(auto& self, auto visit) {
@@ -31,7 +30,7 @@ struct WorkerRequest {
         visit("path", self.path);
         visit("number", self.number);
         visit("sizes", self.sizes);
-        visit("tries_harder", self.triesHarder);
+        visit("spoils_all", self.spoilsAll);
         visit("looks_at_load", self.looksAtLoad);
     }
 };

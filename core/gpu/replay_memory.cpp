@@ -4,8 +4,6 @@
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/numbers.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 
 namespace warpfit {
@@ -15,8 +13,6 @@ constexpr std::uint64_t wordBytes = 4;
 constexpr std::uint64_t pageBytes = 2 * mebibyte;
 // The driver takes the wish for an address only on such a boundary.
 constexpr std::uint64_t reservationUnitBytes = 32 * mebibyte;
-// Below this the driver keeps addresses of its own, for memory pools.
-constexpr std::uint64_t lowestHostAddress = std::uint64_t{1} << 40U;
 
 struct Tally {
     std::uint64_t words;
@@ -108,15 +104,15 @@ next:
 }
 )";
 
-/// The memory's regions in whole units, joined across gaps of up to `gapBytes`.
-std::vector<DeviceSpan> coveringSpans(const CapturedMemory& memory, std::uint64_t unitBytes, std::uint64_t gapBytes) {
+/// The memory's regions in whole units, joined where they touch.
+std::vector<DeviceSpan> coveringSpans(const CapturedMemory& memory, std::uint64_t unitBytes) {
     std::vector<DeviceSpan> spans;
     for (const CapturedRegion& region : memory.regions) {
         const CUdeviceptr from = region.address / unitBytes * unitBytes;
         if (!region.variable.empty()) {
             continue;
         }
-        if (spans.empty() || from > spans.back().end() + gapBytes) {
+        if (spans.empty() || from > spans.back().end()) {
             spans.push_back({from});
         }
         spans.back().bytes = roundUp(region.address + region.bytes, unitBytes) - spans.back().address;
@@ -124,29 +120,13 @@ std::vector<DeviceSpan> coveringSpans(const CapturedMemory& memory, std::uint64_
     return spans;
 }
 
-void* hostPointerTo(CUdeviceptr address) {
-    return reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr)
-}
-
 } // namespace
 
-std::vector<DeviceSpan> holdAddresses(const CapturedMemory& memory, bool inSmallParts) {
-    std::vector<DeviceSpan> spans = coveringSpans(memory, reservationUnitBytes, inSmallParts ? 0 : 8 * gibibyte);
-    for (const DeviceSpan& span : spans) {
-        if (span.address >= lowestHostAddress &&
-            mmap(hostPointerTo(span.address), span.bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
-                 0) != hostPointerTo(span.address)) {
-            throw AddressTakenError();
-        }
-    }
-    return spans;
-}
-
 ReplayMemory::ReplayMemory(GpuContext& context, const CapturedWork& work, const std::filesystem::path& folder,
-                           std::span<const DeviceSpan> heldAddresses)
+                           std::int64_t cacheBytes)
     : m_context(context) {
     const CapturedMemory& memory = work.memory;
-    mapPages(memory, heldAddresses);
+    mapPages(memory);
     const auto firstVariable =
         std::ranges::find_if(memory.regions, [](const CapturedRegion& region) { return !region.variable.empty(); });
     m_firstVariableOffset = firstVariable != memory.regions.end() ? firstVariable->offset : memory.imageBytes;
@@ -161,6 +141,9 @@ ReplayMemory::ReplayMemory(GpuContext& context, const CapturedWork& work, const 
     m_start = context.allocate(allBytes);
     m_expected = context.allocate(allBytes);
     m_results = context.allocate(m_areas.size() * sizeof(Tally));
+    m_cacheFiller.bytes = std::max(4 * cacheBytes, 32 * mebibyte);
+    m_cacheFiller.address = context.allocate(m_cacheFiller.bytes);
+    WARPFIT_CU(context, cuMemsetD32)(m_cacheFiller.address, 0, m_cacheFiller.bytes / wordBytes);
     upload(folder / imageBeforeName, memory, std::array{ImageRange(0, memory.imageBytes)});
     copyAll(Image::Start, Image::Live);
     upload(folder / imageAfterName, memory, work.changes);
@@ -170,14 +153,11 @@ ReplayMemory::ReplayMemory(GpuContext& context, const CapturedWork& work, const 
     m_spoil = context.entry(module, "warpfit_spoil");
 }
 
-void ReplayMemory::mapPages(const CapturedMemory& memory, std::span<const DeviceSpan> heldAddresses) {
-    for (const DeviceSpan& held : heldAddresses) {
-        if (held.address >= lowestHostAddress) {
-            munmap(hostPointerTo(held.address), held.bytes);
-        }
+void ReplayMemory::mapPages(const CapturedMemory& memory) {
+    for (const DeviceSpan& wanted : coveringSpans(memory, reservationUnitBytes)) {
         CUdeviceptr reserved = 0;
-        WARPFIT_CU(m_context, cuMemAddressReserve)(&reserved, held.bytes, 0, held.address, 0);
-        if (reserved != held.address) {
+        WARPFIT_CU(m_context, cuMemAddressReserve)(&reserved, wanted.bytes, 0, wanted.address, 0);
+        if (reserved != wanted.address) {
             throw AddressTakenError();
         }
     }
@@ -186,16 +166,12 @@ void ReplayMemory::mapPages(const CapturedMemory& memory, std::span<const Device
     properties.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
     WARPFIT_CU(m_context, cuCtxGetDevice)(&properties.location.id);
     const CUmemAccessDesc access{properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-    for (const DeviceSpan& held : heldAddresses) {
-        for (const DeviceSpan& pages : coveringSpans(memory, pageBytes, 0)) {
-            if (pages.address - held.address < held.bytes) {
-                CUmemGenericAllocationHandle handle = 0;
-                WARPFIT_CU(m_context, cuMemCreate)(&handle, pages.bytes, &properties, 0);
-                WARPFIT_CU(m_context, cuMemMap)(pages.address, pages.bytes, 0, handle, 0);
-                WARPFIT_CU(m_context, cuMemSetAccess)(pages.address, pages.bytes, &access, 1);
-                m_areas.push_back({pages});
-            }
-        }
+    for (const DeviceSpan& pages : coveringSpans(memory, pageBytes)) {
+        CUmemGenericAllocationHandle handle = 0;
+        WARPFIT_CU(m_context, cuMemCreate)(&handle, pages.bytes, &properties, 0);
+        WARPFIT_CU(m_context, cuMemMap)(pages.address, pages.bytes, 0, handle, 0);
+        WARPFIT_CU(m_context, cuMemSetAccess)(pages.address, pages.bytes, &access, 1);
+        m_areas.push_back({pages});
     }
 }
 
@@ -311,6 +287,10 @@ std::vector<ReplayMemory::Difference> ReplayMemory::differences(Image one, Image
 DeviceSpan ReplayMemory::nonZeroPartOf(DeviceSpan span) {
     const std::vector<Difference> found = compare(std::array{span}, Image::Live, std::nullopt);
     return found.empty() ? DeviceSpan{span.address} : found.front().span;
+}
+
+void ReplayMemory::emptyCache() const {
+    launchOver(m_compare, {m_cacheFiller.address, 0, m_results}, m_cacheFiller.bytes);
 }
 
 void ReplayMemory::spoil(DeviceSpan span, Image evidence) {

@@ -14,14 +14,11 @@ struct DeviceSpan {
     [[nodiscard]] CUdeviceptr end() const { return address + bytes; }
 };
 
-/// The program's addresses are in use in this process.
+/// The program's addresses are in use in this process. Its own are chosen at random, so another may do.
 class AddressTakenError : public UnavailableError {
 public:
     AddressTakenError() : UnavailableError("the driver would not give its memory the program's addresses") {}
 };
-
-/// Keeps the driver's own start-up away from the program's addresses. Call it before that. Throws AddressTakenError.
-std::vector<DeviceSpan> holdAddresses(const CapturedMemory& memory, bool inSmallParts);
 
 /// A capture's memory on the GPU, at the program's own addresses, so that no pointer or tensor map needs patching. It
 /// is there three times: live, as each run starts, and as a run should leave it. Whole pages are compared, so a write
@@ -36,8 +33,9 @@ public:
         std::uint64_t words = 0;
     };
 
+    /// Throws AddressTakenError.
     ReplayMemory(GpuContext& context, const CapturedWork& work, const std::filesystem::path& folder,
-                 std::span<const DeviceSpan> heldAddresses);
+                 std::int64_t cacheBytes);
 
     /// A variable has a place of its own here, from which it is copied to each module.
     [[nodiscard]] CUdeviceptr addressOf(const CapturedRegion& region) const;
@@ -55,13 +53,17 @@ public:
     /// Makes the live words those of Start, but flips those that are as expected both there and in `evidence`.
     void spoil(DeviceSpan span, Image evidence);
 
+    /// By reading, since writing would leave the next kernel the work of writing L2 back. It takes long enough for that
+    /// kernel to be queued meanwhile.
+    void emptyCache() const;
+
 private:
     struct Area {
         DeviceSpan live;
         std::uint64_t offset = 0; ///< In the other two.
     };
 
-    void mapPages(const CapturedMemory& memory, std::span<const DeviceSpan> heldAddresses);
+    void mapPages(const CapturedMemory& memory);
     void upload(const std::filesystem::path& file, const CapturedMemory& memory, std::span<const ImageRange> ranges);
     [[nodiscard]] const Area* areaAround(CUdeviceptr address) const;
     [[nodiscard]] CUdeviceptr addressIn(Image image, CUdeviceptr live) const;
@@ -76,6 +78,7 @@ private:
     CUdeviceptr m_start = 0;
     CUdeviceptr m_expected = 0;
     CUdeviceptr m_results = 0;
+    DeviceSpan m_cacheFiller;
     CUfunction m_compare = nullptr;
     CUfunction m_spoil = nullptr;
 };

@@ -25,13 +25,9 @@ public:
 } // namespace
 
 ReplayRunner::ReplayRunner(GpuContext& context, const Device& device, CapturedWork work,
-                           const std::filesystem::path& folder, std::size_t step,
-                           std::span<const DeviceSpan> heldAddresses)
+                           const std::filesystem::path& folder, std::size_t step)
     : m_context(context), m_work(std::move(work)), m_stepPlace(step), m_step(m_work.steps.at(step)),
-      m_memory(context, m_work, folder, heldAddresses) {
-    // Writing it takes long enough for the next launch to be queued meanwhile.
-    m_cacheFiller.bytes = std::max(4 * device.number("l2_cache_bytes").value_or(0), 32 * mebibyte);
-    m_cacheFiller.address = context.allocate(m_cacheFiller.bytes);
+      m_memory(context, m_work, folder, device.number("l2_cache_bytes").value_or(0)) {
     for (const CapturedStep& each : m_work.steps) {
         if (!each.symbol.empty() && !m_modules.contains(each.cubin)) {
             m_modules[each.cubin] = load(folder / each.cubin, each.cubin);
@@ -233,27 +229,25 @@ WorkerReply ReplayRunner::probe(std::size_t pointer, bool spoilsAll) {
         run(m_step, m_asRun);
         span = m_memory.nonZeroPartOf(span);
     }
-    // First all that it leaves as they were; then only those that it has put right.
-    for (const Image evidence : {Image::Start, Image::Live}) {
-        if (span.bytes > 0) {
-            m_memory.spoil(span, evidence);
-            m_memory.restoreAllBut(span);
-            run(m_step, m_asRun);
-        }
-    }
-    WorkerReply reply;
-    if (span.bytes > 0 && isAsExpected()) {
-        // That run has left no evidence of which they were.
-        m_memory.spoil(span, Image::Start);
+    const auto runSpoiled = [&](Image evidence) {
+        m_memory.spoil(span, evidence);
         m_memory.restoreAllBut(span);
         run(m_step, m_asRun);
-        m_memory.spoil(span, Image::Live);
-        m_memory.copy(Image::Start, Image::Live, span);
-        m_asRun.written = m_memory.differences(Image::Start, Image::Expected);
-        reply.count = span.bytes;
+        return isAsExpected();
+    };
+    // First all the words that it leaves as they were, and if that fails, only those that it has put right.
+    const bool overwritesAll = span.bytes > 0 && runSpoiled(Image::Start);
+    if (!overwritesAll && (span.bytes == 0 || !runSpoiled(Image::Live))) {
+        return {};
     }
-    reply.hasEffect = !m_asRun.written.empty();
-    return reply;
+    if (!overwritesAll) {
+        // The last run has wiped the evidence of which they are.
+        runSpoiled(Image::Start);
+    }
+    m_memory.spoil(span, Image::Live);
+    m_memory.copy(Image::Start, Image::Live, span);
+    m_asRun.written = m_memory.differences(Image::Start, Image::Expected);
+    return {.count = span.bytes, .hasEffect = !m_asRun.written.empty()};
 }
 
 bool ReplayRunner::hasSameParameters(CUfunction function) const {
@@ -307,7 +301,7 @@ WorkerReply ReplayRunner::time(std::size_t repeats) {
         }
         last = turn % 2 == 0 ? &m_asRun : &m_variant;
         copyVariables(*last->module, true);
-        WARPFIT_CU(m_context, cuMemsetD32)(m_cacheFiller.address, 0, m_cacheFiller.bytes / sizeof(std::uint32_t));
+        m_memory.emptyCache();
         record(m_events[2 * turn], nullptr);
         m_context.check(launch(m_step, *last), "cuLaunchKernelEx");
         record(m_events[(2 * turn) + 1], nullptr);

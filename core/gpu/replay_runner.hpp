@@ -10,7 +10,7 @@ namespace warpfit {
 class ReplayRunner {
 public:
     ReplayRunner(GpuContext& context, const Device& device, CapturedWork work, const std::filesystem::path& folder,
-                 std::size_t step, std::span<const DeviceSpan> heldAddresses);
+                 std::size_t step);
 
     WorkerReply runAsRun();
     /// A program often launches a kernel again on the same input, so its output is right before it starts, and a
@@ -59,7 +59,6 @@ private:
     std::size_t m_stepPlace;
     const CapturedStep& m_step;
     ReplayMemory m_memory;
-    DeviceSpan m_cacheFiller;
     std::map<std::string, Module> m_modules; ///< By their cubins' names.
     Module m_variantModule;
     Code m_asRun;

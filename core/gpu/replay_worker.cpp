@@ -59,15 +59,13 @@ public:
 private:
     WorkerReply open(const WorkerRequest& request) {
         CapturedWork work = readCapturedWork(request.path);
-        const std::vector<DeviceSpan> held = holdAddresses(work.memory, request.triesHarder);
         m_device = gpuForReplay(readSnapshot(work.snapshot).devices.at(0));
         WorkerReply reply;
         if (const auto busy = request.looksAtLoad ? whyBusy(m_device, {}) : std::nullopt) {
             reply.notes.push_back(*busy + " The times are not to be trusted.");
         }
         m_context = std::make_unique<GpuContext>(m_device, ProbeOptions());
-        m_runner =
-            std::make_unique<ReplayRunner>(*m_context, m_device, std::move(work), request.path, request.number, held);
+        m_runner = std::make_unique<ReplayRunner>(*m_context, m_device, std::move(work), request.path, request.number);
         return reply;
     }
 
@@ -78,7 +76,7 @@ private:
         }
         switch (request.kind) {
         case RunAsRun: return m_runner->runAsRun();
-        case Probe: return m_runner->probe(request.number, request.triesHarder);
+        case Probe: return m_runner->probe(request.number, request.spoilsAll);
         case Check: return m_runner->check(request.path, request.sizes);
         default: break;
         }

@@ -145,12 +145,12 @@ std::string replayHeadline(const Replay& replay) {
     if (own == VariantOutput::Unchecked) {
         return "Nothing is recommended: it was not seen to write anything, so no variant can be checked.";
     }
+    if (replay.origin == KernelOrigin::Library) {
+        return "It is a library's kernel, so there is no setting to change.";
+    }
     const auto others = std::ranges::count_if(replay.variants, ranToItsEnd) - 1;
     if (others < 1) {
         return "No variant of it could be timed.";
-    }
-    if (replay.origin == KernelOrigin::Library) {
-        return "It is a library's kernel, so there is no setting to change.";
     }
     const bool isAnyFaster = std::ranges::any_of(replay.variants, [](const TimedVariant& variant) {
         return variant.timing && variant.timing->isFasterBeyondNoise();

@@ -176,7 +176,11 @@ void Collector::takeCapturing(Process& process, messages::Kind kind, std::string
             {process.code, *m_keeper, m_recording.host.devices[device], m_recording.skipNs == 0 || process.isInSpan});
     } else if (kind == messages::Kind::Paused) {
         const auto pause = takeFixed<messages::Interval>(payload);
-        process.pauseEndsByStart[pause.startNs] = pause.endNs > 0 ? pause.endNs : UINT64_MAX;
+        if (pause.endNs == 0) {
+            process.pauseEndsByStart[pause.startNs] = UINT64_MAX;
+        } else if (!process.pauseEndsByStart.empty()) {
+            process.pauseEndsByStart.rbegin()->second = pause.endNs;
+        }
         if (const auto times = timesOf(pause)) {
             for (const auto& [ordinal, gpu] : process.gpusByOrdinal) {
                 m_busyTimes[gpu].addOverhead(times->first, times->second);

@@ -42,7 +42,7 @@ enum class Kind : std::uint32_t { // NOLINT(performance-enum-size): a Header has
     Edges,  ///< The nodes that they come from, and then those that they lead to, as std::uint64_t.
     Offer,  ///< The process waits for requests.
     Ran,    ///< An Interval with nothing but the watched work in it. The process waits for requests again.
-    Paused, ///< An Interval in which the GPU waits for the capture. It comes first with no end.
+    Paused, ///< An Interval: first from when copies are the capture's, and then all that the program was held.
 };
 
 struct Header {

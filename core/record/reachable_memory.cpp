@@ -21,11 +21,11 @@ constexpr std::uint64_t mostSearchedBytes = 16 * mebibyte;
 constexpr std::size_t mostKeptPointers = 20'000;
 constexpr std::uint64_t cutWindowBytes = 256 * mebibyte;
 
-/// Ranges of addresses, of which those that touch are one.
+/// Ranges of addresses, of which those that overlap are one. One copy cannot span two allocations that only touch.
 class AddressRanges {
 public:
     void add(std::uint64_t from, std::uint64_t to) {
-        for (auto each = m_startsByEnd.lower_bound(from); each != m_startsByEnd.end() && each->second <= to;
+        for (auto each = m_startsByEnd.upper_bound(from); each != m_startsByEnd.end() && each->second < to;
              each = m_startsByEnd.erase(each)) {
             from = std::min(from, each->second);
             to = std::max(to, each->first);

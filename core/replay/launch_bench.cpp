@@ -14,7 +14,9 @@ using Request = WorkerRequest;
 using Status = WorkerReply::Status;
 
 constexpr int mostOpenAttempts = 6;
-constexpr std::size_t mostProbedPointers = 128;
+// More are probed while there is time.
+constexpr std::size_t surelyProbedPointers = 32;
+constexpr auto probingTime = 1s;
 constexpr int mostFailedProbes = 3;
 // A variant that takes longer than this many times the launch, and a second, counts as one that never ends.
 constexpr int slowestVariantFactor = 50;
@@ -73,7 +75,8 @@ void LaunchBench::open(const std::stop_token& stop) {
     for (int attempt = 0; attempt < mostOpenAttempts && reply.status == Status::AddressTaken; ++attempt) {
         m_worker = std::make_unique<WorkerProcess>(m_cliProgram);
         // The GPU's utilisation still shows an earlier process of ours.
-        reply = ask({Request::Kind::Open, m_folder, m_step, {}, attempt % 2 == 1, !m_hasOpened}, 5min, stop);
+        reply = ask({.kind = Request::Kind::Open, .path = m_folder, .number = m_step, .looksAtLoad = !m_hasOpened},
+                    5min, stop);
     }
     m_hasOpened = true;
     if (reply.status != Status::Done) {
@@ -130,10 +133,16 @@ void LaunchBench::probe(const std::stop_token& stop) {
         }
     }
     // If zeros show no output, as where all of it is 0, a second round risks more.
-    const std::size_t count = std::min(m_pointerCount, mostProbedPointers);
-    while (m_worker && m_failedProbes < mostFailedProbes && m_probeCount < (m_hasEffect ? 1 : 2) * count) {
+    const std::size_t count = m_pointerCount;
+    const auto deadline = std::chrono::steady_clock::now() + probingTime;
+    while (m_worker && !m_isProbed) {
+        m_isProbed = m_failedProbes >= mostFailedProbes || m_probeCount >= (m_hasEffect ? 1 : 2) * count ||
+                     (m_probeCount >= surelyProbedPointers && std::chrono::steady_clock::now() > deadline);
+        if (m_isProbed) {
+            break;
+        }
         const Request request{
-            .kind = Request::Kind::Probe, .number = m_probeCount % count, .triesHarder = m_probeCount >= count};
+            .kind = Request::Kind::Probe, .number = m_probeCount % count, .spoilsAll = m_probeCount >= count};
         ++m_probeCount;
         if (send(request)) {
             m_usefulProbes.push_back(request);

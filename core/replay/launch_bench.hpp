@@ -58,6 +58,7 @@ private:
     bool m_hasEffect = false;
     std::size_t m_pointerCount = 0;
     std::size_t m_probeCount = 0;
+    bool m_isProbed = false;
     int m_failedProbes = 0;
     std::vector<WorkerRequest> m_usefulProbes;
     std::vector<std::string> m_notes;

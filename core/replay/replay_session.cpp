@@ -216,7 +216,8 @@ private:
 
     /// On all cores. Returns the caps that give code of their own.
     std::vector<int> compileCaps(const std::stop_token& stop) {
-        const auto withPtx = std::ranges::find_if(m_builds, [](const auto& each) { return each.second.assembly.has_value(); });
+        const auto withPtx =
+            std::ranges::find_if(m_builds, [](const auto& each) { return each.second.assembly.has_value(); });
         if (withPtx == m_builds.end()) {
             return {};
         }
@@ -273,8 +274,10 @@ private:
         const GpuLimits& limits = m_capture->limits;
         const Launch launch = launchOfSizes(m_builds.at("").code.kernel, m_capture->step, m_capture->step.sizes);
         const std::vector<int> fewerBlocks = fewerBlocksToTry(limits, launch);
-        m_untriedNotes.assign(fewerBlocks.empty() ? 1 : 0,
-                              "An SM runs as few of its blocks as can be, so no fewer are tried.");
+        m_untriedNotes.clear();
+        if (fewerBlocks.empty()) {
+            m_untriedNotes.push_back(whyNoFewerBlocks(limits, launch));
+        }
         tryOut({}, /*isCareful=*/true);
         // Where one fails, those beyond it would, and each failure takes a new process.
         std::ranges::all_of(fewerBlocks, [&](int blocks) { return tryOut({.blocksPerSm = blocks}); });

@@ -4,6 +4,8 @@
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -95,6 +97,18 @@ std::vector<int> fewerBlocksToTry(const GpuLimits& limits, const Launch& launch)
     }
     std::erase_if(counts, [reached](int count) { return count >= reached; });
     return {counts.begin(), counts.end()};
+}
+
+std::string whyNoFewerBlocks(const GpuLimits& limits, const Launch& launch) {
+    const std::int64_t blocks = launch.grid.value_or(Extent()).count();
+    if (evaluate(limits, launch).blocksPerSm == 1) {
+        return "An SM holds only one of its blocks, so there are no fewer to try.";
+    }
+    if (blocks <= limits.multiprocessors.value_or(1)) {
+        return fmt::format("Its grid has {} for {} SMs, so room for more on an SM cannot help it.",
+                           formatCount(blocks, "block"), limits.multiprocessors.value_or(1));
+    }
+    return "Its blocks are so small that no register count would make fewer of them fit.";
 }
 
 std::vector<int> registerCapsToTry(const GpuLimits& limits, const Launch& launch) {

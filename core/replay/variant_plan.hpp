@@ -19,6 +19,9 @@ std::optional<int> registersForBlocks(const GpuLimits& limits, Launch launch, in
 /// From the most. Each is fewer than the grid puts on an SM.
 std::vector<int> fewerBlocksToTry(const GpuLimits& limits, const Launch& launch);
 
+/// A sentence, for where there are none.
+std::string whyNoFewerBlocks(const GpuLimits& limits, const Launch& launch);
+
 /// The ends of the occupancy steps around the launch's own.
 std::vector<int> registerCapsToTry(const GpuLimits& limits, const Launch& launch);
 

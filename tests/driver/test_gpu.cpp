@@ -57,6 +57,9 @@ struct Parameters {
     int count;
 };
 
+// Anything as large is only there to empty L2, of which there is none.
+constexpr std::uint64_t cacheFillerWords = 1U << 24U;
+
 // Never destroyed, since the recorder calls at exit.
 auto& pieces = *new std::map<CUdeviceptr, Piece>;
 auto& modules = *new std::deque<CUmod_st>;
@@ -140,7 +143,7 @@ void runComparison(void** arguments) {
     const auto* other = pointerTo<std::uint32_t>(argument(1));
     auto* tally = pointerTo<std::uint64_t>(argument(2));
     constexpr std::uint64_t stride = 1024;
-    for (std::uint64_t from = 0, words = argument(3); from < words; from += stride) {
+    for (std::uint64_t from = 0, words = argument(3); from < words && words < cacheFillerWords; from += stride) {
         const std::uint64_t to = std::min(from + stride, words);
         const bool isSame = other != nullptr && std::equal(one + from, one + to, other + from);
         for (std::uint64_t place = isSame ? to : from; place < to; ++place) {
@@ -241,9 +244,7 @@ CUresult cuMemFree(CUdeviceptr address) {
 }
 
 CUresult cuMemsetD32(CUdeviceptr address, unsigned value, size_t count) {
-    // There is no L2 to empty.
-    constexpr std::size_t mostWords = 1U << 24U;
-    std::memset(pointerTo(address), static_cast<int>(value), count < mostWords ? count * sizeof value : 0);
+    std::memset(pointerTo(address), static_cast<int>(value), count < cacheFillerWords ? count * sizeof value : 0);
     return lastingError;
 }
 
