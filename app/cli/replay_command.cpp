@@ -25,12 +25,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double usualDiskGibibytes = 16;
+constexpr double usualDiskGibibytes = 32;
 
 std::optional<Recording> recordingIn(Stream stream) {
     std::optional<Recording> found;
     forEachRecording(Lines(std::move(stream)), [&found](const Recording& recording) { found = recording; });
     return found;
+}
+
+/// A recording needs no GPU that this process can use, but timing does.
+void requireUsableGpu(const Host& host) {
+    if (std::ranges::none_of(host.devices, [](const Device& device) { return device.ordinal().has_value(); })) {
+        throw UnavailableError("CUDA can use none of this computer's GPUs; `warpfit-cli devices` says why");
+    }
 }
 
 ReplayRequest replayRequestOf(const Arguments& arguments) {
@@ -139,6 +146,7 @@ int replayCommand(const Arguments& arguments) {
     ReplayRequest request = replayRequestOf(arguments);
     const std::uint64_t diskBytes = diskBytesOf(arguments);
     const RecordPlan plan = planRecording(arguments, "replay");
+    requireUsableGpu(plan.settings.host);
     const auto kept = arguments.text("--keep-capture");
     std::optional<CapturePlace> place(std::in_place, kept ? std::optional<fs::path>(*kept) : std::nullopt);
     std::optional<RecordingFile> file(std::in_place, plan.output);
@@ -208,7 +216,7 @@ int replayCapture(const Arguments& arguments, const fs::path& folder) {
     if (const auto unmatched = unmatchedNames(*recording, request.kernelNames); !unmatched.empty()) {
         throw InputError(unmatched.front());
     }
-    hostFromAnotherProcess();
+    requireUsableGpu(hostFromAnotherProcess());
     const fs::path output = arguments.text("-o,--output").value_or("");
     std::optional<RecordingFile> file;
     if (!output.empty()) {

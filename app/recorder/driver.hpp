@@ -34,8 +34,9 @@ inline constexpr int arrayMemory = 3;
 inline constexpr int kernelNode = 0;
 inline constexpr int copyNode = 1;
 inline constexpr int fillNode = 2;
-/// Empty ones, and those that wait for an event or record one.
-inline constexpr std::array orderingNodes{5, 6, 7};
+/// Host functions, empty ones, and those that wait for an event or record one. If leaving them out matters, the output
+/// shows it.
+inline constexpr std::array orderingNodes{3, 5, 6, 7};
 
 inline constexpr unsigned nonBlockingStream = 1;
 inline constexpr unsigned eventWithoutTime = 2;

@@ -17,6 +17,12 @@ std::string dim3Text(const Extent& extent) {
     return fmt::format("dim3({}, {}{})", extent.x, extent.y, extent.z > 1 ? fmt::format(", {}", extent.z) : "");
 }
 
+/// As source names the kernel: with its template arguments, and without its parameters.
+std::string callableName(std::string_view name) {
+    const NameParts parts = namePartsOf(name);
+    return parts.arguments.empty() ? parts.qualified : fmt::format("{}<{}>", parts.qualified, parts.arguments);
+}
+
 std::string timeAndGain(const VariantTiming& timing) {
     return fmt::format("{} against {} ({})", formatDuration(timing.timeNs), formatDuration(timing.asRunNs),
                        speedupText(timing.speedup()));
@@ -124,7 +130,7 @@ std::vector<std::string> linesToPaste(const Replay& replay, const TimedVariant& 
     }
     if (change.carveoutPercent) {
         lines.push_back(fmt::format("cudaFuncSetAttribute({}, cudaFuncAttributePreferredSharedMemoryCarveout, {});",
-                                    kernelStem(replay.name), *change.carveoutPercent));
+                                    callableName(replay.name), *change.carveoutPercent));
     }
     return lines;
 }

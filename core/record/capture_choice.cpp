@@ -4,6 +4,7 @@
 #include "warpfit/kernel/library_names.hpp"
 #include "warpfit/kernel/replay.hpp"
 #include "warpfit/profile/kernel_names.hpp"
+#include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <algorithm>
@@ -16,6 +17,18 @@ namespace {
 constexpr std::uint64_t mostShapesLookedAt = 16;
 // So that two shapes of about the same time do not take turns.
 constexpr double heavierShapeFactor = 1.5;
+constexpr std::uint64_t quickCaptureBytes = 256 * mebibyte;
+// For a kernel that has had all the time so far.
+constexpr std::uint64_t slowestEarlyCaptureBytes = 16 * gibibyte;
+// The kernel time must have grown by so much since the last new kernel.
+constexpr double settledFactor = 1.25;
+
+std::string whyMissed(std::uint64_t imageBytes) {
+    return imageBytes > 0
+               ? "it had too little of the time when it ran; name it with --kernel"
+               : "none of its launches was offered for capture, which needs driver 550 or later; if you have "
+                 "that, name it with --kernel";
+}
 
 } // namespace
 
@@ -36,6 +49,7 @@ CaptureChoice::Candidate& CaptureChoice::candidateFor(const std::string& symbol)
     const auto [place, isNew] = m_candidates.try_emplace(symbol);
     Candidate& candidate = place->second;
     if (isNew) {
+        m_recordedAtLastNewKernelNs = m_recordedNs;
         candidate.isAllowed = m_names.empty() || std::ranges::any_of(m_names, [&symbol](const std::string& name) {
                                   return isKernelMeant(name, symbol);
                               });
@@ -65,17 +79,22 @@ void CaptureChoice::addLaunch(std::size_t group, const std::function<Key()>& key
         shape = &candidate->shapes[key.second];
         shape->group = shape->group.value_or(group);
     }
+    m_recordedNs += static_cast<double>(durationNs);
     ++shape->calls;
     shape->totalNs += static_cast<double>(durationNs);
     weigh(*candidate, *shape);
 }
 
+std::size_t CaptureChoice::countHeavierThan(double weightNs, const Candidate& own) const {
+    return std::ranges::count_if(m_candidates, [&](const auto& other) {
+        return &other.second != &own && other.second.isAllowed && other.second.weightNs > weightNs;
+    });
+}
+
 bool CaptureChoice::matters(const Candidate& candidate, std::size_t places, double leastShare) const {
     const bool isByName = !m_names.empty();
-    const auto heavier = std::ranges::count_if(m_candidates, [&candidate](const auto& other) {
-        return other.second.isAllowed && other.second.weightNs > candidate.weightNs;
-    });
-    return candidate.isAllowed && std::cmp_less(heavier, isByName ? mostReplayedKernels : places) &&
+    const std::size_t heavier = countHeavierThan(candidate.weightNs, candidate);
+    return candidate.isAllowed && heavier < (isByName ? mostReplayedKernels : places) &&
            (isByName || heavier == 0 || candidate.weightNs >= leastShare * m_weightNs);
 }
 
@@ -98,7 +117,10 @@ CaptureChoice::Interest CaptureChoice::offer(const Key& key, std::uint64_t calls
     }
     known->second.offeredCalls = std::max(known->second.offeredCalls, calls);
     weigh(candidate, known->second);
-    return isWorthHolding(key, isFirstLaunch, 0) ? Interest::Now : Interest::NotNow;
+    if (!isWorthHolding(key, isFirstLaunch, 0)) {
+        return Interest::NotNow;
+    }
+    return known->second.imageBytes <= mostBytesWorthSaving(key) ? Interest::Now : Interest::Soon;
 }
 
 bool CaptureChoice::isWorthHolding(const Key& key, bool isFirstLaunch, std::int64_t atMostNs) {
@@ -119,6 +141,23 @@ bool CaptureChoice::isWorthHolding(const Key& key, bool isFirstLaunch, std::int6
     const Held& held = *candidate.held;
     return held.sizes == key.second ? held.isFirstLaunch && !isFirstLaunch
                                     : shape.weightNs > heavierShapeFactor * candidate.shapes[held.sizes].weightNs;
+}
+
+std::uint64_t CaptureChoice::mostBytesWorthSaving(const Key& key) {
+    const Candidate& candidate = candidateFor(key.first);
+    // In a loop, the kernel that has just run is a launch ahead of the others.
+    const Shape& shape = candidateFor(key.first).shapes[key.second];
+    const double aheadNs = shape.calls > 1 ? shape.totalNs / static_cast<double>(shape.calls) : 0;
+    if (!m_names.empty() || (m_recordedNs > settledFactor * m_recordedAtLastNewKernelNs &&
+                             countHeavierThan(candidate.weightNs - aheadNs, candidate) < usualReplayedKernels)) {
+        return UINT64_MAX;
+    }
+    const double share = candidate.held ? 0 : candidate.weightNs / std::max(1.0, m_weightNs);
+    return std::max(quickCaptureBytes, static_cast<std::uint64_t>(share * slowestEarlyCaptureBytes));
+}
+
+void CaptureChoice::noteSize(const Key& key, std::uint64_t bytes) {
+    candidateFor(key.first).shapes[key.second].imageBytes = bytes;
 }
 
 bool CaptureChoice::isHeavier(const Key& key, const Key& other) {
@@ -191,9 +230,7 @@ void CaptureChoice::finish(Recording& recording) {
             replay.recordedNs = candidate.held->timeNs ? candidate.held->timeNs : replay.recordedNs;
         } else {
             candidate.held.reset();
-            replay.notReplayed = candidate.refusal.empty() ? "none of its launches could be captured; name it with "
-                                                             "--kernel, and use driver 550 or later"
-                                                           : candidate.refusal;
+            replay.notReplayed = candidate.refusal.empty() ? whyMissed(heaviest->second.imageBytes) : candidate.refusal;
         }
         group.replay = std::make_shared<const Replay>(std::move(replay));
     }

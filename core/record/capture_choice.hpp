@@ -18,7 +18,7 @@ public:
     /// A kernel's symbol and its sizes, without the carve-out.
     using Key = std::pair<std::string, LaunchSizes>;
 
-    enum class Interest : std::uint8_t { Never, NotNow, OnceItsTimeIsKnown, Now };
+    enum class Interest : std::uint8_t { Never, NotNow, Soon, OnceItsTimeIsKnown, Now };
 
     /// With `names`, the kernels that they mean are taken, and no others.
     explicit CaptureChoice(std::vector<std::string> names) : m_names(std::move(names)) {}
@@ -29,6 +29,10 @@ public:
     Interest offer(const Key& key, std::uint64_t calls, bool isFirstLaunch);
     /// After it has run. Its time is `atMostNs` if no record has come.
     bool isWorthHolding(const Key& key, bool isFirstLaunch, std::int64_t atMostNs);
+    /// The largest capture that its time so far justifies. Saving takes about a second for a gigabyte, and until a
+    /// program has launched all its kernels, most captures are soon replaced.
+    std::uint64_t mostBytesWorthSaving(const Key& key);
+    void noteSize(const Key& key, std::uint64_t bytes);
     bool isHeavier(const Key& key, const Key& other);
 
     void hold(const Key& key, const std::string& captureName, bool isFirstLaunch, std::optional<std::int64_t> timeNs);
@@ -48,6 +52,7 @@ private:
         std::uint64_t offeredCalls = 0;
         double weightNs = 0; ///< The time of all its launches, also those whose records have not come.
         std::optional<std::size_t> group;
+        std::uint64_t imageBytes = 0; ///< When it was last looked at.
         bool hasFailed = false;
     };
 
@@ -70,6 +75,7 @@ private:
 
     Candidate& candidateFor(const std::string& symbol);
     void weigh(Candidate& candidate, Shape& shape);
+    [[nodiscard]] std::size_t countHeavierThan(double weightNs, const Candidate& own) const;
     [[nodiscard]] bool matters(const Candidate& candidate, std::size_t places, double leastShare) const;
     [[nodiscard]] bool mayMatter(const Candidate& candidate) const;
 
@@ -77,6 +83,8 @@ private:
     std::map<std::string, Candidate> m_candidates; ///< By symbol.
     std::vector<std::pair<Candidate*, Shape*>> m_byGroup;
     double m_weightNs = 0;
+    double m_recordedNs = 0;
+    double m_recordedAtLastNewKernelNs = 0;
 };
 
 /// Whether a user's name means the kernel: as in `tune`, or as the short name that a profile gives it.

@@ -65,19 +65,19 @@ CaptureJob::~CaptureJob() {
     }
 }
 
-void CaptureJob::takeMemoryBefore(std::uint64_t limitBytes, bool isSureToBeKept) {
+bool CaptureJob::takeMemoryBefore(const MemoryLimits& limits, std::uint64_t mostSavedBytes) {
     m_link.waitForGpu();
-    m_work.memory = findReachableMemory(m_link, m_work.steps, m_modules, limitBytes);
-    if (!isSureToBeKept && m_work.memory.imageBytes > 0) {
-        m_stash = m_link.takeStash(m_work.memory.imageBytes);
-    }
-    if (m_stash == 0) {
+    m_work.memory = findReachableMemory(m_link, m_work.steps, m_modules, limits);
+    m_stash = imageBytes() > 0 ? m_link.takeStash(imageBytes()) : 0;
+    if (m_stash != 0) {
+        for (const CapturedRegion& region : m_work.memory.regions) {
+            m_link.copyToStash(region.address, region.bytes, region.offset);
+        }
+    } else if (imageBytes() <= mostSavedBytes) {
+        m_bytesSavedAtOnce = imageBytes();
         writeImageBefore();
-        return;
     }
-    for (const CapturedRegion& region : m_work.memory.regions) {
-        m_link.copyToStash(region.address, region.bytes, region.offset);
-    }
+    return m_stash != 0 || imageBytes() <= mostSavedBytes;
 }
 
 void CaptureJob::writeImageBefore() {

@@ -13,9 +13,12 @@ public:
     CaptureJob(const CaptureJob&) = delete;
     CaptureJob& operator=(const CaptureJob&) = delete;
 
-    /// Before the launch. Work that may not be worth keeping is copied within the GPU, which takes a hundredth of the
-    /// time, if there is room.
-    void takeMemoryBefore(std::uint64_t limitBytes, bool isSureToBeKept);
+    /// Before the launch. It is copied within the GPU, which takes a hundredth of the time, until it proves worth
+    /// saving. Where the GPU has no room, it is saved at once if it has at most `mostSavedBytes`, and otherwise this is
+    /// false.
+    bool takeMemoryBefore(const MemoryLimits& limits, std::uint64_t mostSavedBytes);
+    [[nodiscard]] std::uint64_t imageBytes() const { return m_work.memory.imageBytes; }
+    [[nodiscard]] std::uint64_t bytesSavedAtOnce() const { return m_bytesSavedAtOnce; }
     /// After it. Returns the bytes that it takes on the disk.
     std::uint64_t save(std::map<std::string, std::size_t> stepsByName, std::map<std::string, std::size_t> programFiles);
 
@@ -28,6 +31,7 @@ private:
     CapturedWork m_work;
     std::vector<LoadedModule> m_modules;
     std::uint64_t m_stash = 0;
+    std::uint64_t m_bytesSavedAtOnce = 0;
     bool m_isSaved = false;
 };
 

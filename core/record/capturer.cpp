@@ -18,6 +18,13 @@ namespace warpfit {
 namespace {
 
 constexpr std::size_t mostDescribedBytes = 256 * mebibyte;
+// One capture takes its memory twice at most, before and after the launch. The rest is for those that are held.
+constexpr std::uint64_t capturesInTheRoom = 8;
+
+/// The launches until the next offer. Otherwise that comes when they have doubled, which keeps the cost low.
+std::uint64_t untilSoon(std::uint64_t launchNumber) {
+    return 1 + (launchNumber / 16);
+}
 
 CaptureChoice::Key keyOfStep(const CapturedStep& step) {
     return {step.symbol, {step.sizes.grid, step.sizes.threads, step.sizes.dynamicSharedBytes}};
@@ -119,13 +126,12 @@ void Capturer::takeOffer(int process, const messages::Offer& offer, const Offere
         settleWatch();
     }
     if (m_watch || !offerer.isInSpan) {
-        constexpr std::uint64_t launchesPerOffer = 16;
-        link.finish(1 + (offer.launchNumber / launchesPerOffer));
+        link.finish(untilSoon(offer.launchNumber));
         return;
     }
     auto watch = std::make_unique<Watch>();
     watch->isFirstLaunch = offer.launchNumber == 1;
-    watch->launchesUntilNextOffer = offer.launchNumber + 1;
+    watch->launchNumber = offer.launchNumber;
     const OfferedWork& work = m_processes[process].works[offer.work];
     std::map<CaptureChoice::Key, std::uint64_t> countsByKey;
     for (std::size_t place = 0; place < work.nodes().size(); ++place) {
@@ -135,18 +141,24 @@ void Capturer::takeOffer(int process, const messages::Offer& offer, const Offere
         }
     }
     CaptureChoice::Interest interest = Never;
+    std::uint64_t mostSavedBytes = m_settings.kernelNames.empty() ? m_blindBytesLeft : UINT64_MAX;
     for (const auto& [key, count] : countsByKey) {
-        interest = std::max(interest, m_choice.offer(key, count * offer.launchNumber, watch->isFirstLaunch));
+        const CaptureChoice::Interest own = m_choice.offer(key, count * offer.launchNumber, watch->isFirstLaunch);
+        interest = std::max(interest, own);
+        if (own == Now) {
+            mostSavedBytes = std::max(mostSavedBytes, m_choice.mostBytesWorthSaving(key));
+        }
     }
-    if (interest == Never || interest == NotNow) {
-        link.finish(interest == Never ? messages::neverAgain : watch->launchesUntilNextOffer);
-        return;
+    switch (interest) {
+    case Never: link.finish(messages::neverAgain); break;
+    case NotNow: link.finish(offer.launchNumber); break;
+    case Soon: link.finish(untilSoon(offer.launchNumber)); break;
+    default: startWatch(process, work, offerer, std::move(watch), mostSavedBytes); break;
     }
-    startWatch(process, work, offerer, std::move(watch), interest == Now);
 }
 
 void Capturer::startWatch(int process, const OfferedWork& work, const Offerer& offerer, std::unique_ptr<Watch> watch,
-                          bool isSureToBeKept) {
+                          std::uint64_t mostSavedBytes) {
     const CaptureLink link = linkTo(process);
     const auto& loadedNsByModule = m_processes[process].loadedNsByModule;
     CapturedWork captured{.snapshot = writeSnapshot({.devices = {offerer.gpu}}), .isFirstLaunch = watch->isFirstLaunch};
@@ -179,17 +191,21 @@ void Capturer::startWatch(int process, const OfferedWork& work, const Offerer& o
     m_watch->name = std::to_string(++m_captureCount);
     m_watch->job =
         std::make_unique<CaptureJob>(link, m_settings.folder / m_watch->name, std::move(captured), std::move(modules));
-    // Half of the room is for those that are held, and half for the next one, before and after its launch.
-    const std::uint64_t limitBytes = m_settings.diskBytes / 4;
+    const std::uint64_t limitBytes = m_settings.diskBytes / capturesInTheRoom;
+    const MemoryLimits limits{limitBytes, limitBytes / (m_settings.kernelNames.empty() ? 16 : 2)};
     m_watch->outcome = std::async(std::launch::async, [=, &state = *m_watch] {
         try {
-            state.job->takeMemoryBefore(limitBytes, isSureToBeKept);
+            state.isOver = !state.job->takeMemoryBefore(limits, mostSavedBytes);
         } catch (...) {
             state.isOver = true;
             link.finish(messages::neverAgain);
             throw;
         }
-        link.watch();
+        if (state.isOver) {
+            link.finish(untilSoon(state.launchNumber));
+        } else {
+            link.watch();
+        }
         return std::uint64_t{0};
     });
 }
@@ -201,6 +217,8 @@ void Capturer::takeRan(int process, const messages::Interval& interval) {
         return;
     }
     Watch& watch = *m_watch;
+    watch.outcome.wait();
+    std::uint64_t untilNextOffer = watch.launchNumber;
     std::map<std::string, std::size_t> stepsByName;
     std::ranges::sort(watch.launches, {}, [](const auto& launch) { return launch.second.startNs; });
     std::map<std::string, CaptureChoice::Key> keysBySymbol;
@@ -209,6 +227,10 @@ void Capturer::takeRan(int process, const messages::Interval& interval) {
             m_choice.refuse(key, fmt::format("it failed, or did not end within {} s", messages::gpuPatienceSeconds));
         } else if (m_choice.isWorthHolding(key, watch.isFirstLaunch,
                                            static_cast<std::int64_t>(interval.endNs - interval.startNs))) {
+            if (watch.job->imageBytes() > m_choice.mostBytesWorthSaving(key)) {
+                untilNextOffer = untilSoon(watch.launchNumber);
+                continue;
+            }
             const auto [held, isNew] = keysBySymbol.try_emplace(key.first, key);
             if (!isNew && m_choice.isHeavier(key, held->second)) {
                 held->second = key;
@@ -224,11 +246,10 @@ void Capturer::takeRan(int process, const messages::Interval& interval) {
                                      ? std::optional<std::int64_t>(own->second.endNs - own->second.startNs)
                                      : std::nullopt;
     }
-    watch.outcome.wait();
     watch.outcome = std::async(std::launch::async, [=, &watch, id = peerOf(process).pid] {
         const std::shared_ptr<void> answer(nullptr, [&](void*) {
             watch.isOver = true;
-            link.finish(watch.launchesUntilNextOffer);
+            link.finish(untilNextOffer);
         });
         return stepsByName.empty() ? 0 : watch.job->save(stepsByName, programFilesOf(id));
     });
@@ -241,6 +262,10 @@ void Capturer::settleWatch() {
         if (!watch->isOver) {
             throw InputError("the program ended while it ran");
         }
+        for (const auto& [key, place] : watch->stepsByKey) {
+            m_choice.noteSize(key, watch->job->imageBytes());
+        }
+        m_blindBytesLeft -= std::min(m_blindBytesLeft, watch->job->bytesSavedAtOnce());
         for (const auto& [key, timeNs] : watch->heldTimesNs) {
             m_choice.hold(key, watch->name, watch->isFirstLaunch, timeNs);
             m_bytesByCapture[watch->name] = bytes;
@@ -254,7 +279,7 @@ void Capturer::settleWatch() {
 }
 
 void Capturer::trimCaptures() {
-    auto kept = m_choice.trim(m_bytesByCapture, m_settings.diskBytes / 2);
+    auto kept = m_choice.trim(m_bytesByCapture, m_settings.diskBytes / capturesInTheRoom * (capturesInTheRoom - 2));
     for (const auto& [name, bytes] : m_bytesByCapture) {
         if (std::error_code ignored; !kept.contains(name)) {
             std::filesystem::remove_all(m_settings.folder / name, ignored);

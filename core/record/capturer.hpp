@@ -4,6 +4,7 @@
 #include "warpfit/record/capture_job.hpp"
 #include "warpfit/record/loaded_code.hpp"
 #include "warpfit/record/offered_work.hpp"
+#include "warpfit/support/numbers.hpp"
 
 #include <atomic>
 #include <future>
@@ -55,7 +56,7 @@ private:
     struct Watch {
         int process = -1;
         std::string name;
-        std::uint64_t launchesUntilNextOffer = 0;
+        std::uint64_t launchNumber = 0;
         bool isFirstLaunch = false;
         std::map<CaptureChoice::Key, std::size_t> stepsByKey;
         std::vector<std::pair<CaptureChoice::Key, messages::Interval>> launches; ///< Recorded meanwhile.
@@ -67,7 +68,7 @@ private:
 
     CaptureLink linkTo(int process);
     void startWatch(int process, const OfferedWork& work, const Offerer& offerer, std::unique_ptr<Watch> watch,
-                    bool isSureToBeKept);
+                    std::uint64_t mostSavedBytes);
     void takeRan(int process, const messages::Interval& interval);
     void settleWatch();
     void trimCaptures();
@@ -77,6 +78,8 @@ private:
     std::map<int, Process> m_processes;
     std::multimap<pid_t, int> m_unclaimedLinks;
     std::size_t m_describedBytes = 0;
+    /// For launches whose time is not known yet, where the GPU has no room to hold their memory until it is.
+    std::uint64_t m_blindBytesLeft = 8 * gibibyte;
     std::size_t m_captureCount = 0;
     std::map<std::string, std::uint64_t> m_bytesByCapture;
     std::unique_ptr<Watch> m_watch;

@@ -74,8 +74,8 @@ void OfferedWork::addEdges(std::string_view payload) {
 std::string OfferedWork::whyNotReplayable() const {
     for (const Node& node : m_nodes) {
         if (node.kind == messages::StepKind::Other) {
-            return "its graph has a node that is no kernel, flat copy or fill, such as an allocation or a host "
-                   "function";
+            return "its graph has a node that is no kernel, flat copy or fill, such as an allocation or a "
+                   "condition";
         }
         if (node.kind == messages::StepKind::Unreadable) {
             return "the driver does not tell its parameters";

@@ -19,7 +19,7 @@ constexpr std::uint64_t mostWhollySearchedBytes = mebibyte;
 constexpr std::uint64_t searchedBytesAfterPointer = 16 * kibibyte;
 constexpr std::uint64_t mostSearchedBytes = 16 * mebibyte;
 constexpr std::size_t mostKeptPointers = 20'000;
-constexpr std::uint64_t cutWindowBytes = 256 * mebibyte;
+constexpr std::uint64_t leastWindowBytes = 32 * mebibyte;
 
 /// Ranges of addresses, of which those that overlap are one. One copy cannot span two allocations that only touch.
 class AddressRanges {
@@ -60,8 +60,8 @@ public:
     void addStep(const CapturedStep& step, int place) {
         if (step.symbol.empty()) {
             // A copy may come from the host, and is replayed from the GPU.
-            for (const messages::Mapping& mapping : m_link.locate(std::array{step.to, step.isFill ? 0 : step.from})) {
-                addAllocation(mapping);
+            for (const std::uint64_t address : {step.to, step.isFill ? 0 : step.from}) {
+                addAllocation(address, m_link.locate({&address, 1}).front());
             }
             return;
         }
@@ -82,15 +82,21 @@ public:
         }
     }
 
-    CapturedMemory finish(std::uint64_t limitBytes) && {
+    CapturedMemory finish(const MemoryLimits& limits) && {
         // Searching finds more to search.
         for (std::size_t place = 0; place < m_searches.size(); ++place) {
             const Search next = m_searches[place];
             m_memory.pointers[next.pointer].leadsToPointers = search(next.from, next.bytes);
         }
         const std::uint64_t wholeBytes = m_whole.bytes();
+        const std::uint64_t limitBytes = limits.allBytes;
         m_memory.isCut = wholeBytes > limitBytes;
-        for (const auto& [end, start] : (m_memory.isCut ? m_windows : m_whole).startsByEnd()) {
+        AddressRanges taken = m_whole;
+        for (std::uint64_t bytes = std::max(limits.windowBytes, leastWindowBytes);
+             taken.bytes() > limitBytes && bytes >= leastWindowBytes; bytes /= 2) {
+            taken = windowsOf(bytes);
+        }
+        for (const auto& [end, start] : taken.startsByEnd()) {
             m_memory.regions.push_back({start, end - start});
         }
         std::ranges::move(m_variables, std::back_inserter(m_memory.regions));
@@ -114,8 +120,24 @@ private:
         std::uint64_t bytes;
     };
 
+    struct Reach {
+        std::uint64_t start;
+        std::uint64_t address;
+        std::uint64_t end;
+    };
+
+    [[nodiscard]] AddressRanges windowsOf(std::uint64_t bytes) const {
+        AddressRanges windows;
+        for (const auto& [start, address, end] : m_reaches) {
+            const std::uint64_t aligned = std::max(start, address / regionAlignmentBytes * regionAlignmentBytes);
+            const std::uint64_t from = end - start <= bytes ? start : aligned;
+            windows.add(from, std::min(end, from + bytes));
+        }
+        return windows;
+    }
+
     /// PyTorch's expandable segments map many pieces into one reservation, and a tensor spans several. Returns the end.
-    std::uint64_t addAllocation(const messages::Mapping& mapping) {
+    std::uint64_t addAllocation(std::uint64_t address, const messages::Mapping& mapping) {
         if (mapping.bytes == 0) {
             return 0;
         }
@@ -131,9 +153,7 @@ private:
             end = next;
         }
         m_whole.add(mapping.address, end);
-        if (end - mapping.address <= cutWindowBytes) {
-            m_windows.add(mapping.address, end);
-        }
+        m_reaches.push_back({mapping.address, address, end});
         return end;
     }
 
@@ -143,9 +163,7 @@ private:
             return;
         }
         m_memory.isManaged |= mapping.isManaged != 0;
-        pointer.end = addAllocation(mapping);
-        const std::uint64_t aligned = pointer.address / regionAlignmentBytes * regionAlignmentBytes;
-        m_windows.add(std::max(mapping.address, aligned), std::min(pointer.end, aligned + cutWindowBytes));
+        pointer.end = addAllocation(pointer.address, mapping);
         if (m_memory.pointers.size() == mostKeptPointers) {
             return;
         }
@@ -182,7 +200,7 @@ private:
     const CaptureLink& m_link;
     CapturedMemory m_memory;
     AddressRanges m_whole;
-    AddressRanges m_windows;
+    std::vector<Reach> m_reaches;
     std::vector<CapturedRegion> m_variables;
     std::vector<Search> m_searches;
     std::map<std::uint64_t, bool> m_hasPointersByStart;
@@ -193,7 +211,7 @@ private:
 } // namespace
 
 CapturedMemory findReachableMemory(const CaptureLink& link, std::span<const CapturedStep> steps,
-                                   std::span<const LoadedModule> modules, std::uint64_t limitBytes) {
+                                   std::span<const LoadedModule> modules, const MemoryLimits& limits) {
     MemorySearch search(link);
     for (int place = 0; const CapturedStep& step : steps) {
         search.addStep(step, place++);
@@ -201,7 +219,7 @@ CapturedMemory findReachableMemory(const CaptureLink& link, std::span<const Capt
     for (const LoadedModule& module : modules) {
         search.addVariables(module);
     }
-    return std::move(search).finish(limitBytes);
+    return std::move(search).finish(limits);
 }
 
 } // namespace warpfit

@@ -11,9 +11,15 @@ struct LoadedModule {
     std::string cubin;
 };
 
+struct MemoryLimits {
+    std::uint64_t allBytes = 0;
+    /// Past that, so much is taken after each pointer, or as much as fits.
+    std::uint64_t windowBytes = 0;
+};
+
 /// The allocations that the steps' parameters and the modules' variables point into, and those that pointers there lead
-/// to. Any aligned word may be a pointer. Throws InputError, with a phrase for the user, also past `limitBytes`.
+/// to. Any aligned word may be a pointer. Throws InputError, with a phrase for the user, also past the limits.
 CapturedMemory findReachableMemory(const CaptureLink& link, std::span<const CapturedStep> steps,
-                                   std::span<const LoadedModule> modules, std::uint64_t limitBytes);
+                                   std::span<const LoadedModule> modules, const MemoryLimits& limits);
 
 } // namespace warpfit

@@ -278,7 +278,9 @@ private:
         if (fewerBlocks.empty()) {
             m_untriedNotes.push_back(whyNoFewerBlocks(limits, launch));
         }
-        tryOut({}, /*isCareful=*/true);
+        if (!tryOut({}, /*isCareful=*/true)) {
+            throw NotReplayedError("it fails when it is run again and again: " + m_replay.variants.front().detail);
+        }
         // Where one fails, those beyond it would, and each failure takes a new process.
         std::ranges::all_of(fewerBlocks, [&](int blocks) { return tryOut({.blocksPerSm = blocks}); });
         for (const int cap : caps) {
