@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 namespace warpfit {
 namespace {
@@ -85,17 +86,24 @@ void CaptureChoice::addLaunch(std::size_t group, const std::function<Key()>& key
     weigh(*candidate, *shape);
 }
 
-std::size_t CaptureChoice::countHeavierThan(double weightNs, const Candidate& own) const {
-    return std::ranges::count_if(m_candidates, [&](const auto& other) {
-        return &other.second != &own && other.second.isAllowed && other.second.weightNs > weightNs;
-    });
+CaptureChoice::Rivals CaptureChoice::rivalsOf(const Candidate& own, double weightNs) const {
+    Rivals rivals;
+    for (const auto& [symbol, other] : m_candidates) {
+        if (&other != &own && other.isAllowed && (own.isRefused() || !other.isRefused())) {
+            rivals.heavierCount += other.weightNs > weightNs ? 1 : 0;
+            rivals.weightNs += other.weightNs;
+        }
+    }
+    return rivals;
 }
 
 bool CaptureChoice::matters(const Candidate& candidate, std::size_t places, double leastShare) const {
-    const bool isByName = !m_names.empty();
-    const std::size_t heavier = countHeavierThan(candidate.weightNs, candidate);
-    return candidate.isAllowed && heavier < (isByName ? mostReplayedKernels : places) &&
-           (isByName || heavier == 0 || candidate.weightNs >= leastShare * m_weightNs);
+    const Rivals rivals = rivalsOf(candidate, candidate.weightNs);
+    if (!m_names.empty()) {
+        return candidate.isAllowed && rivals.heavierCount < mostReplayedKernels;
+    }
+    return rivals.heavierCount < places &&
+           (rivals.heavierCount == 0 || candidate.weightNs >= leastShare * (candidate.weightNs + rivals.weightNs));
 }
 
 /// It is offered again only when its launches have doubled.
@@ -149,7 +157,7 @@ std::uint64_t CaptureChoice::mostBytesWorthSaving(const Key& key) {
     const Shape& shape = candidateFor(key.first).shapes[key.second];
     const double aheadNs = shape.calls > 1 ? shape.totalNs / static_cast<double>(shape.calls) : 0;
     if (!m_names.empty() || (m_recordedNs > settledFactor * m_recordedAtLastNewKernelNs &&
-                             countHeavierThan(candidate.weightNs - aheadNs, candidate) < usualReplayedKernels)) {
+                             rivalsOf(candidate, candidate.weightNs - aheadNs).heavierCount < usualReplayedKernels)) {
         return UINT64_MAX;
     }
     const double share = candidate.held ? 0 : candidate.weightNs / std::max(1.0, m_weightNs);
@@ -211,11 +219,23 @@ void CaptureChoice::finish(Recording& recording) {
             weigh(candidate, shape);
         }
     }
+    // It spares looking at each of thousands of kernels against all the others.
+    double capturableNs = 0;
+    for (const auto& [symbol, candidate] : m_candidates) {
+        capturableNs += candidate.isRefused() ? 0 : candidate.weightNs;
+    }
+    const double leastWeightNs = m_names.empty() ? capturableNs / static_cast<double>(100 + m_candidates.size()) : 0;
+    // Before any is let go of, which would change the others' places.
+    std::set<std::string> chosen;
+    for (const auto& [symbol, candidate] : m_candidates) {
+        if (candidate.weightNs >= leastWeightNs && matters(candidate, usualReplayedKernels, leastReplayedShare)) {
+            chosen.insert(symbol);
+        }
+    }
     for (auto& [symbol, candidate] : m_candidates) {
         const auto heaviest =
             std::ranges::max_element(candidate.shapes, {}, [](const auto& each) { return each.second.weightNs; });
-        if (heaviest == candidate.shapes.end() || !heaviest->second.group ||
-            !matters(candidate, usualReplayedKernels, leastReplayedShare)) {
+        if (heaviest == candidate.shapes.end() || !heaviest->second.group || !chosen.contains(symbol)) {
             candidate.held.reset();
             continue;
         }

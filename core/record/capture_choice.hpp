@@ -71,11 +71,19 @@ private:
         std::map<LaunchSizes, Shape> shapes;
         std::optional<Held> held;
         std::string refusal;
+
+        [[nodiscard]] bool isRefused() const { return !held && !refusal.empty(); }
+    };
+
+    struct Rivals {
+        std::size_t heavierCount = 0;
+        double weightNs = 0;
     };
 
     Candidate& candidateFor(const std::string& symbol);
     void weigh(Candidate& candidate, Shape& shape);
-    [[nodiscard]] std::size_t countHeavierThan(double weightNs, const Candidate& own) const;
+    /// Those that are refused take no place and no share from the others.
+    [[nodiscard]] Rivals rivalsOf(const Candidate& own, double weightNs) const;
     [[nodiscard]] bool matters(const Candidate& candidate, std::size_t places, double leastShare) const;
     [[nodiscard]] bool mayMatter(const Candidate& candidate) const;
 

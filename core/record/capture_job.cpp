@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <future>
 
 namespace warpfit {
 namespace {
@@ -43,13 +44,24 @@ private:
     int m_descriptor = -1;
 };
 
-/// Visits the region's bytes in pieces, with their offsets in the image.
-void readRegion(const CaptureLink& link, const CapturedRegion& region, std::uint64_t address, std::string& buffer,
+/// Visits the region's bytes in pieces, with their offsets in the image. It reads the next piece meanwhile.
+void readRegion(const CaptureLink& link, const CapturedRegion& region, std::uint64_t address,
                 const std::function<void(std::uint64_t offset, std::string_view bytes)>& visit) {
+    std::array<std::string, 2> pieces;
+    std::future<void> visiting;
     for (std::uint64_t done = 0; done < region.bytes; done += messages::mostReadBytes) {
-        const std::span piece(buffer.data(), std::min(messages::mostReadBytes, region.bytes - done));
+        std::string& piece = pieces.at(done / messages::mostReadBytes % pieces.size());
+        piece.resize(std::min(messages::mostReadBytes, region.bytes - done));
         link.read(address + done, piece);
-        visit(region.offset + done, {piece.data(), piece.size()});
+        if (visiting.valid()) {
+            visiting.get();
+        }
+        const bool isLast = done + piece.size() == region.bytes;
+        visiting = std::async(isLast ? std::launch::deferred : std::launch::async, visit, region.offset + done,
+                              std::string_view(piece));
+    }
+    if (visiting.valid()) {
+        visiting.get();
     }
 }
 
@@ -82,9 +94,8 @@ bool CaptureJob::takeMemoryBefore(const MemoryLimits& limits, std::uint64_t most
 
 void CaptureJob::writeImageBefore() {
     const SparseFile file(m_folder / imageBeforeName, m_work.memory.imageBytes);
-    std::string buffer(messages::mostReadBytes, '\0');
     for (const CapturedRegion& region : m_work.memory.regions) {
-        readRegion(m_link, region, m_stash != 0 ? m_stash + region.offset : region.address, buffer,
+        readRegion(m_link, region, m_stash != 0 ? m_stash + region.offset : region.address,
                    [&file](std::uint64_t offset, std::string_view bytes) { file.write(offset, bytes); });
     }
 }
@@ -92,7 +103,6 @@ void CaptureJob::writeImageBefore() {
 std::uint64_t CaptureJob::writeChanges() {
     const Bytes before = Bytes::open(m_folder / imageBeforeName, 0);
     const SparseFile file(m_folder / imageAfterName, m_work.memory.imageBytes);
-    std::string buffer(messages::mostReadBytes, '\0');
     std::string earlier;
     std::uint64_t changedBytes = 0;
     for (const CapturedRegion& region : m_work.memory.regions) {
@@ -103,7 +113,7 @@ std::uint64_t CaptureJob::writeChanges() {
         if (!region.variable.empty() && std::ranges::any_of(m_work.memory.regions, holdsIt)) {
             continue;
         }
-        readRegion(m_link, region, region.address, buffer, [&](std::uint64_t offset, std::string_view bytes) {
+        readRegion(m_link, region, region.address, [&](std::uint64_t offset, std::string_view bytes) {
             if (bytes != before.slice(offset, bytes.size()).view(earlier)) {
                 file.write(offset, bytes);
                 m_work.changes.emplace_back(offset, bytes.size());

@@ -192,7 +192,8 @@ void Capturer::startWatch(int process, const OfferedWork& work, const Offerer& o
     m_watch->job =
         std::make_unique<CaptureJob>(link, m_settings.folder / m_watch->name, std::move(captured), std::move(modules));
     const std::uint64_t limitBytes = m_settings.diskBytes / capturesInTheRoom;
-    const MemoryLimits limits{limitBytes, limitBytes / (m_settings.kernelNames.empty() ? 16 : 2)};
+    const bool isByName = !m_settings.kernelNames.empty();
+    const MemoryLimits limits{limitBytes, limitBytes / (isByName ? 2 : 16), isByName};
     m_watch->outcome = std::async(std::launch::async, [=, &state = *m_watch] {
         try {
             state.isOver = !state.job->takeMemoryBefore(limits, mostSavedBytes);

@@ -55,7 +55,7 @@ private:
 
 class MemorySearch {
 public:
-    explicit MemorySearch(const CaptureLink& link) : m_link(link) {}
+    MemorySearch(const CaptureLink& link, const MemoryLimits& limits) : m_link(link), m_limits(limits) {}
 
     void addStep(const CapturedStep& step, int place) {
         if (step.symbol.empty()) {
@@ -69,6 +69,12 @@ public:
         for (std::size_t word = 0; word < mappings.size(); ++word) {
             const auto after = std::ranges::upper_bound(step.parameterOffsets, word * sizeof(std::uint64_t));
             const auto parameter = static_cast<int>(after - step.parameterOffsets.begin()) - 1;
+            // In a structure, it may be a leftover in padding.
+            const std::size_t end = after != step.parameterOffsets.end() ? *after : step.parameterBytes;
+            const bool isWholeParameter = parameter >= 0 && end - *std::prev(after) == sizeof(std::uint64_t);
+            if (mappings[word].isHost != 0 && isWholeParameter && !m_limits.goesOnWithoutHostMemory) {
+                throw InputError("it points to pinned host memory, which is not captured");
+            }
             addPointer({.address = step.parameterWords[word], .step = place, .parameter = parameter}, mappings[word]);
         }
     }
@@ -82,17 +88,17 @@ public:
         }
     }
 
-    CapturedMemory finish(const MemoryLimits& limits) && {
+    CapturedMemory finish() && {
         // Searching finds more to search.
         for (std::size_t place = 0; place < m_searches.size(); ++place) {
             const Search next = m_searches[place];
             m_memory.pointers[next.pointer].leadsToPointers = search(next.from, next.bytes);
         }
         const std::uint64_t wholeBytes = m_whole.bytes();
-        const std::uint64_t limitBytes = limits.allBytes;
+        const std::uint64_t limitBytes = m_limits.allBytes;
         m_memory.isCut = wholeBytes > limitBytes;
         AddressRanges taken = m_whole;
-        for (std::uint64_t bytes = std::max(limits.windowBytes, leastWindowBytes);
+        for (std::uint64_t bytes = std::max(m_limits.windowBytes, leastWindowBytes);
              taken.bytes() > limitBytes && bytes >= leastWindowBytes; bytes /= 2) {
             taken = windowsOf(bytes);
         }
@@ -106,7 +112,8 @@ public:
         }
         if (m_memory.imageBytes > limitBytes) {
             throw InputError(
-                fmt::format("it is too large: it can reach {} of memory, and one capture may take {}",
+                fmt::format("it is too large: it can reach {} of memory, and one capture may take {}, "
+                            "an eighth of the room on the disk",
                             formatBytes(static_cast<std::int64_t>(std::max(wholeBytes, m_memory.imageBytes))),
                             formatBytes(static_cast<std::int64_t>(limitBytes))));
         }
@@ -198,6 +205,7 @@ private:
     }
 
     const CaptureLink& m_link;
+    MemoryLimits m_limits;
     CapturedMemory m_memory;
     AddressRanges m_whole;
     std::vector<Reach> m_reaches;
@@ -212,14 +220,14 @@ private:
 
 CapturedMemory findReachableMemory(const CaptureLink& link, std::span<const CapturedStep> steps,
                                    std::span<const LoadedModule> modules, const MemoryLimits& limits) {
-    MemorySearch search(link);
+    MemorySearch search(link, limits);
     for (int place = 0; const CapturedStep& step : steps) {
         search.addStep(step, place++);
     }
     for (const LoadedModule& module : modules) {
         search.addVariables(module);
     }
-    return std::move(search).finish(limits);
+    return std::move(search).finish();
 }
 
 } // namespace warpfit

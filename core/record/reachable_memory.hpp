@@ -15,6 +15,8 @@ struct MemoryLimits {
     std::uint64_t allBytes = 0;
     /// Past that, so much is taken after each pointer, or as much as fits.
     std::uint64_t windowBytes = 0;
+    /// Though a parameter points there. Such a kernel may be waiting for the host, which a capture would hold up.
+    bool goesOnWithoutHostMemory = false;
 };
 
 /// The allocations that the steps' parameters and the modules' variables point into, and those that pointers there lead
