@@ -150,7 +150,7 @@ std::vector<std::filesystem::path> CodeFile::sources() const {
 }
 
 std::optional<KernelBuild> CodeFile::buildOf(const Kernel& captured, const Target& target,
-                                              const std::stop_token& stop) {
+                                             const std::stop_token& stop) {
     std::vector<std::string> symbols;
     if (isCudaSource(m_file)) {
         if (!m_compiled) {

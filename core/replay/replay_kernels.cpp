@@ -61,7 +61,8 @@ public:
         };
         try {
             const bool hasCode = measureCodes(session);
-            if (!wasSwept || m_request.codeFiles.empty()) {
+            // Without PTX of its own, register caps are tried on the other build.
+            if (!wasSwept || m_request.codeFiles.empty() || (hasCode && !session.replay().canRecompile)) {
                 session.sweep(m_stop, wasSwept ? std::function<void(const Replay&)>() : keep);
             } else if (!hasCode) {
                 return;

@@ -8,7 +8,7 @@ namespace warpfit {
 struct ReplayRequest {
     std::filesystem::path captureFolder;
     std::vector<std::string> kernelNames; ///< Empty for all that were captured.
-    /// With these, a kernel that has been swept is not swept again.
+    /// With these, a kernel that has been swept with its PTX is not swept again.
     std::vector<std::filesystem::path> codeFiles;
     ReplayOptions options;
 };

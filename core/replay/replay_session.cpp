@@ -114,8 +114,7 @@ public:
         open(stop);
         const Kernel& own = m_builds.at("").code.kernel;
         const Target target{m_capture->limits.capability, own.target.value_or(Target()).variant};
-        // The process starts while the compiler runs.
-        auto ready = std::async(std::launch::async, [&] { m_capture->bench.prepare(stop); });
+        auto ready = startBench(stop);
         auto build = code.buildOf(own, target, stop);
         ready.get();
         if (!build) {
@@ -130,13 +129,17 @@ public:
     }
 
 private:
-    void open(const std::stop_token& stop) {
+    void openCapture() {
         if (m_replay.captureFolder.empty() || m_replay.captureName.empty()) {
             throw InputError("its capture is not at hand; make one with --keep-capture");
         }
         if (!m_capture) {
             m_capture = std::make_unique<OpenCapture>(m_replay, m_options);
         }
+    }
+
+    void open(const std::stop_token& stop) {
+        openCapture();
         if (!m_builds.contains("")) {
             const KernelBuild& build = m_builds[""] =
                 capturedBuild(m_capture->folder, m_capture->work, m_capture->step, m_replay.origin,
@@ -144,6 +147,11 @@ private:
             m_replay.canRecompile = build.assembly.has_value();
             m_replay.hasOwnBounds = build.hasOwnBounds;
         }
+    }
+
+    /// Its process starts while the compiler runs.
+    std::future<void> startBench(const std::stop_token& stop) {
+        return std::async(std::launch::async, &LaunchBench::prepare, &m_capture->bench, stop);
     }
 
     [[nodiscard]] const KernelBuild& buildNamed(const std::string& name) const {
@@ -209,13 +217,15 @@ private:
                                       [](const TimedVariant& each) { return each.change == VariantChange(); });
         m_replay.notes = m_capture->bench.notes();
         for (const auto& more :
-             {notesOnTimes(m_replay, m_capture->work), m_builds.at(m_cappedBuildName).notes, m_untriedNotes}) {
-            m_replay.notes.insert(m_replay.notes.end(), more.begin(), more.end());
+             {notesOnTimes(m_replay, m_capture->work), m_builds.at(m_cappedBuildName).notes, m_sweepNotes}) {
+            std::ranges::copy_if(more, std::back_inserter(m_replay.notes), [this](const std::string& note) {
+                return std::ranges::count(m_replay.notes, note) == 0;
+            });
         }
     }
 
     /// On all cores. Returns the caps that give code of their own.
-    std::vector<int> compileCaps(const std::stop_token& stop) {
+    std::vector<VariantChange> compileCaps(const std::stop_token& stop) {
         const auto withPtx =
             std::ranges::find_if(m_builds, [](const auto& each) { return each.second.assembly.has_value(); });
         if (withPtx == m_builds.end()) {
@@ -234,28 +244,26 @@ private:
             } catch (const CompilerError&) { // NOLINT(bugprone-empty-catch): an instruction needs more registers
             }
         });
-        std::vector<int> distinct;
+        std::vector<VariantChange> distinct;
         std::vector<const AssembledKernel*> seen{&build.code};
         for (std::size_t place = 0; place < caps.size(); ++place) {
             const auto& code = codes[place];
             if (code && std::ranges::none_of(seen, [&code](const auto* each) { return isSameCode(*each, *code); })) {
                 seen.push_back(&(m_capped[{m_cappedBuildName, caps[place]}] = *code));
-                distinct.push_back(caps[place]);
+                distinct.push_back({.registerCap = caps[place], .code = m_cappedBuildName});
             }
         }
         return distinct;
     }
 
     void sweepOpened(const std::stop_token& stop, const std::function<void(const Replay&)>& onProgress) {
-        if (!m_capture && !m_replay.captureName.empty()) {
-            m_capture = std::make_unique<OpenCapture>(m_replay, m_options);
-        }
-        auto ready = std::async(std::launch::async, [&] { m_capture ? m_capture->bench.prepare(stop) : void(); });
+        openCapture();
+        auto ready = startBench(stop);
         open(stop);
-        const std::vector<int> caps = compileCaps(stop);
+        const std::vector<VariantChange> capped = compileCaps(stop);
         ready.get();
         // Returns whether it ran to its end.
-        const auto tryOut = [&](const VariantChange& change, bool isCareful = false) {
+        const auto tryOut = [&](const VariantChange& change, bool isCareful) {
             try {
                 keep(run(change, isCareful, stop));
             } catch (const NotReplayedError&) {
@@ -273,37 +281,14 @@ private:
         };
         const GpuLimits& limits = m_capture->limits;
         const Launch launch = launchOfSizes(m_builds.at("").code.kernel, m_capture->step, m_capture->step.sizes);
-        const std::vector<int> fewerBlocks = fewerBlocksToTry(limits, launch);
-        m_untriedNotes.clear();
-        if (fewerBlocks.empty()) {
-            m_untriedNotes.push_back(whyNoFewerBlocks(limits, launch));
+        m_sweepNotes.clear();
+        if (fewerBlocksToTry(limits, launch).empty()) {
+            m_sweepNotes.push_back(whyNoFewerBlocks(limits, launch));
         }
         if (!tryOut({}, /*isCareful=*/true)) {
             throw NotReplayedError("it fails when it is run again and again: " + m_replay.variants.front().detail);
         }
-        // Where one fails, those beyond it would, and each failure takes a new process.
-        std::ranges::all_of(fewerBlocks, [&](int blocks) { return tryOut({.blocksPerSm = blocks}); });
-        for (const int cap : caps) {
-            tryOut({.registerCap = cap, .code = m_cappedBuildName});
-        }
-        if (m_replay.origin == KernelOrigin::Cuda) {
-            for (const int percent : carveoutsToTry(limits, launch)) {
-                tryOut({.carveoutPercent = percent});
-            }
-            for (const bool isLarger : {false, true}) {
-                std::ranges::all_of(blocksToTry(limits, launch, isLarger),
-                                    [&](const Extent& block) { return tryOut({.threads = block}); });
-            }
-        }
-        for (const VariantChange& change : combinationsToTry(m_replay)) {
-            tryOut(change);
-        }
-        // The fastest of many is often a lucky one, so it has to win again.
-        std::vector<std::size_t> confirmed;
-        for (auto best = m_replay.best(); best && std::ranges::count(confirmed, *best) == 0; best = m_replay.best()) {
-            confirmed.push_back(*best);
-            tryOut(VariantChange(m_replay.variants[*best].change), /*isCareful=*/true);
-        }
+        tryUsualVariants(m_replay, limits, launch, capped, tryOut);
         if (const auto best = m_replay.best()) {
             findEqualBounds(m_replay.variants[*best], stop);
         }
@@ -329,7 +314,7 @@ private:
     std::map<std::string, KernelBuild> m_builds; ///< By their files' names. The captured one has none.
     std::map<std::pair<std::string, int>, AssembledKernel> m_capped;
     std::string m_cappedBuildName;
-    std::vector<std::string> m_untriedNotes;
+    std::vector<std::string> m_sweepNotes = m_replay.notes;
 };
 
 ReplaySession::ReplaySession(Replay replay, ReplayOptions options)

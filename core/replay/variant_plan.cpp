@@ -36,6 +36,53 @@ std::vector<VariantChange> gainsOfKind(const Replay& replay, bool (*isOfKind)(co
     return changes;
 }
 
+std::vector<int> carveoutsToTry(const GpuLimits& limits, const Launch& launch) {
+    std::vector<int> percents;
+    std::set<int> sizesBytes;
+    if (launch.carveoutPercent) {
+        sizesBytes.insert(evaluate(limits, launch).carveoutBytes);
+    }
+    // Without shared memory of its own, a kernel can only lose L1.
+    for (const int percent : launch.sharedBytes() > 0 ? std::vector{100, 50, 25, 0} : std::vector{100, 0}) {
+        Launch other = launch;
+        other.carveoutPercent = percent;
+        if (limits.carveoutSizesKib.size() > 1 && sizesBytes.insert(evaluate(limits, other).carveoutBytes).second) {
+            percents.push_back(percent);
+        }
+    }
+    return percents;
+}
+
+std::vector<VariantChange> combinationsToTry(const Replay& replay) {
+    const auto byThreads =
+        gainsOfKind(replay, [](const auto& change) { return change.kind() == VariantKind::Threads; });
+    const auto byCarveout =
+        gainsOfKind(replay, [](const auto& change) { return change.kind() == VariantKind::Carveout; });
+    auto byRegisters = gainsOfKind(replay, [](const VariantChange& change) {
+        return change.registerCap && change == VariantChange{.registerCap = change.registerCap, .code = change.code};
+    });
+    // The best cap depends on the block size.
+    byRegisters.resize(std::min<std::size_t>(byRegisters.size(), 2));
+    byRegisters.emplace_back();
+    std::vector<VariantChange> changes;
+    const auto add = [&](const VariantChange& change) {
+        if (replay.find(change) == nullptr && change.kind() == VariantKind::Combined) {
+            changes.push_back(change);
+        }
+    };
+    for (VariantChange change : byRegisters) {
+        if (!byThreads.empty()) {
+            change.threads = byThreads.front().threads;
+            add(change);
+        }
+        if (!byCarveout.empty()) {
+            change.carveoutPercent = byCarveout.front().carveoutPercent;
+            add(change);
+        }
+    }
+    return changes;
+}
+
 } // namespace
 
 Launch launchOfSizes(const Kernel& kernel, const CapturedStep& step, const LaunchSizes& sizes) {
@@ -149,51 +196,34 @@ std::vector<Extent> blocksToTry(const GpuLimits& limits, const Launch& launch, b
     return blocks;
 }
 
-std::vector<int> carveoutsToTry(const GpuLimits& limits, const Launch& launch) {
-    std::vector<int> percents;
-    std::set<int> sizesBytes;
-    if (launch.carveoutPercent) {
-        sizesBytes.insert(evaluate(limits, launch).carveoutBytes);
-    }
-    // Without shared memory of its own, a kernel can only lose L1.
-    for (const int percent : launch.sharedBytes() > 0 ? std::vector{100, 50, 25, 0} : std::vector{100, 0}) {
-        Launch other = launch;
-        other.carveoutPercent = percent;
-        if (limits.carveoutSizesKib.size() > 1 && sizesBytes.insert(evaluate(limits, other).carveoutBytes).second) {
-            percents.push_back(percent);
-        }
-    }
-    return percents;
-}
-
-std::vector<VariantChange> combinationsToTry(const Replay& replay) {
-    const auto byThreads =
-        gainsOfKind(replay, [](const auto& change) { return change.kind() == VariantKind::Threads; });
-    const auto byCarveout =
-        gainsOfKind(replay, [](const auto& change) { return change.kind() == VariantKind::Carveout; });
-    auto byRegisters = gainsOfKind(replay, [](const VariantChange& change) {
-        return change.registerCap && change == VariantChange{.registerCap = change.registerCap, .code = change.code};
-    });
-    // The best cap depends on the block size.
-    byRegisters.resize(std::min<std::size_t>(byRegisters.size(), 2));
-    byRegisters.emplace_back();
-    std::vector<VariantChange> changes;
-    const auto add = [&](const VariantChange& change) {
-        if (replay.find(change) == nullptr && change.kind() == VariantKind::Combined) {
-            changes.push_back(change);
+void tryUsualVariants(const Replay& replay, const GpuLimits& limits, const Launch& launch,
+                      const std::vector<VariantChange>& capped, const TryVariant& tryOut) {
+    // Where one of these fails, those beyond it would, and each failure takes a new process.
+    const auto tryInTurn = [&tryOut](const auto& values, auto member) {
+        bool goesOn = true;
+        for (const auto& value : values) {
+            VariantChange change;
+            change.*member = value;
+            goesOn = goesOn && tryOut(change, /*isCareful=*/false);
         }
     };
-    for (VariantChange change : byRegisters) {
-        if (!byThreads.empty()) {
-            change.threads = byThreads.front().threads;
-            add(change);
-        }
-        if (!byCarveout.empty()) {
-            change.carveoutPercent = byCarveout.front().carveoutPercent;
-            add(change);
-        }
+    tryInTurn(fewerBlocksToTry(limits, launch), &VariantChange::blocksPerSm);
+    for (const VariantChange& change : capped) {
+        tryOut(change, /*isCareful=*/false);
     }
-    return changes;
+    if (replay.origin == KernelOrigin::Cuda) {
+        tryInTurn(carveoutsToTry(limits, launch), &VariantChange::carveoutPercent);
+        tryInTurn(blocksToTry(limits, launch, /*isLarger=*/false), &VariantChange::threads);
+        tryInTurn(blocksToTry(limits, launch, /*isLarger=*/true), &VariantChange::threads);
+    }
+    for (const VariantChange& change : combinationsToTry(replay)) {
+        tryOut(change, /*isCareful=*/false);
+    }
+    // The fastest of many is often a lucky one, so it has to win again.
+    std::set<std::size_t> confirmed;
+    for (auto best = replay.best(); best && confirmed.insert(*best).second; best = replay.best()) {
+        tryOut(VariantChange(replay.variants[*best].change), /*isCareful=*/true);
+    }
 }
 
 } // namespace warpfit

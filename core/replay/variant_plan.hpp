@@ -4,6 +4,8 @@
 #include "warpfit/kernel/replay.hpp"
 #include "warpfit/occupancy/gpu_limits.hpp"
 
+#include <functional>
+
 // Which variants of a launch are worth timing.
 namespace warpfit {
 
@@ -28,9 +30,11 @@ std::vector<int> registerCapsToTry(const GpuLimits& limits, const Launch& launch
 /// Smaller or larger blocks, from the nearest.
 std::vector<Extent> blocksToTry(const GpuLimits& limits, const Launch& launch, bool isLarger);
 
-std::vector<int> carveoutsToTry(const GpuLimits& limits, const Launch& launch);
+/// Adds a variant to the replay. False if it did not run to its end.
+using TryVariant = std::function<bool(const VariantChange& change, bool isCareful)>;
 
-/// The changes of different kinds that gained something, together.
-std::vector<VariantChange> combinationsToTry(const Replay& replay);
+/// Each kind alone, then the best together, and the fastest again. `capped` has the register caps that compile.
+void tryUsualVariants(const Replay& replay, const GpuLimits& limits, const Launch& launch,
+                      const std::vector<VariantChange>& capped, const TryVariant& tryOut);
 
 } // namespace warpfit
