@@ -1,5 +1,4 @@
 #include "app/cli/commands.hpp"
-#include "app/cli/inputs.hpp"
 #include "app/cli/interrupt.hpp"
 #include "app/cli/recorded_run.hpp"
 #include "warpfit/profile/kernel_names.hpp"
@@ -11,6 +10,7 @@
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/workload.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -55,6 +55,18 @@ ReplayRequest replayRequestOf(const Arguments& arguments) {
     return request;
 }
 
+/// Only such a result may take the place of an earlier one for good.
+bool isFullyTimed(const Recording& recording) {
+    bool hasTimes = false;
+    for (const RecordedGroup& group : recording.groups) {
+        if (group.replay && group.replay->variants.empty() && group.replay->notReplayed.empty()) {
+            return false;
+        }
+        hasTimes = hasTimes || (group.replay && !group.replay->variants.empty());
+    }
+    return hasTimes;
+}
+
 /// Where a result goes: the user's file, and the capture's own copy if that is kept.
 struct ResultFiles {
     RecordingFile* file = nullptr;
@@ -78,7 +90,11 @@ struct ResultFiles {
             recording.captureFolder = fs::relative(*keptCapture, fs::absolute(output, ignored).parent_path(), ignored);
         }
         if (file != nullptr && (isLast || file->canSaveAgain())) {
-            attempt([&] { file->save(recording); });
+            if (!failure.empty() && isLast) {
+                printMessage("the capture's own copy is out of date, as " + failure);
+            }
+            failure.clear();
+            attempt([&] { file->save(recording, isLast && isFullyTimed(recording)); });
         }
         return failure;
     }
@@ -110,6 +126,13 @@ Report reportOn(const Recording& recording, const fs::path& name) {
 void printProblems(const ReplayProblems& problems) {
     std::cerr << problems.compilerOutput;
     printMessages(problems.messages);
+}
+
+ExitStatus statusOf(const ReplayProblems& problems) {
+    if (problems.isGpuUnavailable) {
+        return Unavailable;
+    }
+    return problems.messages.empty() ? Answered : BadInput;
 }
 
 void printSaved(const fs::path& output) {
@@ -166,9 +189,9 @@ int replayCommand(const Arguments& arguments) {
         return *status;
     }
     std::string failure = "the recorder ended early, so nothing is saved";
+    ReplayProblems problems;
     if (auto recording = recordingIn(streamOf(Bytes(run.readFromCollector())))) {
         const ResultFiles files{&*file, plan.output, kept ? std::optional(place->path()) : std::nullopt};
-        ReplayProblems problems;
         // With a duration, Ctrl+C is how a program that runs on is ended.
         if (!run.passThrough().wasAskedToEnd() || plan.settings.durationNs) {
             std::ignore = files.save(*recording, /*isLast=*/false);
@@ -180,13 +203,15 @@ int replayCommand(const Arguments& arguments) {
         }
         failure = files.save(*recording, /*isLast=*/true);
         if (recording->groups.empty()) {
-            printMessage("no kernel was seen, so there is nothing to replay; `record` says why");
+            printMessage(recording->launchesOutside > 0
+                             ? "--skip left out every kernel, so there is nothing to replay"
+                             : "no kernel was seen, so there is nothing to replay; `record` says why");
         } else if (output >= 0) {
             writeAll(output, reportText(reportOn(*recording, plan.output), format));
         } else {
             std::cerr << '\n' + reportText(reportOn(*recording, plan.output), format);
         }
-        printMessages(unmatchedNames(*recording, request.kernelNames));
+        std::ranges::copy(unmatchedNames(*recording, request.kernelNames), std::back_inserter(problems.messages));
         printProblems(problems);
     }
     if (failure.empty()) {
@@ -194,11 +219,17 @@ int replayCommand(const Arguments& arguments) {
     } else {
         printMessage(failure);
     }
+    if (const auto earlier = file->keptEarlier()) {
+        printMessage(
+            fmt::format("until a run is timed whole, the earlier result is kept as {}", displayName(*earlier)));
+    }
     run.waitForCollector();
     file.reset();
     place.reset();
-    const int commandStatus = endLike(run.end());
-    return commandStatus == 0 && !failure.empty() ? Unavailable : commandStatus;
+    if (const int commandStatus = endLike(run.end()); commandStatus != 0) {
+        return commandStatus;
+    }
+    return failure.empty() ? statusOf(problems) : Unavailable;
 }
 
 int replayCapture(const Arguments& arguments, const fs::path& folder) {
@@ -231,10 +262,7 @@ int replayCapture(const Arguments& arguments, const fs::path& folder) {
         throw UnavailableError(failure);
     }
     printSaved(output.empty() ? folder : output);
-    if (problems.isGpuUnavailable) {
-        return Unavailable;
-    }
-    return problems.messages.empty() ? Answered : BadInput;
+    return statusOf(problems);
 }
 
 int replay(const Arguments& arguments) {
@@ -267,7 +295,6 @@ int replay(const Arguments& arguments) {
 } // namespace
 
 std::vector<Command> replayCommands() {
-    using Kind = Parameter::Kind;
     return {
         {.name = "replay",
          .description = "Run a program once, then time variants of its kernels and say what to change",
@@ -279,8 +306,8 @@ std::vector<Command> replayCommands() {
                    "  warpfit-cli replay relax.capture --code relax.cu",
          .parameters = withRecordingParameters(
              {{"CAPTURE", "", "A kept capture to time again, or a result to show"},
-              {"--kernel", "NAME", "A kernel to time (default: those with the most time)", Kind::List},
-              {"--code", "FILE", "Also time the kernel as it is in this .cu, .ptx or .cubin file", Kind::List},
+              {"--kernel", "NAME", "A kernel to time (default: those with the most time); give it again for more"},
+              {"--code", "FILE", "Also time the kernel as it is in this .cu, .ptx or .cubin file; likewise"},
               {"--compile-commands", "PATH", "For --code: compile_commands.json or its folder, or none"},
               {"--keep-capture", "DIR", "Keep the capture, which holds the program's data, in this new folder"},
               {"--disk", "GIB",

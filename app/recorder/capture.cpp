@@ -38,7 +38,8 @@ public:
         for (const Calls calls :
              {Calls(cupti::launchCalls), Calls(cupti::cooperativeLaunchCalls), Calls(cupti::configuredLaunchCalls),
               Calls(cupti::graphLaunchCalls), Calls(cupti::instantiateCalls), Calls(cupti::graphUpdateCalls),
-              Calls(cupti::beginGraphCalls), Calls(cupti::endGraphCalls), Calls(cupti::moduleLoadCalls)}) {
+              Calls(cupti::nodeUpdateCalls), Calls(cupti::beginGraphCalls), Calls(cupti::endGraphCalls),
+              Calls(cupti::moduleLoadCalls)}) {
             for (const std::uint32_t id : calls) {
                 tools.enableCallback(1, subscriber, cupti::driverDomain, id);
             }
@@ -133,6 +134,9 @@ private:
             describeGraph(m_cuda, instance, arguments[1], *m_records);
         } else if (hasSucceeded && isOneOf(cupti::graphUpdateCalls, id)) {
             describeGraph(m_cuda, arguments[0], arguments[1], *m_records);
+        } else if (hasSucceeded && isOneOf(cupti::nodeUpdateCalls, id)) {
+            describeNodeUpdate(m_cuda, arguments[0], arguments[1],
+                               *static_cast<const driver::KernelNode*>(arguments[2]), *m_records);
         } else if (hasSucceeded && isOneOf(cupti::moduleLoadCalls, id) && lastLoadedNs != 0) {
             const auto module = reinterpret_cast<std::uintptr_t>(*static_cast<driver::Handle*>(arguments[0]));
             Channel::Batch(*m_records).putValue(messages::Kind::Module, messages::Module{module, lastLoadedNs});
@@ -172,7 +176,7 @@ private:
             .putValue(messages::Kind::Offer,
                       messages::Offer{work, m_count->launches, static_cast<std::uint64_t>(ordinal)});
         m_watchedCall = id;
-        isWatching = serve();
+        isWatching = serve(m_records->isWanted());
     }
 
     void finishWatching() {
@@ -184,15 +188,14 @@ private:
         m_tools->activityFlushAll(0);
         Channel::Batch(*m_records)
             .putValue(messages::Kind::Ran, messages::Interval{m_resumedNs, hasEnded ? nowNs() : 0});
-        serve();
+        serve(true);
         isInside = false;
         pthread_mutex_unlock(&m_mutex);
     }
 
     /// Returns whether the collector wants the launch watched.
-    bool serve() {
+    bool serve(bool isHeard) {
         Request request{};
-        bool isHeard = m_records->isWanted();
         while (isHeard && (isHeard = m_requests.receive(&request, sizeof request)) &&
                request.kind != Request::Kind::Done && request.kind != Request::Kind::Watch) {
             if (request.kind == Request::Kind::Wait) {

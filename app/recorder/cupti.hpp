@@ -36,6 +36,8 @@ inline constexpr std::array<std::uint32_t, 2> graphLaunchCalls{514, 515};
 /// The forms of cuGraphInstantiate, which all start with the place for the result and the graph.
 inline constexpr std::array<std::uint32_t, 5> instantiateCalls{513, 578, 643, 656, 657};
 inline constexpr std::array<std::uint32_t, 2> graphUpdateCalls{561, 696};
+/// Those of cuGraphExecKernelNodeSetParams.
+inline constexpr std::array<std::uint32_t, 2> nodeUpdateCalls{538, 692};
 /// Those of cuStreamBeginCapture and cuStreamEndCapture.
 inline constexpr std::array<std::uint32_t, 6> beginGraphCalls{495, 496, 539, 540, 720, 721};
 inline constexpr std::array<std::uint32_t, 2> endGraphCalls{497, 498};

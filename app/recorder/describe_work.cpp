@@ -93,6 +93,14 @@ void describeKernel(const driver::Library& cuda, KernelLaunch launch, driver::Ha
                                                             packed.bytes(step.parameterBytes), symbol});
 }
 
+KernelLaunch launchOfNode(const driver::KernelNode& kernel, std::span<const driver::LaunchOption> options) {
+    return {kernel.function != nullptr ? kernel.function : kernel.kernel,
+            {kernel.grid, kernel.threads, kernel.sharedBytes, nullptr, options.data(),
+             static_cast<std::uint32_t>(options.size())},
+            kernel.parameters,
+            kernel.extra};
+}
+
 void describeKernelNode(const driver::Library& cuda, driver::Handle node, const driver::KernelNode& kernel,
                         Channel& records) {
     std::array<driver::LaunchOption, 3> options{
@@ -100,12 +108,7 @@ void describeKernelNode(const driver::Library& cuda, driver::Handle node, const 
     for (driver::LaunchOption& option : options) {
         cuda.graphKernelNodeGetAttribute(node, option.id, &option.value);
     }
-    describeKernel(cuda,
-                   {kernel.function != nullptr ? kernel.function : kernel.kernel,
-                    {kernel.grid, kernel.threads, kernel.sharedBytes, nullptr, options.data(), options.size()},
-                    kernel.parameters,
-                    kernel.extra},
-                   node, records);
+    describeKernel(cuda, launchOfNode(kernel, options), node, records);
 }
 
 void takeCopy(Step& step, const driver::CopyNode& copy) {
@@ -177,6 +180,13 @@ void describeGraph(const driver::Library& cuda, driver::Handle instance, driver:
         describeNode(cuda, node, records);
     }
     Channel::Batch(records).put(messages::Kind::Edges, ends.bytes(2 * edgeCount));
+}
+
+void describeNodeUpdate(const driver::Library& cuda, driver::Handle instance, driver::Handle node,
+                        const driver::KernelNode& kernel, Channel& records) {
+    Channel::Batch(records).putValue(messages::Kind::Update, numberOf(instance));
+    // The program may have destroyed the node, so it is not asked for its options.
+    describeKernel(cuda, launchOfNode(kernel, {}), node, records);
 }
 
 } // namespace warpfit::recorder

@@ -17,5 +17,7 @@ struct KernelLaunch {
 // These tell the collector what would run.
 void describeLaunch(const driver::Library& cuda, const KernelLaunch& launch, Channel& records);
 void describeGraph(const driver::Library& cuda, driver::Handle instance, driver::Handle graph, Channel& records);
+void describeNodeUpdate(const driver::Library& cuda, driver::Handle instance, driver::Handle node,
+                        const driver::KernelNode& kernel, Channel& records);
 
 } // namespace warpfit::recorder

@@ -12,7 +12,7 @@ bool load(Library& library) {
     }
     resolve(handle, "cuCtxRecordEvent", library.ctxRecordEvent);
     return resolve(handle, "cuCtxGetCurrent", library.ctxGetCurrent) &&
-           resolve(handle, "cuCtxGetDevice", library.ctxGetDevice) &&
+           resolve(handle, "cuCtxGetId", library.ctxGetId) && resolve(handle, "cuCtxGetDevice", library.ctxGetDevice) &&
            resolve(handle, "cuEventCreate", library.eventCreate) &&
            resolve(handle, "cuEventRecord", library.eventRecord) &&
            resolve(handle, "cuEventQuery", library.eventQuery) &&

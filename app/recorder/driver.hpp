@@ -118,6 +118,7 @@ struct FillNode {
 /// Each member is named after its function, without the prefix.
 struct Library {
     Result (*ctxGetCurrent)(Handle*);
+    Result (*ctxGetId)(Handle, std::uint64_t*);
     Result (*ctxGetDevice)(int*);
     Result (*ctxRecordEvent)(Handle, Handle); ///< Null before driver 555.
     Result (*eventCreate)(Handle*, unsigned);

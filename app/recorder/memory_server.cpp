@@ -52,7 +52,7 @@ void MemoryServer::release(bool isGpuIdle) {
     if (m_stream != nullptr) {
         m_cuda.streamDestroy(std::exchange(m_stream, nullptr));
     }
-    if (m_stash != 0 && isGpuIdle) {
+    if (m_stash != 0 && isGpuIdle && currentContextId() == m_stashContextId) {
         m_cuda.memFree(std::exchange(m_stash, 0));
     }
     m_stashBytes = 0;
@@ -117,8 +117,15 @@ driver::Address MemoryServer::takeStash(std::uint64_t bytes) {
         bytes > freeBytes / freeBytesPerTaken || m_cuda.memAlloc(&m_stash, bytes) != driver::success) {
         return 0;
     }
+    m_stashContextId = currentContextId();
     m_stashBytes = bytes;
     return m_stash;
+}
+
+std::uint64_t MemoryServer::currentContextId() const {
+    std::uint64_t id = 0;
+    m_cuda.ctxGetId(nullptr, &id);
+    return id;
 }
 
 bool MemoryServer::copy(driver::Address to, driver::Address from, std::uint64_t bytes) {

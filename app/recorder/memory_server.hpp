@@ -27,6 +27,7 @@ private:
     void findVariable(const messages::Request& request);
     void read(const messages::Request& request);
     driver::Address takeStash(std::uint64_t bytes);
+    [[nodiscard]] std::uint64_t currentContextId() const;
     bool copy(driver::Address to, driver::Address from, std::uint64_t bytes);
     void reply(std::uint64_t number) { m_requests.send(bytesOf(number)); }
 
@@ -35,6 +36,7 @@ private:
     driver::Handle m_stream = nullptr;
     driver::Address m_stash = 0;
     std::uint64_t m_stashBytes = 0;
+    std::uint64_t m_stashContextId = 0; ///< In any other, its address may be the program's.
     char* m_buffer = nullptr;
 };
 

@@ -22,7 +22,7 @@ struct WorkerRequest {
     std::string path;
     std::size_t number = 0;
     LaunchSizes sizes;
-    bool spoilsAll = false;   ///< Probe does not try zeros first, though it may be an input.
+    bool spoilsAll = false;   ///< For a second round of probes, which finds the zeros that it writes.
     bool looksAtLoad = false; ///< Open notes a busy GPU, and Time a throttled one.
 
     static void fields(auto& self, auto visit) {

@@ -5,6 +5,7 @@
 #include "warpfit/support/numbers.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpfit {
 namespace {

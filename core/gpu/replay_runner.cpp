@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace warpfit {
 namespace {
@@ -228,6 +229,16 @@ WorkerReply ReplayRunner::probe(std::size_t pointer, bool spoilsAll) {
         WARPFIT_CU(m_context, cuMemsetD32)(span.address, 0, span.bytes / sizeof(std::uint32_t));
         run(m_step, m_asRun);
         span = m_memory.nonZeroPartOf(span);
+    } else if (const auto overlaps =
+                   [&span](const ReplayMemory::Difference& written) {
+                       return written.span.address < span.end() && span.address < written.span.end();
+                   };
+               !m_asRun.written.empty() && std::ranges::none_of(m_asRun.written, overlaps)) {
+        // It is an input, unless all that the kernel writes there is zeros.
+        constexpr std::uint64_t leastZeroBytes = 64;
+        const DeviceSpan nonZero = m_memory.nonZeroPartOf(span);
+        const std::uint64_t zeroBytes = nonZero.bytes > 0 ? nonZero.address - span.address : span.bytes;
+        span.bytes = zeroBytes >= leastZeroBytes ? zeroBytes : 0;
     }
     const auto runSpoiled = [&](Image evidence) {
         m_memory.spoil(span, evidence);
@@ -306,7 +317,9 @@ WorkerReply ReplayRunner::time(std::size_t repeats) {
         m_context.check(launch(m_step, *last), "cuLaunchKernelEx");
         record(m_events[(2 * turn) + 1], nullptr);
     }
-    WorkerReply reply;
+    // A race may have spared the first run.
+    copyVariables(*m_variant.module, false);
+    WorkerReply reply{.detail = describeDifference()};
     for (std::size_t turn = 0; turn < 2 * repeats; ++turn) {
         const double seconds = m_context.secondsBetween(m_events[2 * turn], m_events[(2 * turn) + 1]);
         (turn % 2 == 0 ? reply.asRunTimesNs : reply.timesNs).push_back(std::llround(seconds * 1e9));

@@ -57,13 +57,15 @@ std::optional<std::size_t> Replay::best() const {
     const auto speedupAt = [this](std::size_t place) {
         return variants[place].timing.value_or(VariantTiming()).speedup();
     };
+    // Running in turns with other code can slow the unchanged launch, so a variant must also beat its time alone.
+    const std::int64_t aloneNs = variants.empty() ? 0 : variants.front().timing.value_or(VariantTiming()).timeNs;
     for (std::size_t place = 1; place < variants.size() && notReplayed.empty(); ++place) {
         const TimedVariant& variant = variants[place];
         // No line of source holds the same code to fewer blocks, and a library's launch is not the user's to change.
         const bool canAdopt = !variant.change.blocksPerSm &&
                               (origin != KernelOrigin::Library || variant.change.kind() == VariantKind::Code);
         if (canAdopt && variant.output == VariantOutput::Same && variant.timing &&
-            variant.timing->isFasterBeyondNoise()) {
+            variant.timing->isFasterBeyondNoise() && isClearlyLess(variant.timing->timeNs, aloneNs, 0)) {
             places.push_back(place);
         }
     }

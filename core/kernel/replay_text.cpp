@@ -44,7 +44,8 @@ std::string fewerBlocksSentence(const Replay& replay) {
             return fmt::format("With {} it takes {}, so its blocks get in each other's way.",
                                changeText(variant.change), timeAndGain(*variant.timing));
         }
-        const bool isSlower = variant.timing->isSlowerBeyondNoise();
+        constexpr double leastLoss = 0.05;
+        const bool isSlower = variant.timing->isSlowerBeyondNoise() && variant.timing->speedup() < 1 - leastLoss;
         if (isSlower && (firstSlower == nullptr || variant.blocksPerSm > firstSlower->blocksPerSm)) {
             firstSlower = &variant;
         } else if (!isSlower && (fewestAsFast == nullptr || variant.blocksPerSm < fewestAsFast->blocksPerSm)) {
@@ -52,7 +53,7 @@ std::string fewerBlocksSentence(const Replay& replay) {
         }
     }
     if (fewestAsFast != nullptr && (firstSlower == nullptr || firstSlower->blocksPerSm < fewestAsFast->blocksPerSm)) {
-        return fmt::format("Occupancy does not limit this kernel: it is as fast at {} as at {}.",
+        return fmt::format("Occupancy does not limit this kernel: it is about as fast at {} as at {}.",
                            formatPercent(fewestAsFast->occupancy), formatPercent(replay.variants.front().occupancy));
     }
     if (firstSlower != nullptr) {
@@ -73,6 +74,8 @@ std::vector<std::string> adoptionSentences(const Replay& replay, const TimedVari
             best.equalBounds.empty() ? "" : fmt::format("; {} gives the same machine code", best.equalBounds)));
     }
     if (best.change.threads) {
+        sentences.emplace_back(
+            "That grid is for this input: work yours out from the new block size, and keep your stream.");
         sentences.emplace_back("Equal output on one input is evidence and no proof: check that the kernel is right "
                                "for this block size.");
     }

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 
 namespace warpfit {
 namespace {
@@ -23,13 +22,6 @@ constexpr std::uint64_t quickCaptureBytes = 256 * mebibyte;
 constexpr std::uint64_t slowestEarlyCaptureBytes = 16 * gibibyte;
 // The kernel time must have grown by so much since the last new kernel.
 constexpr double settledFactor = 1.25;
-
-std::string whyMissed(std::uint64_t imageBytes) {
-    return imageBytes > 0
-               ? "it had too little of the time when it ran; name it with --kernel"
-               : "none of its launches was offered for capture, which needs driver 550 or later; if you have "
-                 "that, name it with --kernel";
-}
 
 } // namespace
 
@@ -212,26 +204,44 @@ std::map<std::string, std::uint64_t> CaptureChoice::trim(std::map<std::string, s
     return kept;
 }
 
-void CaptureChoice::finish(Recording& recording) {
+void CaptureChoice::noteBusy(const std::string& symbol) {
+    candidateFor(symbol).hasMetOtherCapture = true;
+}
+
+std::set<std::string> CaptureChoice::symbolsThatMatter() {
+    double capturableNs = 0;
     for (auto& [symbol, candidate] : m_candidates) {
         for (auto& [sizes, shape] : candidate.shapes) {
             shape.offeredCalls = 0;
             weigh(candidate, shape);
         }
-    }
-    // It spares looking at each of thousands of kernels against all the others.
-    double capturableNs = 0;
-    for (const auto& [symbol, candidate] : m_candidates) {
         capturableNs += candidate.isRefused() ? 0 : candidate.weightNs;
     }
+    // It spares holding each of thousands of kernels against all the others.
     const double leastWeightNs = m_names.empty() ? capturableNs / static_cast<double>(100 + m_candidates.size()) : 0;
-    // Before any is let go of, which would change the others' places.
-    std::set<std::string> chosen;
+    std::set<std::string> symbols;
     for (const auto& [symbol, candidate] : m_candidates) {
         if (candidate.weightNs >= leastWeightNs && matters(candidate, usualReplayedKernels, leastReplayedShare)) {
-            chosen.insert(symbol);
+            symbols.insert(symbol);
         }
     }
+    return symbols;
+}
+
+std::string CaptureChoice::whyNotHeld(const Candidate& candidate, const Shape& heaviest) {
+    if (!candidate.refusal.empty()) {
+        return candidate.refusal;
+    }
+    if (candidate.hasMetOtherCapture) {
+        return "it ran while another process was being captured; name it alone with --kernel";
+    }
+    return heaviest.imageBytes > 0 ? "it had too little of the time when it ran; name it with --kernel"
+                                   : "its process did not offer it, as with a driver before 550, while it builds a "
+                                     "graph, or after it has twice waited for its GPU in vain";
+}
+
+void CaptureChoice::finish(Recording& recording) {
+    const std::set<std::string> chosen = symbolsThatMatter();
     for (auto& [symbol, candidate] : m_candidates) {
         const auto heaviest =
             std::ranges::max_element(candidate.shapes, {}, [](const auto& each) { return each.second.weightNs; });
@@ -244,13 +254,14 @@ void CaptureChoice::finish(Recording& recording) {
         const std::optional<Kernel>& code = recording.kernels.at(group.kernel).code;
         Replay replay{.name = demangled(symbol)};
         replay.origin = code && code->isTriton ? KernelOrigin::Triton : originByName(replay.name);
-        replay.recordedNs = group.tally.totalNs / std::max<std::int64_t>(1, group.tally.timedCalls);
+        const std::int64_t meanNs = group.tally.totalNs / std::max<std::int64_t>(1, group.tally.timedCalls);
+        replay.recordedNs = meanNs;
         if (candidate.held && heldGroup) {
             replay.captureName = candidate.held->captureName;
-            replay.recordedNs = candidate.held->timeNs ? candidate.held->timeNs : replay.recordedNs;
+            replay.recordedNs = candidate.held->timeNs.value_or(meanNs);
         } else {
             candidate.held.reset();
-            replay.notReplayed = candidate.refusal.empty() ? whyMissed(heaviest->second.imageBytes) : candidate.refusal;
+            replay.notReplayed = whyNotHeld(candidate, heaviest->second);
         }
         group.replay = std::make_shared<const Replay>(std::move(replay));
     }

@@ -3,6 +3,8 @@
 #include "warpfit/documents/capture_file.hpp"
 #include "warpfit/documents/recording.hpp"
 
+#include <set>
+
 namespace warpfit {
 
 /// Without names, so many kernels are replayed at most, and only those with this share of the kernel time.
@@ -32,6 +34,8 @@ public:
     /// The largest capture that its time so far justifies. Saving takes about a second for a gigabyte, and until a
     /// program has launched all its kernels, most captures are soon replaced.
     std::uint64_t mostBytesWorthSaving(const Key& key);
+    /// It was offered while another capture was under way.
+    void noteBusy(const std::string& symbol);
     void noteSize(const Key& key, std::uint64_t bytes);
     bool isHeavier(const Key& key, const Key& other);
 
@@ -66,6 +70,7 @@ private:
     struct Candidate {
         bool isAllowed = true;
         bool canBeCaptured = true;
+        bool hasMetOtherCapture = false;
         double weightNs = 0;
         std::uint64_t unknownShapes = 0;
         std::map<LaunchSizes, Shape> shapes;
@@ -81,6 +86,8 @@ private:
     };
 
     Candidate& candidateFor(const std::string& symbol);
+    std::set<std::string> symbolsThatMatter();
+    static std::string whyNotHeld(const Candidate& candidate, const Shape& heaviest);
     void weigh(Candidate& candidate, Shape& shape);
     /// Those that are refused take no place and no share from the others.
     [[nodiscard]] Rivals rivalsOf(const Candidate& own, double weightNs) const;

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 namespace warpfit {
 namespace {
@@ -91,6 +92,8 @@ void Capturer::takeMessage(int process, messages::Kind kind, std::string_view pa
         sender.loadedNsByModule[module.handle] = module.loadedNs;
     } else if (kind == messages::Kind::Ran) {
         takeRan(process, takeFixed<messages::Interval>(payload));
+    } else if (kind == messages::Kind::Update) {
+        sender.describedWork = takeFixed<std::uint64_t>(payload);
     } else if (kind == messages::Kind::Work) {
         sender.describedWork = takeFixed<std::uint64_t>(payload);
         m_describedBytes -= std::exchange(sender.works[sender.describedWork], {}).heldBytes();
@@ -125,14 +128,17 @@ void Capturer::takeOffer(int process, const messages::Offer& offer, const Offere
     if (m_watch && m_watch->isOver) {
         settleWatch();
     }
+    const OfferedWork& work = m_processes[process].works[offer.work];
     if (m_watch || !offerer.isInSpan) {
+        for (std::size_t place = 0; offerer.isInSpan && place < work.nodes().size(); ++place) {
+            m_choice.noteBusy(work.nodes()[place].step.symbol);
+        }
         link.finish(untilSoon(offer.launchNumber));
         return;
     }
     auto watch = std::make_unique<Watch>();
     watch->isFirstLaunch = offer.launchNumber == 1;
     watch->launchNumber = offer.launchNumber;
-    const OfferedWork& work = m_processes[process].works[offer.work];
     std::map<CaptureChoice::Key, std::uint64_t> countsByKey;
     for (std::size_t place = 0; place < work.nodes().size(); ++place) {
         if (const CapturedStep& step = work.nodes()[place].step; !step.symbol.empty()) {

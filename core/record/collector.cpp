@@ -154,6 +154,7 @@ void Collector::takeMessage(Process& process, messages::Kind kind, std::string_v
     case Ended: break;
     case Module:
     case Work:
+    case Update:
     case Step:
     case Edges:
     case Offer:
@@ -168,12 +169,13 @@ void Collector::takeCapturing(Process& process, messages::Kind kind, std::string
     if (m_capturer == nullptr || !m_keeper) {
         throw InputError("one is about a capture that was not asked for");
     }
+    const CodeKeeper& keeper = *m_keeper;
     if (kind == messages::Kind::Offer) {
         const auto offer = takeFixed<messages::Offer>(payload);
         const std::size_t device = deviceOf(process, static_cast<std::uint32_t>(offer.ordinal));
         m_capturer->takeOffer(
             process.number, offer,
-            {process.code, *m_keeper, m_recording.host.devices[device], m_recording.skipNs == 0 || process.isInSpan});
+            {process.code, keeper, m_recording.host.devices[device], m_recording.skipNs == 0 || process.isInSpan});
     } else if (kind == messages::Kind::Paused) {
         const auto pause = takeFixed<messages::Interval>(payload);
         if (pause.endNs == 0) {

@@ -38,6 +38,7 @@ enum class Kind : std::uint32_t { // NOLINT(performance-enum-size): a Header has
     // Only while capturing; capture_messages.hpp has their values.
     Module,
     Work,   ///< The Steps and Edges that follow describe the graph of this handle, or one launch for 0.
+    Update, ///< The Step that follows replaces its node in the graph of this handle.
     Step,   ///< A Step, its parameters' offsets as std::uint32_t, their bytes, and its symbol.
     Edges,  ///< The nodes that they come from, and then those that they lead to, as std::uint64_t.
     Offer,  ///< The process waits for requests.

@@ -12,7 +12,7 @@
 namespace warpfit {
 
 void OfferedWork::addStep(std::string_view payload) {
-    m_heldBytes += sizeof(Node) + payload.size();
+    m_heldBytes += m_isOrdered ? 0 : sizeof(Node) + payload.size();
     const auto sent = takeFixed<messages::Step>(payload);
     CapturedStep step{
         .sizes = {sent.grid, sent.threads, static_cast<int>(sent.dynamicSharedBytes), sent.carveoutPercent},
@@ -32,7 +32,15 @@ void OfferedWork::addStep(std::string_view payload) {
     step.parameterWords.resize(divideRoundingUp(parameters.size(), sizeof(std::uint64_t)));
     std::ranges::copy(parameters, reinterpret_cast<char*>(step.parameterWords.data()));
     step.symbol = payload;
-    m_nodes.push_back({sent.node, sent.kind, sent.module, sent.registers, std::move(step)});
+    Node node{sent.node, sent.kind, sent.module, sent.registers, std::move(step)};
+    if (!m_isOrdered) {
+        m_nodes.push_back(std::move(node));
+    } else if (const auto found = std::ranges::find(m_nodes, node.handle, &Node::handle); found != m_nodes.end()) {
+        node.step.cluster = found->step.cluster;
+        node.step.clusterPolicy = found->step.clusterPolicy;
+        node.step.isCooperative = found->step.isCooperative;
+        *found = std::move(node);
+    }
 }
 
 void OfferedWork::addEdges(std::string_view payload) {
@@ -69,6 +77,7 @@ void OfferedWork::addEdges(std::string_view payload) {
         }
     }
     m_nodes = std::move(ordered);
+    m_isOrdered = true;
 }
 
 std::string OfferedWork::whyNotReplayable() const {

@@ -16,6 +16,7 @@ public:
         CapturedStep step;
     };
 
+    /// After the edges, it replaces the node with its handle.
     void addStep(std::string_view payload);
     /// After the steps. It puts them into an order in which they can run.
     void addEdges(std::string_view payload);
@@ -27,6 +28,7 @@ public:
 
 private:
     std::vector<Node> m_nodes;
+    bool m_isOrdered = false;
     std::size_t m_heldBytes = 0;
 };
 

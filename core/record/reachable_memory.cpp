@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 namespace warpfit {
@@ -90,9 +91,10 @@ public:
 
     CapturedMemory finish() && {
         // Searching finds more to search.
-        for (std::size_t place = 0; place < m_searches.size(); ++place) {
-            const Search next = m_searches[place];
-            m_memory.pointers[next.pointer].leadsToPointers = search(next.from, next.bytes);
+        for (; !m_searches.empty(); m_searches.pop_front()) {
+            const Search next = m_searches.front();
+            const bool hasPointers = search(next.from, next.bytes);
+            m_memory.pointers[next.pointer].leadsToPointers = hasPointers;
         }
         const std::uint64_t wholeBytes = m_whole.bytes();
         const std::uint64_t limitBytes = m_limits.allBytes;
@@ -186,9 +188,10 @@ private:
     /// Returns whether there are pointers.
     bool search(std::uint64_t from, std::uint64_t bytes) {
         const auto [place, isNew] = m_hasPointersByStart.try_emplace(from, false);
-        if (!isNew || bytes < sizeof(std::uint64_t) || (m_searchedBytes += bytes) > mostSearchedBytes) {
+        if (!isNew || bytes < sizeof(std::uint64_t) || m_searchedBytes > mostSearchedBytes) {
             return place->second;
         }
+        m_searchedBytes += bytes;
         std::vector<std::uint64_t> words(bytes / sizeof(std::uint64_t));
         m_link.read(from, {reinterpret_cast<char*>(words.data()), words.size() * sizeof(std::uint64_t)});
         std::erase_if(words, [](std::uint64_t word) { return word < lowestPointer || word >= highestPointer; });
@@ -210,7 +213,7 @@ private:
     AddressRanges m_whole;
     std::vector<Reach> m_reaches;
     std::vector<CapturedRegion> m_variables;
-    std::vector<Search> m_searches;
+    std::deque<Search> m_searches;
     std::map<std::uint64_t, bool> m_hasPointersByStart;
     std::set<std::uint64_t> m_foundInMemory;
     std::uint64_t m_searchedBytes = 0;

@@ -91,8 +91,9 @@ RecordingFile::Worth RecordingFile::worthOfFile(const std::filesystem::path& pat
     return worth;
 }
 
-void RecordingFile::save(const Recording& recording) {
-    const Worth worth = worthOf(recording);
+void RecordingFile::save(const Recording& recording, bool isFinished) {
+    Worth worth = worthOf(recording);
+    worth.isWhole = worth.isWhole && isFinished;
     // The command itself may have written there.
     checkReplacesOnly(recordingFormat, m_path);
     if (m_earlier.calls > 0) {

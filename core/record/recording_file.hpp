@@ -17,8 +17,8 @@ public:
     RecordingFile(const RecordingFile&) = delete;
     RecordingFile& operator=(const RecordingFile&) = delete;
 
-    /// Throws InputError if it is not saved.
-    void save(const Recording& recording);
+    /// Throws InputError if it is not saved. Without `isFinished` it does not count as whole.
+    void save(const Recording& recording, bool isFinished = true);
     /// A pipe takes one recording only.
     [[nodiscard]] bool canSaveAgain() const { return m_target.has_value(); }
     /// Where the earlier recording is kept; absent if none is.

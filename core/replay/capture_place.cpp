@@ -6,8 +6,10 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <linux/magic.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -35,6 +37,12 @@ void removeAbandoned(const fs::path& parent) {
     }
 }
 
+/// Files there count against the program's own memory.
+bool isInMemory(const fs::path& folder) {
+    struct statfs status{};
+    return statfs(folder.c_str(), &status) == 0 && status.f_type == TMPFS_MAGIC;
+}
+
 [[noreturn]] void refuseFolder(const fs::path& path, int code) {
     throw UnavailableError(
         fmt::format("cannot capture into {}: {}", displayName(path), std::generic_category().message(code)));
@@ -54,9 +62,13 @@ CapturePlace::CapturePlace(const std::optional<fs::path>& kept) : m_isKept(kept.
             refuseFolder(*kept, errno);
         }
     } else {
-        const fs::path parent = fs::temp_directory_path(error);
+        fs::path parent = fs::temp_directory_path(error);
         if (error) {
             refuseFolder("TMPDIR", error.value());
+        }
+        if (constexpr const char* onDisk = "/var/tmp";
+            parent == "/tmp" && isInMemory(parent) && access(onDisk, W_OK) == 0) {
+            parent = onDisk;
         }
         removeAbandoned(parent);
         std::string name = (fs::absolute(parent, error) / temporaryPrefix).string() + "XXXXXX";
@@ -93,7 +105,8 @@ CapturePlace::~CapturePlace() {
 
 std::uint64_t CapturePlace::roomBytes(std::uint64_t wantedBytes) const {
     std::error_code ignored;
-    return std::min<std::uint64_t>(wantedBytes, fs::space(m_path, ignored).available / 4 * 3);
+    return std::min<std::uint64_t>(wantedBytes,
+                                   fs::space(m_path, ignored).available / 4 * (isInMemory(m_path) ? 1 : 3));
 }
 
 } // namespace warpfit

@@ -131,10 +131,9 @@ KernelBuild capturedBuild(const std::filesystem::path& folder, const CapturedWor
         if (again.code.kernel.registers == kernel.registers) {
             kernel.spillStoreBytes = again.code.kernel.spillStoreBytes;
             kernel.calleeSpillStoreBytes = again.code.kernel.calleeSpillStoreBytes;
-        } else {
-            build.notes.push_back(fmt::format("Its PTX compiles to {} registers here, and to {} in the program. So "
-                                              "the program's compiler may give other times for a register cap.",
-                                              again.code.kernel.registers, kernel.registers));
+        }
+        if (!isSameCode(again.code, build.code)) {
+            build.recompiled = again.code;
         }
     } catch (const Error& error) {
         build.notes.push_back(fmt::format("No other register count is tried: {}", error.what()));

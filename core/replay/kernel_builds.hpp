@@ -14,6 +14,7 @@ struct KernelBuild {
     std::optional<Assembly> assembly;
     bool hasOwnBounds = false;
     std::vector<std::string> notes;
+    std::optional<AssembledKernel> recompiled; ///< What the assembly gives with no change, if that is other code.
 
     /// With `directives` in place of its own bounds, as __maxnreg__ would be. Triton's block size stays.
     [[nodiscard]] AssembledKernel compiledWith(std::string_view directives, const std::stop_token& stop) const;

@@ -89,6 +89,9 @@ std::string LaunchBench::whatMayBeMissing() const {
     if (m_work.memory.isCut) {
         return "its allocations were too large to capture whole";
     }
+    if (m_work.steps.size() > 1 && !m_work.memory.pointsToHost) {
+        return "its graph may use textures, or have had copies or fills changed or nodes switched off";
+    }
     return m_work.memory.pointsToHost ? "it points to pinned host memory, which is not captured"
                                       : "it may use textures, or memory that none of its pointers leads to";
 }
@@ -132,12 +135,11 @@ void LaunchBench::probe(const std::stop_token& stop) {
             send(useful);
         }
     }
-    // If zeros show no output, as where all of it is 0, a second round risks more.
     const std::size_t count = m_pointerCount;
     const auto deadline = std::chrono::steady_clock::now() + probingTime;
     while (m_worker && !m_isProbed) {
-        m_isProbed = m_failedProbes >= mostFailedProbes || m_probeCount >= (m_hasEffect ? 1 : 2) * count ||
-                     (m_probeCount >= surelyProbedPointers && std::chrono::steady_clock::now() > deadline);
+        m_isProbed = m_failedProbes >= mostFailedProbes || m_probeCount >= 2 * count ||
+                     (m_probeCount >= 2 * surelyProbedPointers && std::chrono::steady_clock::now() > deadline);
         if (m_isProbed) {
             break;
         }
@@ -192,6 +194,10 @@ LaunchBench::Result LaunchBench::run(const std::filesystem::path& cubin, const L
     m_asRunNs = asRunNs;
     Result result{VariantTiming{timeNs, spreadNs, asRunNs, asRunSpreadNs}, checked.output, checked.detail,
                   static_cast<int>(checked.count)};
+    if (result.output == VariantOutput::Same && !timed.detail.empty()) {
+        result.output = VariantOutput::Differs;
+        result.detail = "in a later run, " + timed.detail;
+    }
     if (m_instability) {
         result.output = VariantOutput::Unstable;
         result.detail = checked.detail.empty() ? *m_instability : checked.detail;

@@ -48,11 +48,17 @@ public:
         Replay start = *group.replay;
         start.captureFolder = m_request.captureFolder;
         const bool wasSwept = start.variants.size() > 1;
+        const ReplayPointer earlier = group.replay;
+        // A file that no longer compiles must not keep its earlier time.
+        std::erase_if(start.variants, [this](const TimedVariant& variant) {
+            return std::ranges::count(m_request.codeFiles, std::filesystem::path(variant.change.code),
+                                      &std::filesystem::path::filename) > 0;
+        });
         ReplaySession session(std::move(start), m_request.options);
         const auto keep = [&group](const Replay& replay) { group.replay = std::make_shared<const Replay>(replay); };
         const auto giveUp = [&](const std::string& reason) {
             // Earlier results are worth more than the reason.
-            if (Replay failed = *group.replay; failed.variants.empty()) {
+            if (Replay failed = *earlier; failed.variants.empty()) {
                 failed.notReplayed = reason;
                 keep(failed);
             } else {
@@ -64,8 +70,6 @@ public:
             // Without PTX of its own, register caps are tried on the other build.
             if (!wasSwept || m_request.codeFiles.empty() || (hasCode && !session.replay().canRecompile)) {
                 session.sweep(m_stop, wasSwept ? std::function<void(const Replay&)>() : keep);
-            } else if (!hasCode) {
-                return;
             }
             if (session.replay().notReplayed.empty()) {
                 keep(session.replay());

@@ -88,8 +88,9 @@ public:
     [[nodiscard]] const ReplayOptions& options() const { return m_options; }
 
     void sweep(const std::stop_token& stop, const std::function<void(const Replay&)>& onProgress) {
-        std::erase_if(m_replay.variants,
-                      [](const TimedVariant& variant) { return variant.change.kind() != VariantKind::Code; });
+        std::erase_if(m_replay.variants, [this](const TimedVariant& variant) {
+            return variant.change.kind() != VariantKind::Code || !m_builds.contains(variant.change.code);
+        });
         m_replay.notReplayed.clear();
         try {
             sweepOpened(stop, onProgress);
@@ -114,16 +115,17 @@ public:
         open(stop);
         const Kernel& own = m_builds.at("").code.kernel;
         const Target target{m_capture->limits.capability, own.target.value_or(Target()).variant};
+        // What was measured of the file is out of date, also if it no longer compiles.
+        const std::string name = code.file().filename().string();
+        std::erase_if(m_capped, [&name](const auto& each) { return each.first.first == name; });
+        std::erase_if(m_replay.variants, [&name](const TimedVariant& each) { return each.change.code == name; });
         auto ready = startBench(stop);
         auto build = code.buildOf(own, target, stop);
         ready.get();
         if (!build) {
             return false;
         }
-        const std::string name = code.file().filename().string();
         m_builds[name] = std::move(*build);
-        std::erase_if(m_capped, [&name](const auto& each) { return each.first.first == name; });
-        std::erase_if(m_replay.variants, [&name](const TimedVariant& each) { return each.change.code == name; });
         measure({.code = name}, stop);
         return true;
     }
@@ -246,6 +248,9 @@ private:
         });
         std::vector<VariantChange> distinct;
         std::vector<const AssembledKernel*> seen{&build.code};
+        if (build.recompiled) {
+            seen.push_back(&*build.recompiled);
+        }
         for (std::size_t place = 0; place < caps.size(); ++place) {
             const auto& code = codes[place];
             if (code && std::ranges::none_of(seen, [&code](const auto* each) { return isSameCode(*each, *code); })) {
@@ -291,6 +296,12 @@ private:
         tryUsualVariants(m_replay, limits, launch, capped, tryOut);
         if (const auto best = m_replay.best()) {
             findEqualBounds(m_replay.variants[*best], stop);
+            const VariantChange& change = m_replay.variants[*best].change;
+            if (change.registerCap && buildNamed(change.code).recompiled) {
+                m_replay.notes.emplace_back(
+                    "Even with no cap, its PTX compiles to other code here than in the program. So "
+                    "some of the gain may come from the compiler or its flags.");
+            }
         }
     }
 

@@ -124,7 +124,9 @@ Prose measuredProse(const ProfileSummary& summary) {
     const std::vector<ReplayEntry> entries = replayEntries(summary);
     Prose blocks = replayOverview(entries, summary);
     for (const ReplayEntry& entry : entries) {
-        blocks.emplace_back(replayAnswer(entry.shortName, *entry.replay));
+        List answer = replayAnswer(entry.shortName, *entry.replay);
+        answer.items.insert(answer.items.end(), entry.replay->notes.begin(), entry.replay->notes.end());
+        blocks.emplace_back(std::move(answer));
     }
     if (std::ranges::any_of(entries, [](const ReplayEntry& entry) { return wasReplayed(*entry.replay); })) {
         blocks.emplace_back(Paragraph{{"For the time of each variant: warpfit-cli occupancy FILE --kernel NAME"}});

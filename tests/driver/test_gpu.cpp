@@ -201,6 +201,7 @@ CUresult cuCtxPushCurrent(CUcontext /*context*/) { return CUDA_SUCCESS; }
 CUresult cuCtxPopCurrent(CUcontext* /*context*/) { return CUDA_SUCCESS; }
 CUresult cuCtxSetCurrent(CUcontext /*context*/) { return CUDA_SUCCESS; }
 CUresult cuCtxGetCurrent(CUcontext* context) { return give(context, nullptr); }
+CUresult cuCtxGetId(CUcontext /*context*/, unsigned long long* id) { return give(id, 1); }
 CUresult cuCtxGetDevice(CUdevice* device) { return give(device, 0); }
 CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) { return give(stream, CU_STREAM_LEGACY); } // NOLINT
 CUresult cuStreamSynchronize(CUstream /*stream*/) { return lastingError; }

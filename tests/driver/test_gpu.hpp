@@ -18,4 +18,4 @@ struct CUgraph_st {
 /// The GPU's clock, which only kernels move on.
 std::uint64_t testGpuNowNs();
 /// Pieces side by side in one reservation, as PyTorch's expandable segments are.
-CUdeviceptr testGpuAllocate(std::size_t pieceBytes, int pieces, CUmemorytype type);
+CUdeviceptr testGpuAllocate(std::size_t pieceBytes, int count, CUmemorytype type);

@@ -51,7 +51,8 @@ struct ChoiceTrial {
     int savedCount = 0;
 
     void launch(const std::string& name, std::int64_t durationNs, int count, std::uint64_t bytes = mebibyte) {
-        const CaptureChoice::Key key{name, {}};
+        const auto keyOf = [&name] { return CaptureChoice::Key{name, {}}; };
+        const CaptureChoice::Key key = keyOf();
         const std::size_t place =
             std::ranges::find(recording.kernels, name, &RecordedKernel::symbol) - recording.kernels.begin();
         if (place == recording.kernels.size()) {
@@ -63,7 +64,7 @@ struct ChoiceTrial {
             const bool isFirst = tally.calls == 1;
             const bool isWatched = std::has_single_bit<std::uint64_t>(tally.calls) &&
                                    choice.offer(key, tally.calls, isFirst) > CaptureChoice::Interest::Soon;
-            choice.addLaunch(place, [&key] { return key; }, durationNs);
+            choice.addLaunch(place, keyOf, durationNs);
             if (isWatched && choice.isWorthHolding(key, isFirst, 0) && bytes <= choice.mostBytesWorthSaving(key)) {
                 const std::string capture = name + ' ' + std::to_string(tally.calls);
                 choice.hold(key, capture, isFirst, durationNs);
@@ -215,10 +216,21 @@ private slots:
         };
         VERIFY_CONTAINS(problemWith("__global__ void relax(float*) {}"), "the parameters must be the same");
         VERIFY_CONTAINS(problemWith("__global__ void relax(flaot*) {}"), "flaot");
+        QCOMPARE(replay("--kernel relax " + quotedPath(capture) + " --code " + solverSource + " -- -DEDIT=").status, 2);
+        const Replay afterError = replaysIn(capture / "recording.json")["relax"];
+        QVERIFY(afterError.find({.code = "solver.cu"}) == nullptr);
+        QCOMPARE(afterError.notes, first.notes);
         fs::resize_file(capture / first.captureName / "before", 100);
         VERIFY_CONTAINS(replay(quotedPath(capture)).errors, "is cut short");
-        QCOMPARE(replaysIn(capture / "recording.json")["relax"].variants, relax.variants);
+        QCOMPARE(replaysIn(capture / "recording.json")["relax"].variants, afterError.variants);
         QCOMPARE(replaySolver("--keep-capture " + quotedPath(capture), "say started").output, "");
+    }
+
+    void aRunWithNoTimesKeepsTheEarlierResult() {
+        QCOMPARE(replaySolver("", "run steady 1").status, 0);
+        const std::string earlier = contentsOf(m_file);
+        QCOMPARE(replaySolver("--kernel stedy", "run steady 1").status, 2);
+        COMPARE_TEXT(contentsOf(m_file.string() + ".previous"), earlier);
     }
 
     void theDataIsGoneAfterASignal_data() {
@@ -281,7 +293,7 @@ private slots:
         trial.launch("once", 90'000'000, 1);
         for (int step = 0; step < 100; ++step) {
             for (int kernel = 0; kernel < 12; ++kernel) {
-                trial.launch("k" + std::to_string(kernel), (kernel + 1) * 10'000, 1);
+                trial.launch("k" + std::to_string(kernel), (kernel + 1) * 10'000L, 1);
             }
         }
         const std::vector<std::string> chosen = trial.finish();
@@ -297,7 +309,7 @@ private slots:
             ChoiceTrial trial;
             for (int step = 0; step < 40; ++step) {
                 for (int kernel = 0; kernel < 40; ++kernel) {
-                    trial.launch("k" + std::to_string(kernel), ((kernel * 17 % 40) + 1) * (kernel * 17 % 40) * 1000, 1,
+                    trial.launch("k" + std::to_string(kernel), ((kernel * 17 % 40) + 1) * 1000L * (kernel * 17 % 40), 1,
                                  bytes);
                 }
             }
