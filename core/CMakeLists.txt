@@ -56,6 +56,7 @@ add_library(warpfit_core STATIC
     kernel/kernel_lines.cpp
     kernel/kernel_origin.cpp
     kernel/library_names.cpp
+    kernel/placed_replay.cpp
     kernel/refusal.cpp
     kernel/replay.cpp
     kernel/replay_coverage.cpp
@@ -232,6 +233,7 @@ add_library(warpfit_core STATIC
     workload/kernel_list.cpp
     workload/open_files.cpp
     workload/replay_list.cpp
+    workload/replay_order.cpp
     workload/workload.cpp
     workload/workload_diff.cpp
 )

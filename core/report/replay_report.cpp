@@ -125,4 +125,11 @@ Report replayReport(const ProfileSummary& summary) {
         summary.missing);
 }
 
+Report replayReport(const std::string& shortName, const KernelRun& run) {
+    const LaunchSummary launch{.shape = run.shape, .replay = run.replay};
+    return replayReport(
+        ProfileSummary{.gpus = {{.device = run.gpu}},
+                       .kernels = {{.name = run.replay->name, .shortName = shortName, .launches = {launch}}}});
+}
+
 } // namespace warpfit
