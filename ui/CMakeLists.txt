@@ -6,10 +6,12 @@ add_library(warpfit_ui STATIC
     charts/legend.cpp
     charts/line_chart.cpp
     charts/map_chart.cpp
+    charts/mark.cpp
     charts/occupancy_chart.cpp
     charts/page_cover.cpp
     charts/plot_view.cpp
     charts/plot_view_input.cpp
+    charts/time_curve.cpp
     charts/zoom.cpp
     devices/device_header.cpp
     devices/device_panel.cpp
@@ -48,7 +50,6 @@ add_library(warpfit_ui STATIC
     pages/occupancy/hardware/measure_panel.cpp
     pages/occupancy/hardware/probe_panel.cpp
     pages/occupancy/hardware/sm_picture.cpp
-    pages/occupancy/hardware/tune_panel.cpp
     pages/occupancy/hardware/verify_panel.cpp
     pages/occupancy/kernel_bar.cpp
     pages/occupancy/launch_editor.cpp
@@ -63,6 +64,14 @@ add_library(warpfit_ui STATIC
     pages/occupancy/source/source_view.cpp
     pages/occupancy/target_panel.cpp
     pages/occupancy/value_box.cpp
+    pages/occupancy/variants/code_form.cpp
+    pages/occupancy/variants/live_measurer.cpp
+    pages/occupancy/variants/measured_bar.cpp
+    pages/occupancy/variants/timed_kernel_box.cpp
+    pages/occupancy/variants/tune_panel.cpp
+    pages/occupancy/variants/variant_model.cpp
+    pages/occupancy/variants/variant_table.cpp
+    pages/occupancy/variants/variants_panel.cpp
     pages/occupancy/wave_picture.cpp
     pages/occupancy/whole_gpu_panel.cpp
     pages/occupancy/working_panel.cpp
@@ -75,11 +84,13 @@ add_library(warpfit_ui STATIC
     pages/profile/profile_page.cpp
     pages/profile/profile_view.cpp
     pages/profile/time_picture.cpp
+    pages/profile/timed_summary.cpp
     pages/profile/treemap.cpp
     pages/properties/gpu_diagram.cpp
     pages/properties/gpu_overview.cpp
     pages/properties/properties_page.cpp
     pages/properties/property_model.cpp
+    state/capture_folder.cpp
     state/device_nodes.cpp
     state/file_set.cpp
     state/follow_kernel.cpp
@@ -87,6 +98,7 @@ add_library(warpfit_ui STATIC
     state/kernel_rows.cpp
     state/open_workload.cpp
     state/profile_rows.cpp
+    state/replays.cpp
     state/take_files.cpp
     state/workbench.cpp
     state/workbench_files.cpp
@@ -121,6 +133,7 @@ add_library(warpfit_ui STATIC
     window/page_tabs.cpp
     window/pin_store.cpp
     window/quit_signals.cpp
+    window/record_command.cpp
     window/record_dialog.cpp
     window/run_window.cpp
     window/session.cpp

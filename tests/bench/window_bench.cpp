@@ -17,10 +17,13 @@ public:
     explicit PaintWatcher(const QWidget& window) {
         // The chart makes its canvas when it is first shown.
         m_chart = window.findChild<QWidget*>("mapChart");
+        if (m_chart->isHidden()) {
+            m_chart = window.findChild<QWidget*>("registersChart");
+        }
         qApp->installEventFilter(this);
     }
 
-    /// Returns once the map, which is the last chart, has been painted and the display has taken the frame.
+    /// Returns once the last chart has been painted and the display has taken the frame.
     void waitForFrame() {
         while (!std::exchange(m_painted, false)) {
             QCoreApplication::processEvents();
@@ -134,5 +137,13 @@ int main(int argc, char** argv) {
         ui::CodeInBuild{"k.so", KernelCode(kernel, std::array{older}), {}, {{"", ""}}}));
     window.findChild<QComboBox*>("acrossSubject")->setCurrentIndex(0);
     figures.atMost("  with a kernel's code for each architecture", sliderMilliseconds(window), 16, "ms");
+    window.hide();
+
+    ui::MainWindow measured({.files = {test::dataFile("replay/seven-kernels.json")}, .usesSettings = false});
+    measured.show();
+    if (!QTest::qWaitFor([&measured] { return measured.isSettled(); }, 60'000)) {
+        return 1;
+    }
+    figures.atMost("Slider move with measured times, 95th percentile", sliderMilliseconds(measured), 16, "ms");
     return figures.status();
 }

@@ -219,16 +219,16 @@ private slots:
     void theRailHasAButtonForEachQuestionAndItsKeysAreInOrder() {
         m_user->clickButton("What would help?");
         QVERIFY(m_user->find<QAction>("showTarget")->isChecked());
-        m_user->clickButton("Tune");
-        m_user->clickButton("Tune");
+        m_user->clickButton("Variants");
+        m_user->clickButton("Variants");
         QVERIFY(m_user->find("tuneFile")->isVisible());
         m_user->clickButton("What would help?");
         QVERIFY(!m_user->find("tuneFile")->isVisible());
         m_user->clickButton("What would help?");
         QVERIFY(m_user->find("tuneFile")->isVisible());
         int key = 0;
-        for (const char* panel : {"showWorking", "showWholeGpu", "showSource", "showTarget", "showTune", "showAcross",
-                                  "showScenarios", "showVerify", "showMeasure"}) {
+        for (const char* panel : {"showWorking", "showWholeGpu", "showSource", "showTarget", "showVariants",
+                                  "showAcross", "showScenarios", "showVerify", "showMeasure"}) {
             m_user->press(QString("Alt+%1").arg(++key));
             QVERIFY2(m_user->find<QAction>(panel)->isChecked(), panel);
         }

@@ -104,7 +104,7 @@ private slots:
         user.find<QAction>("showTarget")->trigger();
         VERIFY_CONTAINS(user.text("budget"), cost);
 
-        user.find<QAction>("showTune")->trigger();
+        user.find<QAction>("showVariants")->trigger();
         user.typeAndEnter("tuneKernel", "squeezed");
         user.waitUntilSettled();
         VERIFY_CONTAINS(user.text("tuneBanner"),
@@ -133,7 +133,7 @@ private slots:
         user.press("Return");
         user.waitUntilSettled();
         const int built = user.launch().registers;
-        user.openPanel("Tune");
+        user.openPanel("Variants");
         user.typeAndEnter("tuneFile", asQString(dataFile("zoo.cu").string()));
         user.waitUntilSettled();
         if (user.workbench().tuning()->asWritten.kernel.registers != built) {

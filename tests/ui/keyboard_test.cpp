@@ -59,7 +59,7 @@ private slots:
         QTest::addColumn<QString>("view");
         for (const char* view :
              {"Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+6", "showWorking", "showTarget", "showWholeGpu",
-              "showAcross", "pinScenario", "showTune", "showVerify", "showMeasure"}) {
+              "showAcross", "pinScenario", "showVariants", "showVerify", "showMeasure", "replay/seven-kernels.json"}) {
             QTest::newRow(view) << view;
         }
     }
@@ -73,6 +73,9 @@ private slots:
         QFETCH(const QString, view);
         if (view.startsWith("Ctrl")) {
             user.press(view);
+        } else if (view.endsWith(".json")) {
+            user.dropFiles({dataFile(view.toStdString())});
+            user.clickButton("All Variants");
         } else {
             user.find<QAction>(view)->trigger();
         }

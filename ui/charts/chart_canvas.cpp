@@ -114,7 +114,7 @@ void ChartCanvas::showAxes(const Plot& plot, Span x, Span y, bool hasTitles) {
         right = stateOf(*plot.right, y == plot.y.whole ? plot.right->whole : Span{factor * y.least, factor * y.most},
                         lines.height());
         right->hasGrid = false;
-        right->textColor = errorColor(palette());
+        right->textColor = plot.rightColor;
     }
     m_right.show(right);
     const bool hasOtherX = m_x.show(stateOf(plot.x, x, lines.width()));

@@ -1,34 +1,43 @@
 #include "ui/charts/chart_grid.hpp"
 
+#include "ui/state/replays.hpp"
 #include "ui/widgets/layouts.hpp"
 
 #include <QAction>
 
 namespace warpfit::ui {
+namespace {
+
+constexpr int chartShare = 3;
+constexpr int narrowChartShare = 2;
+
+} // namespace
 
 ChartGrid::ChartGrid(Workbench& workbench, QWidget* parent)
     : WorkbenchView(workbench, parent), m_legend(new LegendView(QStringLiteral("chartLegend"))),
       m_warpsAction(new QAction(tr("Curves in &Warps"), this)),
-      m_limitersAction(new QAction(tr("Map by &Limiter"), this)) {
+      m_limitersAction(new QAction(tr("Map by &Limiter"), this)),
+      m_allChartsAction(new QAction(tr("Charts with&out Times Too"), this)), m_upperRow(inRow({})),
+      m_lowerRow(inRow({})) {
+    m_allChartsAction->setObjectName("allCharts");
     m_warpsAction->setObjectName("curvesInWarps");
     m_limitersAction->setObjectName("mapByLimiter");
-    for (QAction* action : {m_warpsAction, m_limitersAction}) {
+    for (QAction* action : {m_warpsAction, m_limitersAction, m_allChartsAction}) {
         action->setCheckable(true);
         connect(action, &QAction::toggled, this, &ChartGrid::refresh);
     }
-    QBoxLayout* layout = inColumn({});
-    setLayout(layout);
     using enum ChartKind;
     m_charts.resize(static_cast<std::size_t>(TensorColumns) + 1);
-    for (const auto& kinds :
-         {std::vector{Threads, Registers, TensorColumns}, std::vector{SharedMemory, Barriers, Map}}) {
-        auto* row = new QHBoxLayout;
-        for (const ChartKind kind : kinds) {
-            row->addWidget(addChart(kind), kind == Barriers || kind == TensorColumns ? 2 : 3);
-        }
-        layout->addLayout(row, 1);
+    for (const ChartKind kind : {Threads, Registers, TensorColumns}) {
+        m_upperRow->addWidget(addChart(kind), kind == TensorColumns ? narrowChartShare : chartShare);
     }
-    layout->addWidget(m_legend);
+    for (const ChartKind kind : {SharedMemory, Barriers, Map}) {
+        m_lowerRow->addWidget(addChart(kind), kind == Barriers ? narrowChartShare : chartShare);
+    }
+    setLayout(inColumn({{m_upperRow, 1}, {m_lowerRow, 1}, m_legend}));
+    for (const auto kind : {Threads, Registers, SharedMemory}) {
+        chartOf(kind)->addAction(m_allChartsAction);
+    }
     connect(&workbench, &Workbench::gestureEnded, this, &ChartGrid::refreshIfVisible);
 }
 
@@ -47,14 +56,42 @@ std::vector<const OccupancyChart*> ChartGrid::shownCharts() const {
     return shown;
 }
 
+void ChartGrid::chooseCharts() {
+    const Launch& launch = workbench().launch();
+    const auto& limits = workbench().analysis().limits;
+    const PlacedReplayPointer placed = workbench().replays().shown();
+    const auto hasTimes = [&](Axis axis) { return placed && !placed->pointsAlong(axis, launch).empty(); };
+    const bool hasAnyTimes = hasTimes(Axis::Threads) || hasTimes(Axis::Registers) || hasTimes(Axis::SharedMemory);
+    m_allChartsAction->setEnabled(hasAnyTimes);
+    const bool isOneRow = hasAnyTimes && !m_allChartsAction->isChecked();
+    OccupancyChart* shared = chartOf(ChartKind::SharedMemory);
+    if (std::exchange(m_isOneRow, isOneRow) != isOneRow) {
+        (isOneRow ? m_lowerRow : m_upperRow)->removeWidget(shared);
+        (isOneRow ? m_upperRow : m_lowerRow)->insertWidget(isOneRow ? 2 : 0, shared, chartShare);
+        qobject_cast<QBoxLayout*>(layout())->setStretchFactor(m_lowerRow, isOneRow ? 0 : 1);
+        emit showsOnlyTimesChanged(isOneRow);
+    }
+    shared->setVisible(!isOneRow || hasTimes(Axis::SharedMemory));
+    chartOf(ChartKind::Map)->setVisible(!isOneRow);
+    // One barrier never limits more than the block limit does.
+    chartOf(ChartKind::Barriers)->setVisible(!isOneRow && limits && limits->barriersPerSm > 0 && launch.barriers > 1);
+    chartOf(ChartKind::TensorColumns)
+        ->setVisible(!isOneRow && limits && limits->tensorColumnsPerSm > 0 && launch.tensorColumns);
+    arrangeRows();
+}
+
+void ChartGrid::arrangeRows() {
+    const bool isTall = m_isOneRow && height() > width() * 2 / 3;
+    const auto direction = isTall ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight;
+    if (m_upperRow->direction() != direction) {
+        m_upperRow->setDirection(direction);
+    }
+}
+
 void ChartGrid::refresh() {
-    // One barrier never limits more than the block limit does. No chart comes or goes under a drag.
+    // No chart comes or goes under a drag.
     if (!workbench().inGesture()) {
-        const auto& limits = workbench().analysis().limits;
-        m_charts.at(static_cast<std::size_t>(ChartKind::Barriers))
-            ->setVisible(limits && limits->barriersPerSm > 0 && workbench().launch().barriers > 1);
-        m_charts.at(static_cast<std::size_t>(ChartKind::TensorColumns))
-            ->setVisible(limits && limits->tensorColumnsPerSm > 0 && workbench().launch().tensorColumns);
+        chooseCharts();
     }
     for (OccupancyChart* chart : m_charts) {
         chart->refresh({m_warpsAction->isChecked(), m_limitersAction->isChecked()});

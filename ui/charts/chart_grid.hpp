@@ -5,6 +5,8 @@
 
 #include <vector>
 
+class QBoxLayout;
+
 namespace warpfit::ui {
 
 class LegendView;
@@ -20,20 +22,32 @@ public:
     [[nodiscard]] std::vector<const OccupancyChart*> shownCharts() const;
     [[nodiscard]] QAction* warpsAction() const { return m_warpsAction; }
     [[nodiscard]] QAction* limitersAction() const { return m_limitersAction; }
+    /// Without it, a kernel with measured times has only the charts that can show them.
+    [[nodiscard]] QAction* allChartsAction() const { return m_allChartsAction; }
+    [[nodiscard]] bool showsOnlyTimes() const { return m_isOneRow; }
 
 signals:
+    void showsOnlyTimesChanged(bool showsOnlyTimes);
     void dataExportRequested(const warpfit::ui::OccupancyChart& chart);
 
 protected:
     void refresh() override;
+    void resizeEvent(QResizeEvent* /*event*/) override { arrangeRows(); }
 
 private:
     OccupancyChart* addChart(ChartKind kind);
+    [[nodiscard]] OccupancyChart* chartOf(ChartKind kind) const { return m_charts.at(static_cast<std::size_t>(kind)); }
+    void chooseCharts();
+    void arrangeRows();
 
     std::vector<OccupancyChart*> m_charts; ///< By ChartKind.
     LegendView* m_legend;
     QAction* m_warpsAction;
     QAction* m_limitersAction;
+    QAction* m_allChartsAction;
+    QBoxLayout* m_upperRow;
+    QBoxLayout* m_lowerRow;
+    bool m_isOneRow = false;
 };
 
 } // namespace warpfit::ui

@@ -50,7 +50,7 @@ bool CurveChart::isInBytes() const {
 }
 
 bool CurveChart::hasShortTitle() const {
-    return width() < inLines(this, 25);
+    return width() < inLines(this, m_times.isEmpty() ? 25 : 31);
 }
 
 QString CurveChart::title() const {
@@ -60,6 +60,9 @@ QString CurveChart::title() const {
     const QString input = showsWarpCounts() ? QStringLiteral("num_warps") : inputs.at(static_cast<int>(m_axis));
     if (hasShortTitle()) {
         return showsWarpCounts() ? input : input.front().toUpper() + input.mid(1);
+    }
+    if (!m_times.isEmpty()) {
+        return (options().curvesShowWarps ? tr("Time and warps by %1") : tr("Time and occupancy % by %1")).arg(input);
     }
     return (options().curvesShowWarps ? tr("Warps by %1") : tr("Occupancy % by %1")).arg(input);
 }
@@ -78,6 +81,10 @@ bool CurveChart::showsTie() const {
     return std::ranges::any_of(m_curves.front().steps, [](const Step& step) {
         return step.blocksPerSm > 0 && step.limiters.list().size() > 1;
     });
+}
+
+std::vector<LegendEntry> CurveChart::timeLegend(const QPalette& palette) const {
+    return m_times.legend(palette);
 }
 
 std::string CurveChart::dataCsv() const {
@@ -105,6 +112,26 @@ QString CurveChart::inputsText(const Launch& launch) const {
                              tr("%1 shared").arg(qs(formatExactBytes(value))), qs(formatCount(value, "barrier")),
                              qs(formatCount(value, "tensor column"))};
     return inputs.at(static_cast<int>(m_axis));
+}
+
+double CurveChart::fullHeight() const {
+    return options().curvesShowWarps ? m_mostWarps : 100.0;
+}
+
+TimeCurve::Projection CurveChart::timeProjection() const {
+    return [this](int value, double height) {
+        const QPointF point(value, height * fullHeight());
+        return shows(point) ? std::optional(positionOf(point.x(), point.y())) : std::nullopt;
+    };
+}
+
+std::optional<TimedPoint> CurveChart::timedPointAt(QPointF value) const {
+    return m_times.pointAt(positionOf(value.x(), value.y()), timeProjection());
+}
+
+std::optional<QPointF> CurveChart::positionOfVariant(std::size_t place) const {
+    const auto point = std::ranges::find(m_times.points(), place, &TimedPoint::place);
+    return point != m_times.points().end() ? timeProjection()(point->value, m_times.heightOf(*point)) : std::nullopt;
 }
 
 double CurveChart::xOf(double value) const {
@@ -196,8 +223,10 @@ Plot CurveChart::plot() const {
     Plot plot{.x = inputScale(),
               .y = options().curvesShowWarps ? Scale{{0, m_mostWarps * headroomFactor}, 8, tr("Warps per SM"), 4}
                                              : Scale{{0, 100 * headroomFactor}, 25, tr("Occupancy (%)"), 5}};
+    // What was measured leads.
+    const QPen stepPen = m_times.isEmpty() ? QPen(palette().color(QPalette::Text), 2) : QPen(mutedText(palette()), 1);
     plot.lines = {{outlineOf(m_upperSteps), QPen(limiterColor(Limiter::TensorMemory), 2, Qt::DashLine)},
-                  {outlineOf(m_curves.front().steps), QPen(palette().color(QPalette::Text), 2)}};
+                  {outlineOf(m_curves.front().steps), stepPen}};
     for (std::size_t i = 1; i < m_curves.size(); ++i) {
         plot.lines.push_back({outlineOf(m_curves[i].steps), scenarioPen(static_cast<int>(i - 1), palette())});
     }
@@ -209,7 +238,18 @@ Plot CurveChart::plot() const {
     } else if (m_axis == Axis::SharedMemory) {
         plot.x.title = isInBytes() ? tr("Bytes per block") : tr("KiB per block");
     }
+    if (!m_times.isEmpty()) {
+        std::ranges::move(m_times.lines(fullHeight(), plot.x.whole, palette()), std::back_inserter(plot.lines));
+        Scale times = m_times.scale();
+        times.whole.most *= headroomFactor;
+        plot.right = times;
+        plot.rightColor = timeColor(palette());
+        if (!standsAlone() && !isInFigure()) {
+            plot.legend.push_back({times.title, {}, QPen(plot.rightColor, 2)});
+        }
+    }
     if (const auto tuned = tuning()) {
+        plot.rightColor = errorColor(palette());
         if (const int top = topOfSpillAxis(*tuned); top > 0) {
             plot.right = Scale{{0, top * headroomFactor}, std::max(1.0, top / 4.0), tr("Spills (bytes)")};
         }
@@ -242,11 +282,13 @@ bool CurveChart::rebuild(const GpuLimits& limits) {
     const bool hasUpperEnd = launch.tensorColumns == Launch::unknownColumns && m_axis != Axis::TensorColumns;
     m_upperSteps = hasUpperEnd ? stepsOf(limits, atItsBest(launch)) : std::vector<Step>();
     const bool isAnother = std::exchange(m_curves, curves) != curves;
-    if (isAnother && tuning()) {
-        // The dot of its best step can lie on the plot's edge.
+    const TimeCurve times = showsWarpCounts() ? TimeCurve() : TimeCurve(workbench(), m_axis);
+    if (std::exchange(m_times, times) != times || (isAnother && tuning())) {
+        // Their marks can lie on the plot's edge.
         redraw();
     }
-    return isAnother;
+    // The label of a time gives way to that of the point.
+    return isAnother || m_times.currentPoint();
 }
 
 void CurveChart::paintStages(QPainter& painter) const {
@@ -275,7 +317,8 @@ void CurveChart::paintAreas(QPainter& painter) const {
         QRectF area = areaBetween(start, {end.x(), 0});
         // A tint under the curve, and a ribbon along the axis that can show a tie.
         const std::vector<Limiter> tied = step.limiters.list();
-        painter.fillRect(area, tied.size() == 1 ? tint(palette(), limiterColor(tied.front())) : tieColor(palette()));
+        const QColor fill = tied.size() == 1 ? tint(palette(), limiterColor(tied.front())) : tieColor(palette());
+        painter.fillRect(area, m_times.isEmpty() ? fill : blend(fill, palette().color(QPalette::Base), 0.45));
         area.setTop(std::max(area.top(), area.bottom() - inLines(this, 0.7)));
         fillByLimiters(painter, area, step.limiters);
     }
@@ -286,7 +329,7 @@ QRect CurveChart::spillBar(const Tuning& tuning, const TuningStep& step) const {
     if (step.spillBytes() == 0 || !shows(foot)) {
         return {};
     }
-    const double top = (options().curvesShowWarps ? m_mostWarps : 100.0) * step.spillBytes() / topOfSpillAxis(tuning);
+    const double top = fullHeight() * step.spillBytes() / topOfSpillAxis(tuning);
     const QRect line = areaBetween(foot, {foot.x(), top});
     return line.adjusted(-2, line.height() < 2 && top > foot.y() ? -2 : 0, 2, 0);
 }
@@ -315,7 +358,25 @@ std::vector<QRectF> CurveChart::placesOfMarks() const {
             places.emplace_back(spillBar(*tuned, step));
         }
     }
+    std::ranges::copy(m_times.placesOfMarks(timeProjection()), std::back_inserter(places));
     return places;
+}
+
+void CurveChart::paintTimeLabel(QPainter& painter) const {
+    const auto point = m_times.currentPoint();
+    if (!point || !positionOfVariant(point->place)) {
+        return;
+    }
+    const QString text = qs(formatDuration(m_times.variantOf(*point).timing.value_or(VariantTiming()).timeNs));
+    painter.setFont(scaledFont(font(), 0.88, true));
+    std::vector<QRectF> others = placesOfMarks();
+    others.push_back(pointLabelBox());
+    const QRectF box = placeForLabel({1.0 * point->value, fullHeight() * m_times.heightOf(*point)},
+                                     (laidOut(text, painter.font()).size() + QSizeF(8, 2)).toSize(), others);
+    const bool differs = m_times.variantOf(*point).output == VariantOutput::Differs;
+    paintRounded(painter, box, differs ? errorColor(palette()) : timeColor(palette()), 3);
+    painter.setPen(palette().color(QPalette::Base));
+    paintLabel(painter, box.center(), Qt::AlignHCenter, text);
 }
 
 void CurveChart::paintMarks(QPainter& painter) const {
@@ -331,6 +392,8 @@ void CurveChart::paintMarks(QPainter& painter) const {
     if (m_axis != Axis::TensorColumns || workbench().launch().tensorColumns != Launch::unknownColumns) {
         paintCurrentPoint(painter);
     }
+    m_times.paint(painter, timeProjection(), palette());
+    paintTimeLabel(painter);
 }
 
 int CurveChart::pickedUnit(int usual) const {
@@ -341,6 +404,9 @@ int CurveChart::pickedUnit(int usual) const {
 Launch CurveChart::launchAt(Launch base, QPointF value) const {
     if (showsWarpCounts()) {
         return withWarpCountAt(base, value.x());
+    }
+    if (const auto point = timedPointAt(value)) {
+        return m_times.launchOf(*point).value_or(base);
     }
     int picked = qRound(value.x());
     if (m_axis == Axis::Threads) {
@@ -353,6 +419,22 @@ Launch CurveChart::launchAt(Launch base, QPointF value) const {
         picked = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(picked, fewestTensorColumns))));
     }
     return withAxisValue(base, m_axis, std::clamp(picked, m_range.first, m_range.last));
+}
+
+void CurveChart::dragTo(QPointF value) {
+    const auto point = timedPointAt(value);
+    OccupancyChart::dragTo(value);
+    if (point) {
+        workbench().replays().prefer(point->place);
+    }
+}
+
+QString CurveChart::readoutAt(QPointF value) const {
+    const Launch launch = launchAt(workbench().launch(), value);
+    if (const auto point = timedPointAt(value)) {
+        return m_times.readoutOf(*point) + u'\n' + readoutFor(launch);
+    }
+    return (m_times.readoutsAt(valueOf(launch)) << readoutFor(launch)).join(u'\n');
 }
 
 QString CurveChart::readoutFor(const Launch& launch) const {

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "ui/charts/occupancy_chart.hpp"
+#include "ui/charts/time_curve.hpp"
 #include "warpfit/occupancy/sweep.hpp"
 
 #include <QPolygonF>
 
 namespace warpfit::ui {
 
-/// Occupancy as a step function of one input, coloured by limiter, with the pinned scenarios over it.
+/// Occupancy as a step function of one input, coloured by limiter, with the pinned scenarios and measured
+/// times over it.
 class CurveChart : public OccupancyChart {
     Q_OBJECT
 
@@ -16,10 +18,13 @@ public:
 
     [[nodiscard]] LimiterSet shownLimiters() const override;
     [[nodiscard]] bool showsTie() const override;
+    [[nodiscard]] std::vector<LegendEntry> timeLegend(const QPalette& palette) const override;
     [[nodiscard]] std::string dataCsv() const override;
     [[nodiscard]] QString title() const override;
     /// The corners of each curve in the axes' units: the current launch's, then each pinned scenario's.
     [[nodiscard]] std::vector<QPolygonF> outlines() const;
+    /// Where the mark of a variant lies in the widget. Absent if it has none here.
+    [[nodiscard]] std::optional<QPointF> positionOfVariant(std::size_t place) const;
 
 protected:
     bool rebuild(const GpuLimits& limits) override;
@@ -29,6 +34,8 @@ protected:
     void paintMarks(QPainter& painter) const override;
     [[nodiscard]] Launch launchAt(Launch base, QPointF value) const override;
     [[nodiscard]] QString readoutFor(const Launch& launch) const override;
+    [[nodiscard]] QString readoutAt(QPointF value) const override;
+    void dragTo(QPointF value) override;
     [[nodiscard]] QPointF pointOf(const Launch& launch) const override;
     [[nodiscard]] Launch nudged(QPoint direction) const override;
     [[nodiscard]] QString inputsText(const Launch& launch) const override;
@@ -57,6 +64,11 @@ private:
     [[nodiscard]] QRect spillBar(const Tuning& tuning, const TuningStep& step) const;
     void paintStages(QPainter& painter) const;
     void paintSpills(QPainter& painter, const Tuning& tuning) const;
+    void paintTimeLabel(QPainter& painter) const;
+    [[nodiscard]] TimeCurve::Projection timeProjection() const;
+    [[nodiscard]] std::optional<TimedPoint> timedPointAt(QPointF value) const;
+    /// Of a full SM, in the unit of the y axis.
+    [[nodiscard]] double fullHeight() const;
     [[nodiscard]] double xOf(double value) const;
     [[nodiscard]] double yOf(const Step& step) const;
     /// The step's corner at its start, and at its end.
@@ -68,6 +80,7 @@ private:
     int m_mostWarps = 1;
     std::vector<Curve> m_curves{1}; ///< The current launch, then each pinned scenario.
     std::vector<Step> m_upperSteps; ///< The current launch at its best, if its tensor columns are unknown.
+    TimeCurve m_times;
 };
 
 } // namespace warpfit::ui

@@ -63,6 +63,8 @@ void Legend::paint(QPainter& painter, QPoint corner, const QPalette& palette) co
         painter.setPen(mutedText(palette));
         if (entry.isOccupancyScale) {
             paintOccupancyScale(painter, sample);
+        } else if (entry.mark) {
+            paintMark(painter, QRectF(sample).center(), *entry.mark, entry.area, palette);
         } else if (entry.isDot) {
             paintRounded(painter, sample, entry.area, side / 2.0);
         } else if (entry.area.isValid()) {

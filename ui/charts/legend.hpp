@@ -1,13 +1,17 @@
 #pragma once
 
+#include "ui/charts/mark.hpp"
+
 #include <QPen>
 #include <QWidget>
 
+#include <optional>
 #include <vector>
 
 namespace warpfit::ui {
 
-/// A sample of an area, of a line or of the occupancy scale, and what it stands for. With no sample, it is a heading.
+/// A sample of an area, of a line, of a mark or of the occupancy scale, and what it stands for. With no sample, it is a
+/// heading.
 struct LegendEntry {
     QString text;
     QColor area;
@@ -15,6 +19,7 @@ struct LegendEntry {
     bool isOccupancyScale = false;
     bool isDot = false; ///< The area is round.
     bool startsRow = false;
+    std::optional<Mark> mark; ///< In the colour of the area, and in its place.
 
     bool operator==(const LegendEntry&) const = default;
 };

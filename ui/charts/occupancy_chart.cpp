@@ -17,6 +17,26 @@
 #include <bit>
 
 namespace warpfit::ui {
+namespace {
+
+void addTimeLegend(std::vector<LegendEntry>& entries, const std::vector<const OccupancyChart*>& charts,
+                   const QPalette& palette) {
+    std::vector<LegendEntry> marks;
+    for (const OccupancyChart* chart : charts) {
+        for (LegendEntry& entry : chart->timeLegend(palette)) {
+            if (std::ranges::count(marks, entry) == 0) {
+                marks.push_back(std::move(entry));
+            }
+        }
+    }
+    if (!marks.empty()) {
+        std::ranges::stable_sort(marks, {}, &LegendEntry::mark);
+        entries.push_back({.text = OccupancyChart::tr("Measured time"), .startsRow = true});
+        entries.insert(entries.end(), marks.begin(), marks.end());
+    }
+}
+
+} // namespace
 
 OccupancyChart* OccupancyChart::create(ChartKind kind, Workbench& workbench) {
     if (kind == ChartKind::Map) {
@@ -64,6 +84,7 @@ std::vector<LegendEntry> OccupancyChart::legendOf(const std::vector<const Occupa
     if (hasTie) {
         entries.push_back({tr("several limits at once"), tieColor(palette)});
     }
+    addTimeLegend(entries, charts, palette);
     const std::size_t firstLine = entries.size();
     if (hasCurve && workbench.launch().tensorColumns == Launch::unknownColumns) {
         entries.push_back(

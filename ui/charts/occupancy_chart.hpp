@@ -24,6 +24,8 @@ public:
     /// The limiters that the chart has coloured areas for.
     [[nodiscard]] virtual LimiterSet shownLimiters() const = 0;
     [[nodiscard]] virtual bool showsTie() const { return false; }
+    /// What its marks of measured time stand for.
+    [[nodiscard]] virtual std::vector<LegendEntry> timeLegend(const QPalette& /*palette*/) const { return {}; }
     [[nodiscard]] virtual std::string dataCsv() const = 0;
 
 protected:
@@ -61,6 +63,7 @@ protected:
     static void fillByLimiters(QPainter& painter, const QRectF& area, LimiterSet limiters);
     /// Draws the current launch, with its figures where they cover no line and no other mark.
     void paintCurrentPoint(QPainter& painter) const;
+    [[nodiscard]] QRectF pointLabelBox() const;
     [[nodiscard]] virtual std::vector<QRectF> placesOfMarks() const { return {}; }
     /// "72 registers: 37.5 % (3 blocks)"
     [[nodiscard]] QString wholePointLabel() const;
@@ -74,7 +77,6 @@ private:
     bool takeState();
     [[nodiscard]] QString outcomeText() const;
     [[nodiscard]] QString pointLabel() const;
-    [[nodiscard]] QRectF pointLabelBox() const;
     [[nodiscard]] QRegion pointRegion(const QRectF& label) const;
 
     ChartKind m_kind;

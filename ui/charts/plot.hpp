@@ -59,8 +59,9 @@ struct BarPart {
 struct Plot {
     Scale x;
     Scale y;
-    /// In the colour of errors, for marks that have their own unit. Its whole is as high as the whole of y.
+    /// For marks that have their own unit. Its whole is as high as the whole of y.
     std::optional<Scale> right;
+    QColor rightColor;
     /// What the wheel and the keys zoom, and the way that bars grow. A rubber band zooms both ways.
     Qt::Orientations direction = Qt::Horizontal;
     std::vector<PlotLine> lines;

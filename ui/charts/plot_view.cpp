@@ -171,33 +171,50 @@ QRect PlotView::areaBetween(QPointF firstValue, QPointF secondValue) const {
     return QRectF(corner(firstValue), corner(secondValue)).normalized().toRect();
 }
 
-QRectF PlotView::placeForLabel(QPointF value, QSizeF size, std::vector<QRectF> others) const {
+std::vector<QRectF> PlotView::placesOfLines() const {
+    constexpr int piecesOfSlant = 8;
+    std::vector<QRectF> places;
     for (const PlotLine& line : m_plot.lines) {
         for (qsizetype i = 1; i < line.points.size(); ++i) {
             const QPointF from = line.points[i - 1];
             const QPointF to = line.points[i];
-            others.push_back(
-                QRectF(positionOf(from.x(), from.y()), positionOf(to.x(), to.y())).normalized().adjusted(-2, -2, 2, 2));
-        }
-    }
-    constexpr int gap = 6;
-    const QPoint at = positionOf(value.x(), value.y()).toPoint();
-    std::optional<QRectF> nearest;
-    for (int distance = gap; distance < m_area.height(); distance += gap) {
-        for (const double top : {at.y() - distance - size.height(), 1.0 * (at.y() + distance)}) {
-            for (const double left : {1.0 * (at.x() + gap), at.x() - gap - size.width()}) {
-                const QRectF box(QPointF(left, top), size);
-                if (!m_area.contains(box)) {
-                    continue;
-                }
-                if (std::ranges::none_of(others, [&box](const QRectF& other) { return other.intersects(box); })) {
-                    return box;
-                }
-                nearest = nearest.value_or(box);
+            const QLineF segment(positionOf(from.x(), from.y()), positionOf(to.x(), to.y()));
+            const int pieces = from.x() != to.x() && from.y() != to.y() ? piecesOfSlant : 1;
+            for (int piece = 0; piece < pieces; ++piece) {
+                const QRectF box(segment.pointAt(1.0 * piece / pieces), segment.pointAt((piece + 1.0) / pieces));
+                places.push_back(box.normalized().adjusted(-2, -2, 2, 2));
             }
         }
     }
-    return nearest.value_or(QRectF(m_area.topLeft(), size));
+    return places;
+}
+
+QRectF PlotView::placeForLabel(QPointF value, QSizeF size, const std::vector<QRectF>& marks) const {
+    constexpr int gap = 6;
+    const QPoint at = positionOf(value.x(), value.y()).toPoint();
+    std::vector<QRectF> boxes;
+    for (int distance = gap; distance < m_area.height(); distance += gap) {
+        for (const double top : {at.y() - distance - size.height(), 1.0 * (at.y() + distance)}) {
+            for (const double left : {1.0 * (at.x() + gap), at.x() - gap - size.width()}) {
+                if (const QRectF box(QPointF(left, top), size); m_area.contains(box)) {
+                    boxes.push_back(box);
+                }
+            }
+        }
+    }
+    const auto isClearOf = [](const std::vector<QRectF>& others, const QRectF& box) {
+        return std::ranges::none_of(others, [&box](const QRectF& other) { return other.intersects(box); });
+    };
+    const std::vector<QRectF> lines = placesOfLines();
+    auto found =
+        std::ranges::find_if(boxes, [&](const QRectF& box) { return isClearOf(marks, box) && isClearOf(lines, box); });
+    if (found == boxes.end()) {
+        found = std::ranges::find_if(boxes, [&](const QRectF& box) { return isClearOf(marks, box); });
+    }
+    if (found != boxes.end()) {
+        return *found;
+    }
+    return boxes.empty() ? QRectF(m_area.topLeft(), size) : boxes.front();
 }
 
 QString PlotView::readout() const {

@@ -63,8 +63,8 @@ protected:
     [[nodiscard]] bool shows(QPointF value) const;
     /// The part of it that is in the plot.
     [[nodiscard]] QRect areaBetween(QPointF firstValue, QPointF secondValue) const;
-    /// The nearest place in the plot where a label of a point covers no line, and none of the `others`.
-    [[nodiscard]] QRectF placeForLabel(QPointF value, QSizeF size, std::vector<QRectF> others) const;
+    /// The nearest place in the plot where a label of a point covers none of the `marks`, and if it can, no line.
+    [[nodiscard]] QRectF placeForLabel(QPointF value, QSizeF size, const std::vector<QRectF>& marks) const;
     void paintDot(QPainter& painter, QPointF value, const QColor& color, double radius) const;
 
     bool event(QEvent* event) override;
@@ -84,6 +84,7 @@ private:
     /// A small chart needs the room for its title, and has the action in its menu.
     [[nodiscard]] bool hasFillButton() const;
     [[nodiscard]] QRectF titleRowRest() const;
+    [[nodiscard]] std::vector<QRectF> placesOfLines() const;
     void arrange();
     void paintUnder(QPainter& painter, const QRectF& exposed) const;
     void paintOver(QPainter& painter, const QRectF& exposed) const;

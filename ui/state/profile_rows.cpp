@@ -1,12 +1,13 @@
 #include "ui/state/profile_rows.hpp"
 
 #include "warpfit/support/text.hpp"
+#include "warpfit/workload/replay_order.hpp"
 
 namespace warpfit::ui {
 
 ProfileRows::ProfileRows(Inputs inputs)
     : m_inputs(std::move(inputs)), m_workload(joinFileSets(m_inputs.build, m_inputs.profile)),
-      m_summary(summarizeProfile(*m_workload, m_inputs.device)) {
+      m_summary(summarizeProfile(*m_workload, m_inputs.device)), m_timed(timedLaunchesByGain(*m_summary)) {
     m_rows.reserve(m_summary->kernels.size());
     for (const KernelSummary& kernel : m_summary->kernels) {
         m_rows.push_back(

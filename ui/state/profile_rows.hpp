@@ -2,6 +2,7 @@
 
 #include "ui/state/file_set.hpp"
 #include "warpfit/profile/profile_diff.hpp"
+#include "warpfit/workload/replay_list.hpp"
 
 namespace warpfit::ui {
 
@@ -38,6 +39,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const ProfileDiff>& diff() const { return m_diff; }
     /// The summary's kernels in their order, then those that are gone.
     [[nodiscard]] const std::vector<Row>& rows() const { return m_rows; }
+    /// The launches whose variants were timed, with the most to gain first.
+    [[nodiscard]] const std::vector<ReplayedLaunch>& timed() const { return m_timed; }
     [[nodiscard]] bool hasOperators() const { return m_hasOperators; }
 
 private:
@@ -48,6 +51,7 @@ private:
     std::shared_ptr<const ProfileSummary> m_summary;
     std::shared_ptr<const ProfileDiff> m_diff;
     std::vector<Row> m_rows;
+    std::vector<ReplayedLaunch> m_timed;
     bool m_hasOperators = false;
 };
 

@@ -1,5 +1,7 @@
 #include "ui/state/take_files.hpp"
 
+#include "ui/state/replays.hpp"
+
 namespace warpfit::ui {
 namespace {
 
@@ -37,6 +39,9 @@ QString takeFiles(Workbench& workbench, const IncomingFiles& files, const Window
         workbench.openFileSets(files.build, files.profile, isRestart || options.namesDevice());
         page = files.profile && files.profile->profile() != nullptr ? QStringLiteral("profile")
                                                                     : QStringLiteral("kernels");
+    }
+    if (files.profile && !isRestart) {
+        workbench.replays().openFirstOf(files.profile, options);
     }
     if (files.profile && options.namesDevice()) {
         workbench.workload().setProfileDevice(workbench.device());

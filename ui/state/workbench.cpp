@@ -1,5 +1,6 @@
 #include "ui/state/workbench.hpp"
 
+#include "ui/state/replays.hpp"
 #include "warpfit/build/rebuild.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/profile/kernel_names.hpp"
@@ -99,7 +100,7 @@ void Workbench::selectDevice(const Device& device) {
 }
 
 void Workbench::setLaunch(const Launch& launch) {
-    push(tr("launch change"), {.launch = launch});
+    push(tr("launch change"), {.launch = m_replays->withFollowingGrid(this->launch(), launch)});
 }
 
 std::string Workbench::kernelName() const {
@@ -107,6 +108,11 @@ std::string Workbench::kernelName() const {
 }
 
 void Workbench::openKernel(const ChosenKernel& chosen, const Workload& files, std::string_view listedName) {
+    takeKernel(chosen, files, listedName);
+    emit pageRequested(QStringLiteral("occupancy"));
+}
+
+void Workbench::takeKernel(const ChosenKernel& chosen, const Workload& files, std::string_view listedName) {
     const bool hasCode = !chosen.run || chosen.run->hasCode;
     push(tr("kernel"),
          {.device = chosen.device != device() ? std::optional(chosen.device) : std::nullopt,
@@ -115,7 +121,13 @@ void Workbench::openKernel(const ChosenKernel& chosen, const Workload& files, st
                                headingName(chosen.kernel, listedName), chosen.device.capability()}});
     // A rebuild is followed in the kernel rows, so they must have this device's code.
     viewKernelsOnDevice();
-    emit pageRequested(QStringLiteral("occupancy"));
+}
+
+void Workbench::setKernelRun(KernelRunPointer run) {
+    if (m_kernel) {
+        m_kernel->run = std::move(run);
+        emit changed();
+    }
 }
 
 void Workbench::openRow(const KernelRows& rows, int rowNumber) {
@@ -207,7 +219,7 @@ void Workbench::continueGesture(const Launch& launch) {
     if (!inGesture()) {
         m_gestureStart = this->launch();
     }
-    push(tr("launch change"), {.launch = launch}, m_gestureId);
+    push(tr("launch change"), {.launch = m_replays->withFollowingGrid(gestureStart(), launch)}, m_gestureId);
 }
 
 void Workbench::endGesture() {

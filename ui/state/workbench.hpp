@@ -19,6 +19,8 @@ class QUndoStack;
 
 namespace warpfit::ui {
 
+class Replays;
+
 /// What a build has of one kernel.
 struct CodeInBuild {
     QString buildName;
@@ -75,6 +77,7 @@ public:
     [[nodiscard]] QUndoStack* undoStack() const { return m_undoStack; }
 
     [[nodiscard]] OpenWorkload& workload() const { return *m_workload; }
+    [[nodiscard]] Replays& replays() const { return *m_replays; }
     /// The kernels are listed for the selected device as it is now, or with `allCode`, for none.
     void viewKernels(LaunchChoice choice, bool allCode);
     /// The same, with the choices of last time.
@@ -86,6 +89,7 @@ public:
     void showProfileAsRecorded();
 
     void selectDevice(const Device& device);
+    /// The grid of a measured kernel follows its block size, as it did in the variants. So it does in a gesture.
     void setLaunch(const Launch& launch);
 
     [[nodiscard]] const std::optional<OpenKernel>& kernel() const { return m_kernel; }
@@ -93,6 +97,10 @@ public:
     [[nodiscard]] std::string kernelName() const;
     /// `files` are those that it was chosen from, and `listedName` tells it from the others there.
     void openKernel(const ChosenKernel& chosen, const Workload& files, std::string_view listedName = {});
+    /// The same, but the page in front stays.
+    void takeKernel(const ChosenKernel& chosen, const Workload& files, std::string_view listedName = {});
+    /// For a profile that was read again. It is no undo step.
+    void setKernelRun(KernelRunPointer run);
     /// From then on, each device gets the code that its driver would pick.
     void setKernelCode(CodeInBuildPointer code);
     /// Throws InputError if the kernel cannot have the chosen block size.
@@ -153,7 +161,7 @@ signals:
     /// After selectDevice(), even if it was the selected one already.
     void deviceSelected();
     void pinnedChanged();
-    /// After any change to the device, the launch or the pinned scenarios.
+    /// After any change to the device, the launch, the pinned scenarios or what was measured.
     void changed();
     /// kernel() is another, has other figures, or was closed. It comes before changed().
     void kernelChanged();
@@ -167,6 +175,8 @@ signals:
     void pageRequested(const QString& name);
     /// Asks for the source of the open kernel.
     void sourceRequested();
+    /// Asks for a program to be run and the variants of a kernel timed, or with no name, of its longest kernels.
+    void timingRequested(const QString& kernelName);
     void fleetChanged();
     void gestureEnded();
     void chosenDevicesChanged();
@@ -203,6 +213,7 @@ private:
     LaunchChoice m_kernelChoice;
     bool m_listsAllCode = false;
     QUndoStack* m_undoStack;
+    Replays* m_replays = nullptr;
     std::optional<Launch> m_gestureStart;
     int m_gestureId = 1;
     bool m_deviceWasPicked = false;

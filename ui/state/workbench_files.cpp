@@ -1,5 +1,6 @@
 // The part of Workbench that keeps the open workload and the selected device in step.
 #include "ui/state/follow_kernel.hpp"
+#include "ui/state/replays.hpp"
 #include "ui/state/workbench.hpp"
 
 namespace warpfit::ui {
@@ -19,6 +20,7 @@ void takeEarlierCode(Rebuild& rebuild, const OpenKernel& open) {
 
 void Workbench::connectWorkload() {
     new KernelFollower(*this);
+    m_replays = new Replays(*this);
     connect(this, &Workbench::deviceSelected, this, [this] { m_workload->setProfileDevice(device()); });
     connect(this, &Workbench::deviceChanged, this, [this] {
         if (m_workload->profileDevice()) {

@@ -26,8 +26,8 @@ void freeInBackground(std::function<void()> destroy) {
     runUnwatched(std::move(destroy));
 }
 
-void runUnwatched(std::function<void()> work) {
-    poolOf(Lane::Reading).start(std::move(work));
+void runUnwatched(std::function<void()> work, Lane lane) {
+    poolOf(lane).start(std::move(work));
 }
 
 void waitForSaving() {

@@ -26,7 +26,7 @@ void runInBackground(QObject* context, std::function<Continuation()> work, std::
                      Lane lane = Lane::Reading);
 
 /// For work that has no result and cannot fail.
-void runUnwatched(std::function<void()> work);
+void runUnwatched(std::function<void()> work, Lane lane = Lane::Reading);
 
 void freeInBackground(std::function<void()> destroy);
 

@@ -102,6 +102,10 @@ QColor accentColor(const QPalette& palette) {
     return palette.color(QPalette::Active, QPalette::Highlight);
 }
 
+QColor timeColor(const QPalette& palette) {
+    return isDark(palette) ? QColor(0xDDA8FF) : QColor(0x7B1FA2);
+}
+
 QColor limiterColor(Limiter limiter) {
     return limiterRgb(limiter);
 }

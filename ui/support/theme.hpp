@@ -31,6 +31,8 @@ QColor wash(QColor color);
 /// Under a curve where several limiters tie.
 QColor tieColor(const QPalette& palette);
 QColor accentColor(const QPalette& palette);
+/// For measured time, everywhere.
+QColor timeColor(const QPalette& palette);
 
 /// One colour for each limiter, everywhere.
 QColor limiterColor(Limiter limiter);

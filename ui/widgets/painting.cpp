@@ -10,6 +10,12 @@
 
 namespace warpfit::ui {
 
+void paintStripedCard(QPainter& painter, const QWidget& widget, const QColor& stripe) {
+    constexpr int stripePixels = 4;
+    paintCard(painter, widget);
+    painter.fillRect(0, 0, stripePixels, widget.height(), stripe);
+}
+
 QStaticText laidOut(const QString& text, const QFont& font, int wrapWidth) {
     constexpr int mostKeptTexts = 1000;
     using Key = std::pair<QString, std::pair<QFont, int>>;

@@ -10,6 +10,8 @@ namespace warpfit::ui {
 
 /// Fills the whole widget, and outlines it: in the highlight colour if it has the focus.
 void paintCard(QPainter& painter, const QWidget& widget);
+/// With a stripe down its left edge.
+void paintStripedCard(QPainter& painter, const QWidget& widget, const QColor& stripe);
 
 /// Plain text, wrapped if there is a width. It is kept for later frames, since laying out text is most of their time.
 QStaticText laidOut(const QString& text, const QFont& font, int wrapWidth = -1);

@@ -4,6 +4,7 @@
 #include "ui/devices/device_panel.hpp"
 #include "ui/devices/host_page.hpp"
 #include "ui/export/exporter.hpp"
+#include "ui/state/replays.hpp"
 #include "ui/state/take_files.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
@@ -100,7 +101,9 @@ void MainWindow::connectParts() {
     connect(m_intake, &FileIntake::opened, this, &MainWindow::showIncomingFiles);
     connect(&m_intake->task(), &Task::failed, m_banner, &Banner::showError);
     connect(m_intake, &FileIntake::cudaSourceOpened, m_workbench, &Workbench::cudaSourceOpened);
-    connect(m_record, &QAction::triggered, this, &MainWindow::showRecordDialog);
+    connect(m_record, &QAction::triggered, this, [this] { showRecordDialog(); });
+    connect(m_workbench, &Workbench::timingRequested, this,
+            [this](const QString& kernelName) { showRecordDialog().askToTime(kernelName); });
     connect(m_gpus, &LiveGpuSource::changed, this, &MainWindow::takeGpus);
     connect(m_workbench, &Workbench::measured, m_gpus, &LiveGpuSource::addMeasurements);
     for (const Task* task : findChildren<Task*>()) {
@@ -266,6 +269,7 @@ void MainWindow::start() {
 
 void MainWindow::takeGpus(const LiveGpus& gpus) {
     m_devicePanel->showLiveGpus(gpus);
+    m_workbench->replays().setLiveGpus(gpus.host().devices);
     m_workbench->followLiveGpus(gpus.host().devices, m_devices->nodeOf(m_workbench->device()) != nullptr);
     if (m_request.liveOrdinal && !std::exchange(m_driverAnswered, true)) {
         try {
@@ -291,15 +295,20 @@ void MainWindow::showIncomingFiles(const IncomingFiles& files) {
     }
 }
 
-void MainWindow::showRecordDialog() {
+RecordDialog& MainWindow::showRecordDialog() {
     auto* dialog = findChild<RecordDialog*>();
     if (dialog == nullptr) {
         dialog = new RecordDialog(m_request.cliProgram, this);
         connect(dialog, &RecordDialog::recorded, this,
-                [this](const std::filesystem::path& file) { m_intake->open({{file}}); });
+                [this](const std::filesystem::path& file, const CaptureFolderPointer& capture) {
+                    m_workbench->replays().adoptCapture(capture, file);
+                    m_intake->open({{file}});
+                });
     }
+    dialog->setHasGpu(m_workbench->replays().hasLiveGpu());
     dialog->show();
     dialog->activateWindow();
+    return *dialog;
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {

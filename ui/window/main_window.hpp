@@ -22,6 +22,7 @@ class FileIntake;
 class HostPage;
 class LiveGpuSource;
 class PageTabs;
+class RecordDialog;
 class StartPage;
 class TreeFiles;
 struct IncomingFiles;
@@ -64,7 +65,7 @@ private:
     /// The pages, or what stands in for them.
     void showInFront(QWidget* view);
     void showTitle();
-    void showRecordDialog();
+    RecordDialog& showRecordDialog();
     void saveScenarios();
     void saveSnapshot();
     void takeGpus(const LiveGpus& gpus);

@@ -3,18 +3,20 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/layouts.hpp"
+#include "ui/widgets/output_view.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
-#include "warpfit/toolkit/command_words.hpp"
 
 #include <QCheckBox>
+#include <QClipboard>
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QFontDatabase>
 #include <QFormLayout>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -22,7 +24,6 @@
 #include <QTextCursor>
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
 #include <utility>
 
@@ -55,29 +56,26 @@ RecordDialog::RecordDialog(std::filesystem::path cliProgram, QWidget* parent)
       m_folder(new QLineEdit(QDir::currentPath())), m_fileName(new QLineEdit(QStringLiteral("recording.json"))),
       m_skip(secondsBox(QStringLiteral("recordSkip"), tr("nothing"))),
       m_duration(secondsBox(QStringLiteral("recordDuration"), tr("until it ends"))),
-      m_keepCode(new QCheckBox(tr("&Keep the kernels' code, for Source and Tune"))), m_banner(new Banner),
-      m_output(new QPlainTextEdit), m_start(new QPushButton(tr("&Record"))), m_stop(new QPushButton),
-      m_process(new QProcess(this)) {
+      m_keepCode(new QCheckBox(tr("&Keep the kernels' code, for Source and Tune"))),
+      m_timeVariants(new QCheckBox(tr("Also &time variants: other block sizes and register caps"))),
+      m_kernelNames(new QLineEdit), m_shellLine(new QLineEdit), m_banner(new Banner),
+      m_output(outputView(QStringLiteral("recordOutput"), tr("The program's output"))),
+      m_start(new QPushButton(tr("&Record"))), m_stop(new QPushButton), m_process(new QProcess(this)) {
     setObjectName("recordDialog");
     setWindowTitle(tr("Record a Program"));
     m_banner->setObjectName("recordBanner");
-    m_output->setObjectName("recordOutput");
-    m_output->setAccessibleName(tr("The program's output"));
     m_output->setPlaceholderText(m_output->accessibleName());
-    m_output->setReadOnly(true);
-    m_output->setTabChangesFocus(true);
-    m_output->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_output->setMaximumBlockCount(mostOutputLines);
-    m_output->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_start->setObjectName("recordStart");
     m_stop->setObjectName("recordStop");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton(m_start, QDialogButtonBox::ActionRole);
     buttons->addButton(m_stop, QDialogButtonBox::ActionRole);
     m_form = createForm();
-    setLayout(inColumn({m_form, m_banner, {m_output, 1}, buttons}, styleMargins));
+    m_elsewhere = createElsewhere();
+    setLayout(inColumn({m_form, m_elsewhere, m_banner, {m_output, 1}, buttons}, styleMargins));
     m_start->setDefault(true);
-    resize(inLines(this, 46), inLines(this, 28));
+    resize(inLines(this, 50), inLines(this, 32));
 
     m_process->setProcessChannelMode(QProcess::MergedChannels);
     m_process->setStandardInputFile(QProcess::nullDevice());
@@ -94,10 +92,12 @@ RecordDialog::RecordDialog(std::filesystem::path cliProgram, QWidget* parent)
     connect(m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart) {
             showRunning(false);
+            m_capture.reset();
             m_banner->showError(tr("Cannot run %1: %2").arg(m_process->program(), m_process->errorString()));
         }
     });
     showRunning(false);
+    followForm();
 }
 
 RecordDialog::~RecordDialog() {
@@ -112,6 +112,11 @@ QWidget* RecordDialog::createForm() {
     m_command->setPlaceholderText(QStringLiteral("python train.py --steps 50"));
     m_folder->setObjectName("recordFolder");
     m_fileName->setObjectName("recordFile");
+    m_timeVariants->setObjectName("recordTimeVariants");
+    m_timeVariants->setToolTip(tr("The program runs once. A launch of each kernel is captured, with its data, into a "
+                                  "private temporary folder, which goes when you close the recording"));
+    m_kernelNames->setObjectName("recordKernels");
+    m_kernelNames->setPlaceholderText(tr("Those with the most time; or names, with spaces between them"));
     auto* choose = new QPushButton(tr("C&hoose…"));
     choose->setAutoDefault(false);
     connect(choose, &QPushButton::clicked, this, [this] {
@@ -131,30 +136,71 @@ QWidget* RecordDialog::createForm() {
     rows->addRow(labelFor(m_fileName, tr("Save &as")), m_fileName);
     rows->addRow(labelFor(m_skip, tr("Ski&p the first")), spanRow);
     rows->addRow(QString(), m_keepCode);
+    rows->addRow(QString(), m_timeVariants);
+    rows->addRow(labelFor(m_kernelNames, tr("Of the kerne&ls")), m_kernelNames);
     return form;
 }
 
-QStringList RecordDialog::recordArguments() const {
-    QStringList command = qs(commandWords(m_command->text().toStdString()));
-    if (command.isEmpty()) {
-        throw InputError("type the command to run, such as: python train.py");
+QWidget* RecordDialog::createElsewhere() {
+    m_shellLine->setObjectName("recordShellLine");
+    m_shellLine->setReadOnly(true);
+    m_shellLine->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    m_shellLine->setAccessibleName(tr("The command for a computer with a GPU"));
+    auto* copy = new QPushButton(tr("Cop&y"));
+    copy->setObjectName("recordCopy");
+    copy->setAutoDefault(false);
+    connect(copy, &QPushButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(m_shellLine->text()); });
+    for (const QLineEdit* box : {m_command, m_fileName, m_kernelNames}) {
+        connect(box, &QLineEdit::textChanged, this, &RecordDialog::followForm);
     }
-    if (std::ranges::any_of(QStringLiteral("| && ; > >> < 2>&1").split(u' '),
-                            [&command](const QString& word) { return command.contains(word); })) {
-        throw InputError("no shell runs this command; for pipes or redirection, write: sh -c 'COMMAND'");
+    for (const QDoubleSpinBox* box : {m_skip, m_duration}) {
+        connect(box, &QDoubleSpinBox::valueChanged, this, &RecordDialog::followForm);
     }
-    if (command.front().contains(u'=')) {
-        command.prepend(QStringLiteral("env"));
+    for (const QCheckBox* box : {m_keepCode, m_timeVariants}) {
+        connect(box, &QCheckBox::toggled, this, &RecordDialog::followForm);
     }
-    QStringList arguments{QStringLiteral("record"), QStringLiteral("--output=") + qs(m_file.string()),
-                          QStringLiteral("--skip=%1").arg(m_skip->value())};
-    if (m_duration->value() > 0) {
-        arguments << QStringLiteral("--duration=%1").arg(m_duration->value());
+    return widgetOf(inColumn(
+        {paragraphLabel(tr("This computer has no GPU. Run this on one that has, and open the file that it saves:")),
+         inRow({{m_shellLine, 1}, copy})},
+        {0, 6, 0, 0}, 3));
+}
+
+void RecordDialog::setHasGpu(bool hasGpu) {
+    m_elsewhere->setVisible(!hasGpu);
+}
+
+void RecordDialog::askToTime(const QString& kernelName) {
+    if (m_form->isEnabled()) {
+        m_timeVariants->setChecked(true);
+        m_kernelNames->setText(kernelName.isEmpty() ? QString() : qs(shellWord(kernelName.toStdString())));
+        m_kernelNames->setCursorPosition(0);
     }
-    if (m_keepCode->isChecked()) {
-        arguments << QStringLiteral("--keep-code");
+}
+
+RecordCommand RecordDialog::typedCommand() const {
+    return {.program = m_command->text(),
+            .file = m_fileName->text(),
+            .skipSeconds = m_skip->value(),
+            .durationSeconds = m_duration->value(),
+            .keepsCode = m_keepCode->isChecked(),
+            .timesVariants = m_timeVariants->isChecked(),
+            .kernelNames = m_kernelNames->text()};
+}
+
+void RecordDialog::followForm() {
+    m_kernelNames->setEnabled(m_timeVariants->isChecked());
+    m_keepCode->setEnabled(!m_timeVariants->isChecked());
+    RecordCommand command = typedCommand();
+    if (command.program.trimmed().isEmpty()) {
+        command.program = QStringLiteral("COMMAND");
     }
-    return arguments << QStringLiteral("--") << command;
+    try {
+        m_shellLine->setText(command.shellLine());
+    } catch (const InputError& error) {
+        m_shellLine->clear();
+        m_shellLine->setPlaceholderText(qs(capitalized(error.what())));
+    }
+    m_shellLine->setCursorPosition(0);
 }
 
 void RecordDialog::start() {
@@ -167,8 +213,15 @@ void RecordDialog::start() {
         if (std::error_code ignored; std::filesystem::is_directory(m_file, ignored)) {
             throw InputError("name the file to save the recording as");
         }
-        m_process->setArguments(recordArguments());
+        RecordCommand command = typedCommand();
+        command.file = qs(m_file.string());
+        if (command.timesVariants) {
+            m_capture = std::make_shared<const CaptureFolder>();
+            command.captureFolder = qs(m_capture->path().string());
+        }
+        m_process->setArguments(command.arguments());
     } catch (const InputError& error) {
+        m_capture.reset();
         m_banner->showError(qs(capitalized(error.what())));
         return;
     }
@@ -193,8 +246,9 @@ void RecordDialog::finish() {
         m_wasInterrupted || (m_process->exitStatus() == QProcess::NormalExit && m_process->exitCode() == 0);
     showRunning(false);
     const bool isSaved = changeStamp(m_file) != m_stampBefore;
+    const CaptureFolderPointer capture = std::exchange(m_capture, nullptr);
     if (isSaved) {
-        emit recorded(m_file);
+        emit recorded(m_file, capture);
     }
     if (!isSaved || !wentWell) {
         m_banner->showError(isSaved

@@ -1,11 +1,15 @@
 #include "ui/pages/occupancy/advice_view.hpp"
 
 #include "ui/state/open_kernel.hpp"
+#include "ui/state/replays.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/quick_label.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "warpfit/kernel/replay_text.hpp"
 #include "warpfit/support/numbers.hpp"
+#include "warpfit/support/text.hpp"
 
 #include <QPushButton>
 
@@ -20,12 +24,14 @@ QLabel* wrappingLabel() {
 } // namespace
 
 AdviceView::AdviceView(Workbench& workbench, QWidget* parent)
-    : WorkbenchView(workbench, parent), m_findings(wrappingLabel()), m_rowLayout(new QGridLayout),
-      m_remarks(muted(wrappingLabel())) {
+    : WorkbenchView(workbench, parent), m_findings(wrappingLabel()), m_conclusions(wrappingLabel()),
+      m_caveat(muted(wrappingLabel())), m_rowLayout(new QGridLayout), m_remarks(muted(wrappingLabel())) {
     m_findings->setObjectName("notes");
+    m_conclusions->setObjectName("replayConclusions");
+    m_caveat->setObjectName("adviceCaveat");
     m_remarks->setObjectName("remarks");
     m_rowLayout->setColumnStretch(0, 1);
-    setLayout(inColumn({m_findings, m_rowLayout, m_remarks, Space()}, {}, 3));
+    setLayout(inColumn({m_findings, m_conclusions, m_caveat, m_rowLayout, m_remarks, Space()}, {}, 3));
     // Made now, so that they stand in the page's tab order.
     for (std::size_t i = 0; i < launchInputs().size(); ++i) {
         addRow();
@@ -61,7 +67,8 @@ QStringList AdviceView::remarks(const std::vector<Note>& notes) const {
                                        .arg(qs(formatCount(spillBytes, "byte")))
                                  : tr("Fewer registers can spill, and run slower."));
     }
-    lines << qs(m_guidance.whereItWouldFit) << qs(m_guidance.remarks) << qs(m_guidance.headroom);
+    lines << qs(m_guidance.caveats).mid(1) << qs(m_guidance.whereItWouldFit) << qs(m_guidance.remarks)
+          << qs(m_guidance.headroom);
     for (const Note& note : notes) {
         if (!note.preventsLaunch) {
             lines << qs(note.message);
@@ -69,6 +76,27 @@ QStringList AdviceView::remarks(const std::vector<Note>& notes) const {
     }
     lines.removeAll(QString());
     return lines;
+}
+
+QString AdviceView::howToTime() {
+    return tr(" Variants (Alt+5) can time it.");
+}
+
+QString AdviceView::conclusions() const {
+    return m_conclusions->text().remove(u'•').simplified();
+}
+
+void AdviceView::showConclusions() {
+    QStringList sentences;
+    if (const PlacedReplayPointer placed = workbench().replays().shown()) {
+        // A note can say that the times are not to be trusted, so it must not scroll out of sight.
+        sentences = inWindowTerms(placed->replay().notes) + inWindowTerms(replayConclusions(placed->replay()));
+    }
+    for (QString& sentence : sentences) {
+        sentence = QStringLiteral("• ") + qs(singleLine(sentence.toStdString()));
+    }
+    m_conclusions->setText(sentences.join(u'\n'));
+    m_conclusions->setVisible(!sentences.isEmpty());
 }
 
 void AdviceView::refresh() {
@@ -87,8 +115,14 @@ void AdviceView::refresh() {
     m_findings->setText(findings.join(u'\n'));
     m_findings->setVisible(!findings.isEmpty());
 
-    m_guidance = analysis.limits ? guidanceFor(*analysis.limits, analysis.launch, kernel, workbench().tuning().get())
+    const PlacedReplayPointer placed = workbench().replays().shown();
+    m_guidance = analysis.limits ? guidanceFor(*analysis.limits, analysis.launch, kernel, workbench().tuning().get(),
+                                               placed ? &placed->replay() : nullptr)
                                  : Guidance();
+    showConclusions();
+    // It comes first, so that no suggestion reads as a gain.
+    m_caveat->setText(qs(m_guidance.caveats).value(0) + howToTime());
+    m_caveat->setVisible(!m_guidance.caveats.empty());
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         const auto& [label, button] = m_rows[i];
         const bool isUsed = i < m_guidance.suggestions.size();

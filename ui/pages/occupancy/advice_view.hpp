@@ -9,7 +9,7 @@ class QPushButton;
 
 namespace warpfit::ui {
 
-/// Why a launch cannot run, what to change with a button for each change, and the headroom.
+/// Why a launch cannot run, what was measured, what would fit with a button for each change, and the headroom.
 class AdviceView : public WorkbenchView {
     Q_OBJECT
 
@@ -18,6 +18,10 @@ public:
 
     /// Does nothing if there is no such piece of advice.
     void apply(std::size_t index);
+    /// It ends the warning that advice is not timed, but not in a picture.
+    [[nodiscard]] static QString howToTime();
+    /// What follows from the measured times, as one paragraph.
+    [[nodiscard]] QString conclusions() const;
 
 protected:
     void refresh() override;
@@ -29,11 +33,14 @@ private:
     };
 
     void addRow();
+    void showConclusions();
     [[nodiscard]] QStringList remarks(const std::vector<Note>& notes) const;
 
     Guidance m_guidance;
     std::vector<Row> m_rows; ///< Kept and hidden when unused, since a drag refreshes them all the time.
     QLabel* m_findings;
+    QLabel* m_conclusions;
+    QLabel* m_caveat;
     QGridLayout* m_rowLayout;
     QLabel* m_remarks;
 };

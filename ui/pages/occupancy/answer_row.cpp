@@ -2,6 +2,7 @@
 
 #include "ui/pages/occupancy/advice_view.hpp"
 #include "ui/pages/occupancy/result_view.hpp"
+#include "ui/state/replays.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/quick_label.hpp"
@@ -57,7 +58,7 @@ QString AnswerRow::adviceText() const {
             sentences << label->text().simplified() + (label->text().endsWith(u'.') ? QString() : QStringLiteral("."));
         }
     }
-    return sentences.join(u' ');
+    return sentences.join(u' ').remove(AdviceView::howToTime());
 }
 
 void AnswerRow::setPageHeight(int pixels) {
@@ -87,7 +88,8 @@ void AnswerRow::fitAdvice() {
     }
     const int usual = std::max(inLines(this, 14.6), m_pageHeightPixels * 3 / 10);
     const int most = m_pageHeightPixels > 0 ? std::max(usual, m_pageHeightPixels * 11 / 20) : QWIDGETSIZE_MAX;
-    setFixedHeight(std::clamp(m_neededPixels, usual, most));
+    // The time curves need the room more, so there the advice scrolls.
+    setFixedHeight(workbench().replays().shown() ? usual : std::clamp(m_neededPixels, usual, most));
 }
 
 } // namespace warpfit::ui

@@ -1,5 +1,6 @@
 #include "ui/pages/occupancy/kernel_bar.hpp"
 
+#include "ui/pages/occupancy/variants/timed_kernel_box.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/painting.hpp"
@@ -93,11 +94,12 @@ KernelBar::KernelBar(Workbench& workbench, QWidget* parent)
     layout->setVerticalSpacing(0);
     layout->setColumnStretch(0, 1);
     layout->addWidget(m_name, 0, 0);
-    layout->addWidget(raisedButton(source), 0, 1);
-    layout->addWidget(raisedButton(m_revert), 0, 2);
-    layout->addWidget(raisedButton(close), 0, 3);
-    layout->addWidget(m_remarks, 1, 0, 1, 4);
-    layout->addWidget(m_rebuild, 2, 0, 1, 4);
+    layout->addWidget(new TimedKernelBox(workbench), 0, 1);
+    layout->addWidget(raisedButton(source), 0, 2);
+    layout->addWidget(raisedButton(m_revert), 0, 3);
+    layout->addWidget(raisedButton(close), 0, 4);
+    layout->addWidget(m_remarks, 1, 0, 1, -1);
+    layout->addWidget(m_rebuild, 2, 0, 1, -1);
     connect(source, &QAction::triggered, this, [&workbench] { emit workbench.sourceRequested(); });
     connect(m_revert, &QAction::triggered, this, [&workbench] {
         if (const auto& open = workbench.kernel()) {

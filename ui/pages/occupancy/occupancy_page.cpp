@@ -6,7 +6,6 @@
 #include "ui/pages/occupancy/advice_view.hpp"
 #include "ui/pages/occupancy/answer_row.hpp"
 #include "ui/pages/occupancy/hardware/measure_panel.hpp"
-#include "ui/pages/occupancy/hardware/tune_panel.hpp"
 #include "ui/pages/occupancy/hardware/verify_panel.hpp"
 #include "ui/pages/occupancy/kernel_bar.hpp"
 #include "ui/pages/occupancy/launch_editor.hpp"
@@ -14,6 +13,9 @@
 #include "ui/pages/occupancy/side_panel.hpp"
 #include "ui/pages/occupancy/source/source_panel.hpp"
 #include "ui/pages/occupancy/target_panel.hpp"
+#include "ui/pages/occupancy/variants/live_measurer.hpp"
+#include "ui/pages/occupancy/variants/measured_bar.hpp"
+#include "ui/pages/occupancy/variants/variants_panel.hpp"
 #include "ui/pages/occupancy/wave_picture.hpp"
 #include "ui/pages/occupancy/whole_gpu_panel.hpp"
 #include "ui/pages/occupancy/working_panel.hpp"
@@ -30,9 +32,12 @@ OccupancyPage::OccupancyPage(const PageContext& context)
     : Page(context), m_request(context.request), m_editor(new LaunchEditor(workbench())),
       m_answer(new AnswerRow(workbench(), m_editor)), m_banner(new Banner), m_charts(new ChartGrid(workbench())),
       m_panels(new SidePanel), m_pin(new QAction(iconOf(Icon::Pin), tr("&Pin Scenario"), this)),
-      m_applyAdvice(new QAction(tr("&Apply Best Advice"), this)), m_reset(new QAction(tr("Reset &Launch"), this)) {
+      m_applyAdvice(new QAction(tr("&Apply Best Advice"), this)), m_reset(new QAction(tr("Reset &Launch"), this)),
+      m_exportVariants(new QAction(tr("Measured &Variants…"), this)),
+      m_measurer(new LiveMeasurer(workbench(), m_request.cliProgram, this)) {
     createActions();
     createExports(context.exporter);
+    createVariantsExport(context.exporter);
     addCausePanels();
     addRemedyPanels();
     addComparingPanels(context.devices);
@@ -62,11 +67,14 @@ OccupancyPage::OccupancyPage(const PageContext& context)
 void OccupancyPage::createLayout() {
     QSplitter* splitter = splitterOf(Qt::Horizontal, "chartSplitter", m_charts, m_panels->stack());
     splitter->setSizes({inLines(this, 33), inLines(this, 29)});
-    QLayout* pictures = inColumn({new WavePicture(workbench(), this), {splitter, 1}});
+    auto* waves = new WavePicture(workbench(), this);
+    connect(m_charts, &ChartGrid::showsOnlyTimesChanged, waves, &WavePicture::setLeftOut);
+    QLayout* pictures = inColumn({waves, {splitter, 1}});
     QLayout* lower = inRow({{pictures, 1}, m_panels});
     auto* kernelBar = new KernelBar(workbench());
     cover().leaveInSight(kernelBar);
-    setLayout(inColumn({kernelBar, m_answer, m_editor->moreInputs(), m_banner, {lower, 1}}, {2, 6, 0, 0}, 5));
+    setLayout(
+        inColumn({kernelBar, m_measured, m_answer, m_editor->moreInputs(), m_banner, {lower, 1}}, {2, 6, 0, 0}, 5));
 }
 
 void OccupancyPage::resizeEvent(QResizeEvent* /*event*/) {
@@ -81,7 +89,13 @@ void OccupancyPage::createActions() {
     m_applyAdvice->setShortcut(tr("Ctrl+Return"));
     connect(m_pin, &QAction::triggered, &workbench(), &Workbench::pin);
     connect(&workbench(), &Workbench::pinnedChanged, m_pin, [this] { m_pin->setEnabled(workbench().canPin()); });
-    connect(m_applyAdvice, &QAction::triggered, this, [this] { m_answer->advice()->apply(0); });
+    connect(m_applyAdvice, &QAction::triggered, this, [this] {
+        if (m_measured->isVisible() && m_measured->applyAction()->isEnabled()) {
+            m_measured->applyAction()->trigger();
+        } else {
+            m_answer->advice()->apply(0);
+        }
+    });
     connect(m_reset, &QAction::triggered, &workbench(), &Workbench::resetLaunch);
 }
 
@@ -115,14 +129,23 @@ void OccupancyPage::addRemedyPanels() {
     m_panels->addPanel(
         {"showTarget", tr("Reach a Target"), tr("Budgets for a number of blocks, and the best block sizes")},
         scrolling(new TargetPanel(workbench())));
-    auto* tune = new TunePanel(workbench());
-    QAction* showTune = m_panels->addPanel(
-        {"showTune", tr("Tune"), tr("Recompile a kernel at each register cap, and see the spills")}, scrolling(tune));
+    m_variants = new VariantsPanel(workbench(), *m_measurer, m_exportVariants);
+    QAction* showVariants =
+        m_panels->addPanel({"showVariants", tr("Variants"),
+                            tr("The measured time of each variant, or without a GPU, the spills at each register cap")},
+                           scrolling(m_variants));
+    m_measured = new MeasuredBar(workbench(), *m_measurer, showVariants);
+    connect(&workbench(), &Workbench::kernelChanged, this, [this, showVariants] {
+        if (workbench().replays().saved()) {
+            m_panels->preferPanel(showVariants);
+        }
+    });
+    connect(m_measurer, &LiveMeasurer::codeFailed, this, [showVariants] { showVariants->setChecked(true); });
     connect(&workbench(), &Workbench::cudaSourceOpened, this,
-            [this, showTune, tune](const std::filesystem::path& source) {
+            [this, showVariants](const std::filesystem::path& source) {
                 emit wanted();
-                showTune->setChecked(true);
-                tune->setFile(source);
+                showVariants->setChecked(true);
+                m_variants->setSource(source);
             });
 }
 
@@ -162,11 +185,12 @@ void OccupancyPage::addHardwarePanels() {
 
 QList<QAction*> OccupancyPage::menuActions(Menu menu) const {
     switch (menu) {
+    case Menu::Export: return {m_exportVariants};
     case Menu::Copy: return m_copyActions;
     case Menu::Edit: return {m_pin, m_applyAdvice, m_reset};
     case Menu::View:
         return QList{m_editor->moreAction()} + m_panels->panelActions() +
-               QList{m_charts->warpsAction(), m_charts->limitersAction()};
+               QList{m_charts->warpsAction(), m_charts->limitersAction(), m_charts->allChartsAction()};
     default: return {};
     }
 }

@@ -9,10 +9,13 @@ class AnswerRow;
 class Banner;
 class ChartGrid;
 class LaunchEditor;
+class LiveMeasurer;
+class MeasuredBar;
 class SidePanel;
 class SourcePanel;
+class VariantsPanel;
 
-/// The answer, its cause and the advice on top; charts below, with room for one panel beside them.
+/// What was measured, the answer, its cause and the advice on top; charts below, with room for one panel beside them.
 class OccupancyPage : public Page {
     Q_OBJECT
 
@@ -32,6 +35,7 @@ protected:
 private:
     void createActions();
     void createExports(Exporter& exporter);
+    void createVariantsExport(Exporter& exporter);
     void createLayout();
     void addCausePanels();
     void addRemedyPanels();
@@ -47,9 +51,13 @@ private:
     QAction* m_pin;
     QAction* m_applyAdvice;
     QAction* m_reset;
+    QAction* m_exportVariants;
+    LiveMeasurer* m_measurer;
     QList<QAction*> m_copyActions;
     AcrossPanel* m_across = nullptr;
     SourcePanel* m_source = nullptr;
+    VariantsPanel* m_variants = nullptr;
+    MeasuredBar* m_measured = nullptr;
 };
 
 } // namespace warpfit::ui

@@ -6,12 +6,16 @@
 #include "ui/pages/occupancy/answer_row.hpp"
 #include "ui/pages/occupancy/occupancy_page.hpp"
 #include "ui/pages/occupancy/source/source_panel.hpp"
+#include "ui/pages/occupancy/variants/measured_bar.hpp"
+#include "ui/pages/occupancy/variants/variant_table.hpp"
+#include "ui/pages/occupancy/variants/variants_panel.hpp"
 #include "ui/pages/occupancy/wave_picture.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/sm_fill_view.hpp"
 #include "warpfit/device/device_text.hpp"
 #include "warpfit/occupancy/launch_input.hpp"
 #include "warpfit/report/occupancy_report.hpp"
+#include "warpfit/report/replay_report.hpp"
 
 #include <QAction>
 #include <QLabel>
@@ -25,6 +29,14 @@ Figure::Part smOf(const Workbench& workbench, bool isNarrow) {
     return {sm, 2, isNarrow ? QSizeF(24.5, 13.5) : QSizeF(35, 12.5)};
 }
 
+void addWaves(Figure& figure, const Workbench& workbench) {
+    if (const auto& waves = workbench.analysis().waves; waves && figure.isNarrow()) {
+        figure.addText(qs(describe(*waves)));
+    } else if (waves) {
+        figure.add(new WavePicture(workbench, &figure));
+    }
+}
+
 } // namespace
 
 void OccupancyPage::createExports(Exporter& exporter) {
@@ -36,7 +48,7 @@ void OccupancyPage::createExports(Exporter& exporter) {
     connect(markdown, &QAction::triggered, this, [this, &exporter] {
         OccupancyReportOptions options;
         if (const auto& open = workbench().kernel()) {
-            options = {.kernel = open->kernel, .run = open->run};
+            options = {.kernel = open->kernel, .run = workbench().replays().latestRun()};
         }
         exporter.copyText(
             reportText(occupancyReport(workbench().device(), workbench().launch(), options), Format::Markdown));
@@ -53,6 +65,21 @@ void OccupancyPage::createExports(Exporter& exporter) {
     sm.addAction(tr("Export &Picture…"), this, [this] { exportPicture(QStringLiteral("sm")); });
 }
 
+void OccupancyPage::createVariantsExport(Exporter& exporter) {
+    m_exportVariants->setObjectName("exportVariants");
+    m_exportVariants->setIconText(tr("Export…"));
+    m_exportVariants->setToolTip(tr("Save this kernel's variants, with those that were measured here"));
+    m_exportVariants->setEnabled(false);
+    connect(&workbench(), &Workbench::changed, m_exportVariants,
+            [this] { m_exportVariants->setEnabled(workbench().replays().shown() != nullptr); });
+    connect(m_exportVariants, &QAction::triggered, this, [this, &exporter] {
+        exporter.saveReport(tr("Export Measured Variants"), QStringLiteral("variants"),
+                            [name = workbench().kernelName(), run = workbench().replays().latestRun()] {
+                                return replayReport(name, *run);
+                            });
+    });
+}
+
 std::vector<Subject> OccupancyPage::subjects() {
     std::vector<Subject> all = Page::subjects();
     all.insert(all.begin() + 1, subjectOf(QStringLiteral("sm"), tr("Blocks on one SM"), [this](Figure& figure) {
@@ -62,6 +89,9 @@ std::vector<Subject> OccupancyPage::subjects() {
         subjectOf(QStringLiteral("across"), tr("Across GPUs"), [this](Figure& figure) { m_across->compose(figure); }));
     // A closed panel has not read the other GPUs' code.
     all.back().isOffered = m_across->isVisibleTo(this);
+    all.push_back(subjectOf(QStringLiteral("variants"), tr("Measured variants"),
+                            [this](Figure& figure) { m_variants->table().compose(figure); }));
+    all.back().isOffered = workbench().replays().shown() != nullptr;
     return all;
 }
 
@@ -69,6 +99,10 @@ void OccupancyPage::reveal(const QString& name) {
     if (name == u"across" || name == u"bandwidth") {
         findChild<QAction*>(name == u"across" ? QStringLiteral("showAcross") : QStringLiteral("showMeasure"))
             ->setChecked(true);
+    }
+    const std::vector<Subject> all = subjects();
+    if (const auto found = std::ranges::find(all, name, &Subject::name); found != all.end() && !found->isOffered) {
+        m_charts->allChartsAction()->setChecked(true);
     }
 }
 
@@ -81,9 +115,12 @@ void OccupancyPage::head(Figure& figure) {
         result = tr("%1. %2. Charts show what an SM has room for").arg(result, qs(describe(*analysis.reach)));
     }
     const QString device = qs(labelledName(workbench().device()));
-    figure.setHeading(workbench().kernel() ? tr("Occupancy of %1 on %2").arg(qs(workbench().kernelName()), device)
+    const QString title =
+        workbench().replays().shown() ? tr("Time and occupancy of %1 on %2") : tr("Occupancy of %1 on %2");
+    figure.setHeading(workbench().kernel() ? title.arg(qs(workbench().kernelName()), device)
                                            : tr("Occupancy on %1").arg(device),
                       tr("%1: %2.").arg(qs(describe(workbench().launch())), result));
+    figure.addText(m_measured->sentences().join(u'\n'));
     if (const auto* remarks = findChild<QLabel*>(QStringLiteral("openKernelRemarks")); remarks->isVisibleTo(this)) {
         figure.addWarning(remarks->text());
     }
@@ -95,16 +132,17 @@ void OccupancyPage::compose(Figure& figure) {
         return;
     }
     const Analysis& analysis = workbench().analysis();
-    figure.addText(m_answer->adviceText());
+    // The time curves are what such a picture is for, so they get the room of the advice, the SM and the waves.
+    const bool hasOnlyTimes = m_charts->showsOnlyTimes();
+    figure.addText(hasOnlyTimes ? m_answer->advice()->conclusions() : m_answer->adviceText());
     if (!analysis.limits) {
         return;
     }
-    if (analysis.waves && figure.isNarrow()) {
-        figure.addText(qs(describe(*analysis.waves)));
-    } else if (analysis.waves) {
-        figure.add(new WavePicture(workbench(), &figure));
+    std::vector<Figure::Part> upper;
+    if (!hasOnlyTimes) {
+        addWaves(figure, workbench());
+        upper.push_back(smOf(workbench(), figure.isNarrow()));
     }
-    std::vector<Figure::Part> upper{smOf(workbench(), figure.isNarrow())};
     std::vector<Figure::Part> curves;
     std::vector<const OccupancyChart*> charts;
     for (const OccupancyChart* shown : m_charts->shownCharts()) {
@@ -112,7 +150,9 @@ void OccupancyPage::compose(Figure& figure) {
         (shown->kind() == ChartKind::Map ? upper : curves).push_back({chart});
         charts.push_back(qobject_cast<OccupancyChart*>(chart));
     }
-    figure.addRow(upper);
+    if (!upper.empty()) {
+        figure.addRow(upper);
+    }
     figure.addRow(curves);
     auto* legend = new LegendView;
     legend->setEntries(OccupancyChart::legendOf(charts, figure.palette()));

@@ -126,6 +126,7 @@ QAction* SidePanel::addPanel(const Entry& entry, QWidget* panel) {
     action->setToolTip(tr("%1 (%2)").arg(entry.toolTip, action->shortcut().toString(QKeySequence::NativeText)));
 
     Question& question = m_questions.back();
+    question.panels << action;
     question.button->addAnswer(entry.text);
     question.button->setToolTip((question.button->toolTip() + u'\n' + action->toolTip()).trimmed());
     auto* tabs = qobject_cast<QBoxLayout*>(question.tabs->layout());
@@ -141,6 +142,14 @@ QAction* SidePanel::addPanel(const Entry& entry, QWidget* panel) {
         showOpenPanel();
     });
     return action;
+}
+
+void SidePanel::preferPanel(QAction* panelAction) {
+    for (Question& question : m_questions) {
+        if (question.panels.contains(panelAction) && !question.lastOpened->isChecked()) {
+            question.lastOpened = panelAction;
+        }
+    }
 }
 
 void SidePanel::showOpenPanel() {

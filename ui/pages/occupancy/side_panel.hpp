@@ -32,6 +32,8 @@ public:
     void addQuestion(Icon icon, const QString& question);
     /// To the last question, with the next Alt number. Returns the checkable action that opens and closes the panel.
     QAction* addPanel(const Entry& entry, QWidget* panel);
+    /// Its question opens that panel next, unless one of its panels is open.
+    void preferPanel(QAction* panelAction);
     void addButton(QAction* action);
 
 private:
@@ -39,6 +41,7 @@ private:
         QuestionButton* button;
         QWidget* tabs;
         QAction* lastOpened = nullptr;
+        QList<QAction*> panels;
     };
 
     void showOpenPanel();

@@ -21,12 +21,17 @@ WavePicture::WavePicture(const Workbench& workbench, QWidget* parent) : QWidget(
     refresh();
 }
 
+void WavePicture::setLeftOut(bool isLeftOut) {
+    m_isLeftOut = isLeftOut;
+    refresh();
+}
+
 void WavePicture::refresh() {
     const Analysis& analysis = m_workbench.analysis();
     setAccessibleDescription(analysis.waves ? qs(describe(*analysis.waves)) : tr("The launch cannot run."));
     // Nothing goes from under a drag.
     if (analysis.waves || !m_workbench.inGesture()) {
-        setHidden(!analysis.waves);
+        setHidden(!analysis.waves || m_isLeftOut);
     }
     update();
 }

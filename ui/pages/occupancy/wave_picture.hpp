@@ -13,6 +13,9 @@ class WavePicture : public QWidget {
 public:
     explicit WavePicture(const Workbench& workbench, QWidget* parent = nullptr);
 
+    /// Then it stays hidden, also for a launch with a grid.
+    void setLeftOut(bool isLeftOut);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 
@@ -21,6 +24,7 @@ private:
     void paintWave(QPainter& painter, const QRect& place, const std::vector<int>& blocks) const;
 
     const Workbench& m_workbench;
+    bool m_isLeftOut = false;
 };
 
 } // namespace warpfit::ui

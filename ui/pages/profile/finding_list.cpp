@@ -43,6 +43,9 @@ void FindingList::setSummary(const ProfileSummary& summary) {
     QWidget* previous = this;
     for (Finding finding : summary.findings) {
         finding.nextStep = inWindowTerms(finding.nextStep).toStdString();
+        if (!finding.measureWith.empty()) {
+            finding.nextStep += tr(" Time Variants measures the kernel.").toStdString();
+        }
         FindingCard* card = m_cards.emplace_back(new FindingCard(finding));
         m_layout->addWidget(card);
         card->show();

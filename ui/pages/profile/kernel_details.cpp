@@ -1,9 +1,11 @@
 #include "ui/pages/profile/kernel_details.hpp"
 
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "warpfit/kernel/replay_text.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -42,13 +44,17 @@ void showText(QLabel* label, const QString& text) {
 
 KernelDetails::KernelDetails(QWidget* parent)
     : QWidget(parent), m_whatIf(new QAction(tr("What If…"), this)), m_source(new QAction(tr("Source"), this)),
-      m_title(plainLabel()), m_origin(muted(paragraphLabel())), m_shapes(new QComboBox), m_fit(paragraphLabel()),
-      m_findings(paragraphLabel()), m_fullName(muted(plainLabel())) {
+      m_time(new QAction(tr("Time Variants…"), this)), m_title(plainLabel()), m_origin(muted(paragraphLabel())),
+      m_shapes(new QComboBox), m_replay(paragraphLabel()), m_fit(paragraphLabel()), m_findings(paragraphLabel()),
+      m_fullName(muted(plainLabel())) {
     m_whatIf->setToolTip(tr("Open this launch on the Occupancy page (Enter)"));
     m_source->setObjectName("showLaunchSource");
     m_source->setToolTip(tr("Its source, with live registers and spills by line (Ctrl+U)"));
     m_source->setShortcut(tr("Ctrl+U"));
     m_source->setShortcutContext(Qt::WidgetShortcut);
+    m_time->setToolTip(tr("Run the program again, and time other block sizes and register caps of this kernel"));
+    m_replay->setObjectName("detailReplay");
+    m_replay->setFont(scaledFont(font(), 1, true));
     m_title->setObjectName("detailTitle");
     m_title->setFont(scaledFont(font(), 1, true));
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -64,7 +70,8 @@ KernelDetails::KernelDetails(QWidget* parent)
     m_fullName->setWordWrap(true);
 
     QBoxLayout* lines = inColumn({}, {0, 0, 2, 0}, 5);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_origin, m_shapes, m_fit, m_findings, m_fullName}) {
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{m_origin, m_shapes, m_replay, m_fit, m_findings, m_fullName}) {
         // A word that cannot be broken is cut off, and does not widen the rest.
         widget->setMinimumWidth(1);
         lines->addWidget(widget);
@@ -72,7 +79,8 @@ KernelDetails::KernelDetails(QWidget* parent)
     lines->addStretch();
     QWidget* scrolled = scrolling(widgetOf(lines));
     scrolled->setAccessibleName(tr("Details of the kernel"));
-    setLayout(inColumn({inRow({{m_title, 1}, m_source, m_whatIf}), {scrolled, 1}}, {10, 5, 6, 6}, 2));
+    setLayout(inColumn({inRow({{m_title, 1}, m_source, m_whatIf}), {scrolled, 1}, inRow({Space(), m_time})},
+                       {10, 5, 6, 6}, 2));
     setMinimumWidth(inLines(this, 13));
 
     connect(m_shapes, &QComboBox::currentIndexChanged, this, &KernelDetails::showLaunch);
@@ -80,6 +88,11 @@ KernelDetails::KernelDetails(QWidget* parent)
     connect(m_source, &QAction::triggered, this, [this] {
         m_whatIf->trigger();
         emit sourceRequested();
+    });
+    connect(m_time, &QAction::triggered, this, [this] {
+        if (kernel() != nullptr) {
+            emit timingRequested(qs(kernel()->shortName));
+        }
     });
     connect(m_whatIf, &QAction::triggered, this, [this] {
         if (const LaunchSummary* launch = chosenLaunch()) {
@@ -91,7 +104,7 @@ KernelDetails::KernelDetails(QWidget* parent)
 void KernelDetails::setKernel(ProfileRowsPointer rows, int number) {
     const ProfileRows::Row* row = rows && number >= 0 ? &rows->rows().at(number) : nullptr;
     const bool isSame = row != nullptr && m_row != nullptr && row->name == m_row->name;
-    const int shape = isSame ? m_shapes->currentIndex() : 0;
+    int shape = isSame ? m_shapes->currentIndex() : 0;
     m_row = row;
     m_rows = std::move(rows);
     showTitle();
@@ -100,6 +113,12 @@ void KernelDetails::setKernel(ProfileRowsPointer rows, int number) {
                              ? breakable(qs(singleLine(shortened(row->name, longestNameBytes))))
                              : QString());
     listShapes();
+    if (!isSame && kernel() != nullptr) {
+        const auto& launches = kernel()->launches;
+        const auto replayed =
+            std::ranges::find_if(launches, [](const LaunchSummary& each) { return each.replay != nullptr; });
+        shape = static_cast<int>(replayed - launches.begin());
+    }
     if (shape > 0 && shape < m_shapes->count()) {
         m_shapes->setCurrentIndex(shape);
     }
@@ -133,6 +152,10 @@ void KernelDetails::showTitle() {
 void KernelDetails::showLaunch() {
     const LaunchSummary* launch = chosenLaunch();
     m_whatIf->setEnabled(launch != nullptr && launch->launch);
+    m_time->setEnabled(launch != nullptr);
+    showText(m_replay, launch != nullptr && launch->replay
+                           ? inWindowTerms(singleLine(shortened(replayHeadline(*launch->replay), longestNameBytes)))
+                           : QString());
     if (launch == nullptr) {
         m_fit->setText(m_row != nullptr ? tr("Only the earlier profile has this kernel.")
                                         : tr("Clear the search, or click the chosen finding again."));

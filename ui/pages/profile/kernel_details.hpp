@@ -21,11 +21,13 @@ public:
     /// Enabled where the chosen shape has all the figures of a launch.
     [[nodiscard]] QAction* whatIfAction() const { return m_whatIf; }
     [[nodiscard]] QAction* sourceAction() const { return m_source; }
+    [[nodiscard]] QAction* timeAction() const { return m_time; }
 
 signals:
     void launchOpened(const warpfit::KernelSummary& kernel, const warpfit::LaunchSummary& launch);
     /// Of the launch that was just opened.
     void sourceRequested();
+    void timingRequested(const QString& kernelName);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -42,9 +44,11 @@ private:
     const ProfileRows::Row* m_row = nullptr;
     QAction* m_whatIf;
     QAction* m_source;
+    QAction* m_time;
     QLabel* m_title;
     QLabel* m_origin;
     QComboBox* m_shapes;
+    QLabel* m_replay;
     QLabel* m_fit;
     QLabel* m_findings;
     QLabel* m_fullName;

@@ -4,6 +4,9 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/widgets/swatch.hpp"
+#include "warpfit/kernel/placed_replay.hpp"
+#include "warpfit/kernel/replay_coverage.hpp"
+#include "warpfit/kernel/replay_text.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -25,6 +28,40 @@ constexpr ProfileField changeColumn{
     .title = "Change",
     .meaning = "How its time differs from the earlier profile. It sorts by size, in either direction",
     .usualLetters = 16};
+
+/// Null unless one of its shapes was chosen for replay.
+const Replay* replayOfKernel(const KernelSummary& kernel) {
+    const auto found =
+        std::ranges::find_if(kernel.launches, [](const LaunchSummary& each) { return each.replay != nullptr; });
+    return found != kernel.launches.end() ? found->replay.get() : nullptr;
+}
+
+ProfileValue measuredSpeedup(const KernelSummary& kernel, const LaunchSummary& /*launch*/) {
+    const Replay* replay = replayOfKernel(kernel);
+    if (replay == nullptr) {
+        return nullptr;
+    }
+    return wasReplayed(*replay) ? bestSpeedup(*replay).value_or(1) : 0.0;
+}
+
+std::string measuredText(const KernelSummary& kernel) {
+    const Replay* replay = replayOfKernel(kernel);
+    if (replay == nullptr) {
+        return "";
+    }
+    if (const auto speedup = bestSpeedup(*replay)) {
+        return speedupText(*speedup) + " as fast";
+    }
+    return wasReplayed(*replay) ? "none to adopt" : "not replayed";
+}
+
+constexpr ProfileField measuredColumn{
+    .key = "fastest_variant",
+    .value = measuredSpeedup,
+    .title = "Best variant",
+    .meaning = "The fastest measured variant that has the same output, and that you can adopt",
+    .text = measuredText,
+    .usualLetters = 15};
 
 std::string textOf(const Row& row, const ProfileField& column) {
     if (column.key == "short_name") {
@@ -128,6 +165,7 @@ const std::vector<const ProfileField*>& ProfileModel::columns() {
         std::vector<const ProfileField*> shown = profileColumns();
         const auto time = shown.insert(std::ranges::find(shown, "total_ns", &ProfileField::key), &beforeColumn) + 1;
         shown.insert(time + 1, &changeColumn);
+        shown.push_back(&measuredColumn);
         return shown;
     }();
     return all;

@@ -12,7 +12,7 @@ class ProfileModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    /// One of profileColumns(), or one of the two that a comparison adds, which have no `text`.
+    /// One of profileColumns(), the best variant, or one of the two that a comparison adds, which have no `text`.
     static const std::vector<const ProfileField*>& columns();
     /// By its key; "before" and "change" are those two.
     static int columnOf(std::string_view key);

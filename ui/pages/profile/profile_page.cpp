@@ -3,6 +3,8 @@
 #include "ui/export/exporter.hpp"
 #include "ui/export/figure.hpp"
 #include "ui/pages/profile/profile_view.hpp"
+#include "ui/pages/profile/timed_summary.hpp"
+#include "ui/state/replays.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/support/window_terms.hpp"
 #include "ui/widgets/banner.hpp"
@@ -71,7 +73,8 @@ QString sourceText(const ProfileRows& rows) {
 ProfilePage::ProfilePage(const PageContext& context)
     : Page(context), m_stack(new QStackedLayout), m_headline(paragraphLabel()), m_source(muted(plainLabel())),
       m_otherDevice(paragraphLabel()), m_comparison(paragraphLabel()), m_notes(muted(paragraphLabel())),
-      m_banner(new Banner), m_view(new ProfileView), m_noKernels(emptyPage(tr("This profile has no GPU kernels"), {})),
+      m_banner(new Banner), m_timed(new TimedSummary), m_view(new ProfileView),
+      m_noKernels(emptyPage(tr("This profile has no GPU kernels"), {})),
       m_asRecorded(new QAction(tr("As Recorded"), this)),
       m_compare(new QAction(tr("Compare with Earlier &Profile…"), this)),
       m_compareFolder(new QAction(tr("Compare with Earl&ier Profile Folder…"), this)),
@@ -103,6 +106,11 @@ ProfilePage::ProfilePage(const PageContext& context)
         }
     });
     connect(m_view, &ProfileView::sourceRequested, &workbench(), &Workbench::sourceRequested);
+    connect(m_view, &ProfileView::timingRequested, &workbench(), &Workbench::timingRequested);
+    connect(m_timed, &TimedSummary::curvesRequested, this, [this] {
+        workbench().replays().open(0);
+        emit workbench().pageRequested(QStringLiteral("occupancy"));
+    });
     showRows();
 }
 
@@ -146,7 +154,7 @@ QWidget* ProfilePage::createContents() {
     QLayout* titleRow = inRow({{titles, 1}, {m_compare, Qt::AlignTop}, {m_close, Qt::AlignTop}});
     QWidget* deviceBar = modeBar(m_otherDevice, "profileDevice", m_asRecorded);
     QWidget* comparisonBar = modeBar(m_comparison, "profileComparison", m_stopComparing);
-    return widgetOf(inColumn({titleRow, deviceBar, comparisonBar, m_notes, {m_view, 1}, {m_noKernels, 1}}));
+    return widgetOf(inColumn({titleRow, deviceBar, comparisonBar, m_notes, m_timed, {m_view, 1}, {m_noKernels, 1}}));
 }
 
 QList<QAction*> ProfilePage::menuActions(Menu menu) const {
@@ -168,7 +176,7 @@ void ProfilePage::head(Figure& figure) {
     }
     figure.setHeading(m_headline->text(), m_source->text());
     for (const QString& text : {m_otherDevice->text(), rows->diff() ? m_comparison->text() : QString(), m_notes->text(),
-                                m_view->filterText()}) {
+                                m_timed->text(), m_view->filterText()}) {
         figure.addText(text);
     }
 }
@@ -182,6 +190,7 @@ void ProfilePage::compose(Figure& figure) {
 void ProfilePage::showRows() {
     const ProfileRowsPointer rows = workload().profileRows();
     m_view->setRows(rows);
+    m_timed->setRows(rows);
     m_stack->setCurrentIndex(rows ? 1 : 0);
     for (QAction* action : fileActions() + QList{m_exportProfile}) {
         action->setEnabled(rows != nullptr);

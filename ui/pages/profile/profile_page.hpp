@@ -9,6 +9,7 @@ namespace warpfit::ui {
 
 class Banner;
 class ProfileView;
+class TimedSummary;
 
 /// Which kernels of a recorded run matter, and how well they fill the GPU.
 class ProfilePage : public Page {
@@ -40,6 +41,7 @@ private:
     QLabel* m_comparison;
     QLabel* m_notes;
     Banner* m_banner;
+    TimedSummary* m_timed;
     ProfileView* m_view;
     QWidget* m_noKernels;
     QAction* m_asRecorded;

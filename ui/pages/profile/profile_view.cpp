@@ -51,6 +51,7 @@ ProfileView::ProfileView(QWidget* parent)
     connect(m_picture, &TimePicture::kernelPicked, this, &ProfileView::pick);
     connect(m_picture, &TimePicture::kernelActivated, m_details->whatIfAction(), &QAction::trigger);
     connect(m_details, &KernelDetails::sourceRequested, this, &ProfileView::sourceRequested);
+    connect(m_details, &KernelDetails::timingRequested, this, &ProfileView::timingRequested);
     connect(m_details, &KernelDetails::launchOpened, this, &ProfileView::launchOpened);
 }
 
@@ -84,7 +85,7 @@ void ProfileView::setUpTable() {
                       m_table->columnWidth(ProfileModel::columnOf("short_name")));
 
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_table->addActions({m_details->whatIfAction(), m_details->sourceAction()});
+    m_table->addActions({m_details->whatIfAction(), m_details->sourceAction(), m_details->timeAction()});
     QAction* copyName = m_table->addAction(tr("Copy &Name"), this,
                                            [this] { QGuiApplication::clipboard()->setText(qs(m_currentName)); });
     copyName->setShortcut(QKeySequence::Copy);
@@ -111,6 +112,7 @@ void ProfileView::setRows(const ProfileRowsPointer& rows) {
         m_columns->setOffered(ProfileModel::columnOf("operator"), rows->hasOperators());
         m_columns->setOffered(ProfileModel::columnOf("before"), compares);
         m_columns->setOffered(ProfileModel::columnOf("change"), compares);
+        m_columns->setOffered(ProfileModel::columnOf("fastest_variant"), !replayedLaunches(*rows->summary()).empty());
         // The two columns of a comparison take its room.
         m_columns->setOffered(ProfileModel::columnOf("shapes"), !compares);
     }
@@ -130,7 +132,7 @@ void ProfileView::compose(Figure& figure) const {
     }
     figure.addRow({{m_picture->forFigure(/*standsAlone=*/false), 1, {22, figure.isNarrow() ? 16.0 : 10.0}}});
     QList<int> mainColumns;
-    for (const char* key : {"change", "total_ns", "share", "gpu_fill", "before", "calls", "limit"}) {
+    for (const char* key : {"change", "total_ns", "fastest_variant", "share", "gpu_fill", "before", "calls", "limit"}) {
         mainColumns << ProfileModel::columnOf(key);
     }
     figure.addTable(*m_table, {mainColumns});

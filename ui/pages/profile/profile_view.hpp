@@ -33,6 +33,7 @@ public:
 signals:
     void launchOpened(const warpfit::KernelSummary& kernel, const warpfit::LaunchSummary& launch);
     void sourceRequested();
+    void timingRequested(const QString& kernelName);
 
 private:
     void createLayout();

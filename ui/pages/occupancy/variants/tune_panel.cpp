@@ -1,10 +1,11 @@
-#include "ui/pages/occupancy/hardware/tune_panel.hpp"
+#include "ui/pages/occupancy/variants/tune_panel.hpp"
 
 #include "ui/support/qt_text.hpp"
 #include "ui/support/window_terms.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/file_dialog.hpp"
 #include "ui/widgets/layouts.hpp"
+#include "ui/widgets/output_view.hpp"
 #include "ui/widgets/table_model.hpp"
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -70,15 +71,10 @@ TunePanel::TunePanel(Workbench& workbench, QWidget* parent)
       m_watch(new FileWatch(this, [this] { return !m_task->isRunning() && isTunedSourceOpen(); })),
       m_file(new QLineEdit), m_kernel(new QLineEdit), m_flags(new QLineEdit), m_project(new QLineEdit),
       m_dropBounds(new QCheckBox(tr("Ignore launch bounds"))), m_banner(new Banner),
-      m_compilerOutput(new QPlainTextEdit), m_model(new TableModel(this)),
-      m_table(gridView(QStringLiteral("tuneTable"), tr("Register caps"))), m_conclusion(paragraphLabel()),
-      m_results(createResults()) {
+      m_compilerOutput(outputView(QStringLiteral("compilerOutput"), tr("Compiler output"))),
+      m_model(new TableModel(this)), m_table(gridView(QStringLiteral("tuneTable"), tr("Register caps"))),
+      m_conclusion(paragraphLabel()), m_results(createResults()) {
     m_banner->setObjectName("tuneBanner");
-    m_compilerOutput->setObjectName("compilerOutput");
-    m_compilerOutput->setAccessibleName(tr("Compiler output"));
-    m_compilerOutput->setReadOnly(true);
-    m_compilerOutput->setLineWrapMode(QPlainTextEdit::NoWrap);
-    m_compilerOutput->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     setLayout(
         inColumn({createForm(), new TaskBar(*m_task), m_banner, {m_compilerOutput, 100}, m_results, {Space(), 1}}));
     m_compilerOutput->hide();
