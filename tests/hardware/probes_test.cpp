@@ -7,8 +7,11 @@
 #include "warpfit/gpu/verify.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
+#include "warpfit/toolkit/process.hpp"
+#include "warpfit/workload/replay_list.hpp"
 
 #include <QCoreApplication>
+#include <QElapsedTimer>
 #include <QStandardPaths>
 
 #include <thread>
@@ -43,6 +46,20 @@ class ProbesTest : public QObject {
             QCoreApplication::processEvents();
             writeFile(folder / (name + ".png"), ui::renderPicture(user.window(), ui::PictureFormat::Png));
         }
+    }
+
+    /// From the checkout, or the folder that this runs in on a GPU host.
+    static std::filesystem::path replayProgramSource() {
+        constexpr const char* inCheckout = "tests/hardware/replay_program.cu";
+        return std::filesystem::exists(inCheckout) ? std::filesystem::absolute(inCheckout)
+                                                   : std::filesystem::path(SOURCE_DIR) / inCheckout;
+    }
+
+    static QString compileReplayProgram(const std::filesystem::path& output, const QStringList& flags = {}) {
+        runProgram(requireToolkitProgram("nvcc").c_str(),
+                   flags +
+                       QStringList{"-arch=native", "-lineinfo", "-o", output.c_str(), replayProgramSource().c_str()});
+        return output.c_str();
     }
 
 private slots:
@@ -122,6 +139,74 @@ private slots:
         user.waitUntilSettled();
         VERIFY_CONTAINS(user.text("profileHeadline"), "on " + asQString(gpu().name()));
         photograph(user, "recorded");
+    }
+
+    void replayTellsVariantsThatDifferFromThoseThatDoNot() {
+        const Folder folder;
+        const QString program = compileReplayProgram(folder.path("program"));
+        const QString cli = request().cliProgram.c_str();
+        const std::filesystem::path capture = folder.path("capture");
+        QStringList arguments{"replay", "-o", folder.path("result.json").c_str(), "--keep-capture", capture.c_str()};
+        const QStringList sound{"settled", "zeros", "intoVariable", "edited",  "managed",
+                                "pooled",  "once",  "inGraph",      "onThread"};
+        for (const QString& name : sound + QStringList{"pinned"}) {
+            arguments << "--kernel" << name;
+        }
+        const Run run = runProgram(cli, arguments << "--" << program);
+        QVERIFY2(run.status == 0, run.errors.c_str());
+        COMPARE_TEXT(run.output, runProgram(program, {}).output);
+        arguments = {"replay", capture.c_str(), "--kernel", "edited"};
+        for (const QString edit : {"2", "3", "1"}) {
+            arguments << "--code"
+                      << compileReplayProgram(folder.path(edit.toStdString() + ".cubin"), {"-cubin", "-DEDIT=" + edit});
+        }
+        QCOMPARE(runProgram(cli, arguments).status, 0);
+
+        std::map<QString, Replay> replays;
+        for (const ReplayPointer& replay : listReplays(*workloadOf(openFile(capture / "recording.json")))) {
+            replays[asQString(replay->name).section('(', 0, 0)] = *replay;
+        }
+        const auto variantOf = [&replays](const QString& name, const VariantChange& change) {
+            const TimedVariant* found = replays[name].find(change);
+            return found != nullptr ? *found : TimedVariant{.output = VariantOutput::Unchecked};
+        };
+        for (const QString& name : sound) {
+            QVERIFY2(variantOf(name, {}).output == VariantOutput::Same,
+                     qPrintable(name + ": " + asQString(replays[name].notReplayed)));
+        }
+        for (const char* name : {"settled", "zeros", "intoVariable"}) {
+            QVERIFY2(variantOf(name, {.threads = 512}).output == VariantOutput::Differs, name);
+        }
+        QCOMPARE(variantOf("pooled", {.threads = 512}).output, VariantOutput::Same);
+        VERIFY_CONTAINS(replays["pinned"].notReplayed, "pinned host memory");
+        VERIFY_CONTAINS(variantOf("edited", {.code = "1.cubin"}).detail, "float values differ, by at most");
+        QCOMPARE(variantOf("edited", {.code = "2.cubin"}).output, VariantOutput::Fault);
+        QCOMPARE(variantOf("edited", {.code = "3.cubin"}).output, VariantOutput::Timeout);
+    }
+
+    void theWindowMeasuresASliderAndAnEdit() {
+        const Folder folder;
+        WindowDriver user(request());
+        emit user.workbench().timingRequested("edited");
+        QVERIFY(QTest::qWaitForWindowActive(user.find("recordDialog")));
+        user.type("recordFolder", asQString(folder.path("").string()));
+        user.typeAndEnter("recordCommand", compileReplayProgram(folder.path("program")));
+        QTRY_VERIFY_WITH_TIMEOUT(user.find("recordStart")->isEnabled(), 60'000);
+        user.waitUntilSettled();
+        user.window().activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&user.window()));
+        for (const QString threads : {"96", "160", "192", "384"}) {
+            QElapsedTimer timer;
+            timer.start();
+            user.typeAndEnter("threadsBox", threads);
+            QVERIFY(QTest::qWaitFor([&] { return user.text("measuredLaunch") == threads + " threads"; }, 20'000));
+            qInfo("%s threads showed after %lld ms", qPrintable(threads), timer.elapsed());
+        }
+        photograph(user, "slider");
+        user.dropFiles({folder.write("edit.cu", "#define EDIT 1\n" + contentsOf(replayProgramSource()))});
+        QTRY_COMPARE_WITH_TIMEOUT(user.text("measuredLaunch"), "edit.cu", 30'000);
+        VERIFY_CONTAINS(user.text("measuredOutcome"), "differ");
+        photograph(user, "edit");
     }
 
     void theLivePageFollowsNvidiaSmiUnderLoad() {
