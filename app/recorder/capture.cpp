@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <span>
 #include <utility>
 
@@ -59,15 +60,22 @@ public:
                 finishWatching();
             }
         } else if (m_isOn && !std::exchange(isInside, true)) {
-            pthread_mutex_lock(&m_mutex);
-            if (call.site == cupti::callReturns) {
+            if (isLaunch(id)) {
+                // One that comes while another thread's is being captured is let through, uncounted.
+                if (call.site != cupti::callReturns && m_graphsInTheMaking == 0 && !m_isServing && lock(1)) {
+                    onLaunchCall(id, call);
+                    unlockUnlessWatching();
+                }
+            } else if (call.site == cupti::callReturns) {
                 onReturn(id, call);
+            } else if (isOneOf(cupti::beginGraphCalls, id)) {
+                ++m_graphsInTheMaking;
+                // A wait for the GPU would spoil the graph, so one that is under way ends first.
+                if (lock(requestPatienceSeconds)) {
+                    unlockUnlessWatching();
+                }
             } else {
-                onEntry(id, call);
-            }
-            // The other threads' launches wait until the watched one is captured.
-            if (!isWatching) {
-                pthread_mutex_unlock(&m_mutex);
+                lastLoadedNs = 0;
             }
             isInside = false;
         }
@@ -90,13 +98,29 @@ private:
                                                        : stream;
     }
 
-    void onEntry(std::uint32_t id, const cupti::DriverCall& call) {
+    static bool isLaunch(std::uint32_t id) {
+        return isOneOf(cupti::launchCalls, id) || isOneOf(cupti::cooperativeLaunchCalls, id) ||
+               isOneOf(cupti::configuredLaunchCalls, id) || isOneOf(cupti::graphLaunchCalls, id);
+    }
+
+    /// Never for ever: this thread may hold a lock of CUDA's that the capturing one needs.
+    bool lock(int patienceSeconds) {
+        timespec until{};
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += patienceSeconds;
+        return pthread_mutex_timedlock(&m_mutex, &until) == 0;
+    }
+
+    void unlockUnlessWatching() {
+        if (!isWatching) {
+            m_isServing = false;
+            pthread_mutex_unlock(&m_mutex);
+        }
+    }
+
+    void onLaunchCall(std::uint32_t id, const cupti::DriverCall& call) {
         const bool isCooperative = isOneOf(cupti::cooperativeLaunchCalls, id);
-        if (isOneOf(cupti::beginGraphCalls, id)) {
-            ++m_graphsInTheMaking;
-        } else if (isOneOf(cupti::moduleLoadCalls, id)) {
-            lastLoadedNs = 0;
-        } else if (m_graphsInTheMaking > 0) {
+        if (m_graphsInTheMaking > 0) {
             // Nothing may wait for the GPU then, and most launches only become nodes.
         } else if (isCooperative || isOneOf(cupti::launchCalls, id)) {
             const auto& launch = *static_cast<const driver::LaunchCall*>(call.parameters);
@@ -113,7 +137,7 @@ private:
                 m_stream = streamMeant(launch.config->stream, cupti::configuredLaunchCalls, id);
                 onLaunch(id, {launch.function, *launch.config, launch.parameters, launch.extra});
             }
-        } else if (isOneOf(cupti::graphLaunchCalls, id)) {
+        } else {
             const auto* arguments = static_cast<const driver::Handle*>(call.parameters);
             m_stream = streamMeant(arguments[1], cupti::graphLaunchCalls, id);
             if (const auto instance = reinterpret_cast<std::uintptr_t>(arguments[0]); countAndIsDue(instance)) {
@@ -126,20 +150,29 @@ private:
         const auto* arguments = static_cast<const driver::Handle*>(call.parameters);
         const bool hasSucceeded = *call.result == driver::success;
         if (isOneOf(cupti::endGraphCalls, id) || (isOneOf(cupti::beginGraphCalls, id) && !hasSucceeded)) {
-            m_graphsInTheMaking = std::max(0, m_graphsInTheMaking - 1);
-        } else if (hasSucceeded && isOneOf(cupti::instantiateCalls, id)) {
+            m_graphsInTheMaking -= m_graphsInTheMaking > 0 ? 1 : 0;
+        } else if (!hasSucceeded || isOneOf(cupti::beginGraphCalls, id)) {
+            // There is nothing to tell.
+        } else if (isOneOf(cupti::moduleLoadCalls, id)) {
+            const auto module = reinterpret_cast<std::uintptr_t>(*static_cast<driver::Handle*>(arguments[0]));
+            Channel::Batch(*m_records).putValue(messages::Kind::Module, messages::Module{module, lastLoadedNs});
+        } else if (lock(requestPatienceSeconds)) {
+            describeGraphCall(id, arguments);
+            unlockUnlessWatching();
+        }
+    }
+
+    void describeGraphCall(std::uint32_t id, const driver::Handle* arguments) {
+        if (isOneOf(cupti::instantiateCalls, id)) {
             driver::Handle instance = *static_cast<driver::Handle*>(arguments[0]);
             // An earlier graph may have had that handle.
             countOf(reinterpret_cast<std::uintptr_t>(instance)) = {};
             describeGraph(m_cuda, instance, arguments[1], *m_records);
-        } else if (hasSucceeded && isOneOf(cupti::graphUpdateCalls, id)) {
+        } else if (isOneOf(cupti::graphUpdateCalls, id)) {
             describeGraph(m_cuda, arguments[0], arguments[1], *m_records);
-        } else if (hasSucceeded && isOneOf(cupti::nodeUpdateCalls, id)) {
+        } else {
             describeNodeUpdate(m_cuda, arguments[0], arguments[1],
                                *static_cast<const driver::KernelNode*>(arguments[2]), *m_records);
-        } else if (hasSucceeded && isOneOf(cupti::moduleLoadCalls, id) && lastLoadedNs != 0) {
-            const auto module = reinterpret_cast<std::uintptr_t>(*static_cast<driver::Handle*>(arguments[0]));
-            Channel::Batch(*m_records).putValue(messages::Kind::Module, messages::Module{module, lastLoadedNs});
         }
     }
 
@@ -165,6 +198,7 @@ private:
         if (++m_count->launches < m_count->nextOffered) {
             return false;
         }
+        m_isServing = true;
         m_heldSinceNs = nowNs();
         return true;
     }
@@ -190,7 +224,7 @@ private:
             .putValue(messages::Kind::Ran, messages::Interval{m_resumedNs, hasEnded ? nowNs() : 0});
         serve(true);
         isInside = false;
-        pthread_mutex_unlock(&m_mutex);
+        unlockUnlessWatching();
     }
 
     /// Returns whether the collector wants the launch watched.
@@ -242,10 +276,11 @@ private:
     Channel m_requests;
     MemoryServer m_server{m_cuda, m_requests};
     std::atomic<bool> m_isOn = false;
+    std::atomic<bool> m_isServing = false;
+    std::atomic<int> m_graphsInTheMaking = 0;
     pthread_mutex_t m_mutex = PTHREAD_MUTEX_INITIALIZER; ///< It guards all that follows.
     std::array<LaunchCount, 16384> m_counts{};
     LaunchCount* m_count = nullptr;
-    int m_graphsInTheMaking = 0;
     int m_vainWaits = 0;
     driver::Handle m_stream = nullptr;
     std::uint32_t m_watchedCall = 0;

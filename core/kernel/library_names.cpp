@@ -17,7 +17,7 @@ constexpr auto libraryPrefixes = std::to_array<std::string_view>({
     "at::", "at_cuda_detail::", "native::", "c10::", "c10d::", "torch::distributed::", "cutlass", "cublas", "cudnn",
     "cask", "cusparse", "cusolver", "cufft", "curand", "cutensor", "cub::", "thrust::", "nccl", "nvshmem", "gloo::",
     "deep_ep::", "symm_mem::", "flash::", "pytorch_flash::", "flashinfer::", "fbgemm_gpu::", "transformer_engine::",
-    "magma", "xla::", "cupy_", "cupyx_",
+    "magma", "xla::", "stream_executor::", "cupy_", "cupyx_",
     // PyTorch
     "fmha_", "mbtopk::", "sbtopk::", "softmax_warp_", "elementwise_kernel_with_index", "indexing_backward_kernel",
     "randperm_handle_", "compute_cuda_kernel", "_bfloat16_to_float_cuda", "_float_to_bfloat16_cuda",
