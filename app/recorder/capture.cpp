@@ -61,8 +61,8 @@ public:
             }
         } else if (m_isOn && !std::exchange(isInside, true)) {
             if (isLaunch(id)) {
-                // One that comes while another thread's is being captured is let through, uncounted.
-                if (call.site != cupti::callReturns && m_graphsInTheMaking == 0 && !m_isServing && lock(1)) {
+                // It could write to what another thread is capturing. If that takes long, it is let through uncounted.
+                if (call.site != cupti::callReturns && m_graphsInTheMaking == 0 && !m_isTakingLong && lock(1)) {
                     onLaunchCall(id, call);
                     unlockUnlessWatching();
                 }
@@ -103,17 +103,19 @@ private:
                isOneOf(cupti::configuredLaunchCalls, id) || isOneOf(cupti::graphLaunchCalls, id);
     }
 
-    /// Never for ever: this thread may hold a lock of CUDA's that the capturing one needs.
+    /// Never for ever: the GPU work that the capturing thread waits for may need this thread's next launch.
     bool lock(int patienceSeconds) {
         timespec until{};
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += patienceSeconds;
-        return pthread_mutex_timedlock(&m_mutex, &until) == 0;
+        const bool isLocked = pthread_mutex_timedlock(&m_mutex, &until) == 0;
+        m_isTakingLong = !isLocked;
+        return isLocked;
     }
 
     void unlockUnlessWatching() {
         if (!isWatching) {
-            m_isServing = false;
+            m_isTakingLong = false;
             pthread_mutex_unlock(&m_mutex);
         }
     }
@@ -198,7 +200,6 @@ private:
         if (++m_count->launches < m_count->nextOffered) {
             return false;
         }
-        m_isServing = true;
         m_heldSinceNs = nowNs();
         return true;
     }
@@ -276,7 +277,7 @@ private:
     Channel m_requests;
     MemoryServer m_server{m_cuda, m_requests};
     std::atomic<bool> m_isOn = false;
-    std::atomic<bool> m_isServing = false;
+    std::atomic<bool> m_isTakingLong = false;
     std::atomic<int> m_graphsInTheMaking = 0;
     pthread_mutex_t m_mutex = PTHREAD_MUTEX_INITIALIZER; ///< It guards all that follows.
     std::array<LaunchCount, 16384> m_counts{};

@@ -79,7 +79,7 @@ void launchGraph(float* one, float* other) {
 
 int main() {
     float* in = newZeros();
-    float* outs[] = {newZeros(), newZeros(), newZeros(), newZeros(), newZeros()};
+    float* outs[] = {newZeros(), newZeros(), newZeros(), newZeros(), newZeros(), newZeros()};
     float* shared = nullptr;
     float* host = nullptr;
     float* pool = nullptr;
@@ -88,10 +88,13 @@ int main() {
     cudaMallocAsync(&pool, bytes, nullptr);
     once<<<blocks, 256>>>(in, outs[0]);
     cudaDeviceSynchronize();
-    std::thread other([in, own = newZeros()] {
+    cudaStream_t stream = nullptr;
+    cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+    std::thread other([in, stream, own = outs[5]] {
         for (int round = 0; round < 50; ++round) {
-            onThread<<<blocks, 256, 0, cudaStreamPerThread>>>(own, in);
+            onThread<<<blocks, 256, 0, stream>>>(own, in);
         }
+        cudaStreamSynchronize(stream);
     });
     for (int round = 0; round < 10; ++round) {
         settled<<<blocks, 256>>>(outs[0], in);
