@@ -201,6 +201,7 @@ private slots:
             user.typeAndEnter("threadsBox", threads);
             QVERIFY(QTest::qWaitFor([&] { return user.text("measuredLaunch") == threads + " threads"; }, 20'000));
             qInfo("%s threads showed after %lld ms", qPrintable(threads), timer.elapsed());
+            VERIFY_CONTAINS(user.text("measuredOutcome"), "same output");
         }
         photograph(user, "slider");
         user.dropFiles({folder.write("edit.cu", "#define EDIT 1\n" + contentsOf(replayProgramSource()))});

@@ -2,6 +2,8 @@
 #include <cstdio>
 #include <thread>
 
+constexpr int blocks = 1 << 15;
+
 __device__ float table[1 << 16];
 
 // These three are right only with 256 threads, and their output is there already when they start.
@@ -24,6 +26,9 @@ __global__ void intoVariable(const float* in) {
 
 __global__ void edited(float* out, const float* in) {
     const size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= blocks * 256) {
+        return;
+    }
 #if EDIT == 1
     out[i] = __sinf(in[i]);
 #elif EDIT == 2
@@ -49,7 +54,6 @@ ADDING_KERNEL(once)
 ADDING_KERNEL(inGraph)
 ADDING_KERNEL(onThread)
 
-constexpr int blocks = 1 << 15;
 constexpr size_t bytes = blocks * 256 * sizeof(float);
 
 float* newZeros() {

@@ -285,6 +285,11 @@ private slots:
         const QString words = wordsOf(user, "kernels");
         VERIFY_CONTAINS(words, "cut.log: ");
         QVERIFY2(!words.contains("secret") && !words.contains("hidden"), qPrintable(words));
+        user.dropFiles({folder.write("secret, acme/one.log", logOf("first", 32)),
+                        folder.write("hidden; too/two.log", logOf("second", 40))});
+        const QString table = wordsOf(user, "kernels");
+        VERIFY_CONTAINS(table, "two.log");
+        QVERIFY2(!table.contains("secret") && !table.contains("hidden"), qPrintable(table));
         QCOMPARE(ui::withoutFolders("clients/acme/a.log: 3 GB/s. 1/2.5 of ../b/c.cu"), "a.log: 3 GB/s. 1/2.5 of c.cu");
     }
 

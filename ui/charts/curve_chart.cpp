@@ -256,7 +256,8 @@ Plot CurveChart::plot() const {
         plot.legend.push_back(plot.right ? LegendEntry{tr("spill bytes"), errorColor(palette())}
                                          : LegendEntry{tr("no spills at any cap")});
         if (tuned->best() != nullptr) {
-            plot.legend.push_back({.text = tr("best without spills"), .area = accentColor(palette()), .isDot = true});
+            plot.legend.push_back(
+                {.text = tr("most warps without spills"), .area = accentColor(palette()), .isDot = true});
         }
     }
     if (!stages().empty()) {

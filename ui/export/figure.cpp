@@ -174,7 +174,7 @@ void Figure::addRow(const std::vector<Part>& parts) {
 }
 
 void Figure::addTable(const QTableView& shown, const TableChoice& choice) {
-    auto* table = new FigureTable(shown, this);
+    auto* table = new FigureTable(shown, [this](const QString& text) { return withoutAnyFolder(text); }, this);
     table->arrange(choice, width() - (2 * m_layout->contentsMargins().left()));
     m_layout->addWidget(table, isNarrow() ? 0 : 1);
 }

@@ -1,6 +1,5 @@
 #include "ui/export/figure_table.hpp"
 
-#include "ui/export/picture.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/widgets/painting.hpp"
@@ -38,8 +37,9 @@ QColor inColorsOf(const QPalette& palette, const QColor& color) {
 /// Some rows of another model, so that a table of them costs nothing however many there are.
 class RowRange : public QAbstractTableModel {
 public:
-    RowRange(const QAbstractItemModel& all, QList<int> rows, QWidget* table)
-        : QAbstractTableModel(table), m_all(all), m_table(*table), m_rows(std::move(rows)) {}
+    RowRange(const QAbstractItemModel& all, QList<int> rows, FigureTable::TextFilter withoutFolders, QWidget* table)
+        : QAbstractTableModel(table), m_all(all), m_table(*table), m_rows(std::move(rows)),
+          m_withoutFolders(std::move(withoutFolders)) {}
 
     [[nodiscard]] int rowCount(const QModelIndex& /*parent*/ = {}) const override {
         return static_cast<int>(m_rows.size());
@@ -48,7 +48,7 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
         QVariant value = m_all.index(m_rows.value(index.row(), -1), index.column()).data(role);
         switch (value.typeId()) {
-        case QMetaType::QString: return withoutFolders(value.toString());
+        case QMetaType::QString: return m_withoutFolders(value.toString());
         case QMetaType::QIcon: return {};
         case QMetaType::QColor: return inColorsOf(m_table.palette(), value.value<QColor>());
         case QMetaType::QBrush: return QBrush(inColorsOf(m_table.palette(), value.value<QBrush>().color()));
@@ -62,19 +62,21 @@ public:
         return icon.isNull() ? QColor() : inColorsOf(m_table.palette(), icon.pixmap(1).toImage().pixelColor(0, 0));
     }
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-        return m_all.headerData(section, orientation, role);
+        const QVariant value = m_all.headerData(section, orientation, role);
+        return value.typeId() == QMetaType::QString ? m_withoutFolders(value.toString()) : value;
     }
 
 private:
     const QAbstractItemModel& m_all;
     const QWidget& m_table;
     QList<int> m_rows;
+    FigureTable::TextFilter m_withoutFolders;
 };
 
 namespace {
 
 QString headingOf(const QAbstractItemModel& model, int column) {
-    return withoutFolders(model.headerData(column, Qt::Horizontal).toString());
+    return model.headerData(column, Qt::Horizontal).toString();
 }
 
 /// Cut in the middle only where it would take more than a few lines.
@@ -96,7 +98,8 @@ QString aWordToALine(QString text) {
 
 } // namespace
 
-FigureTable::FigureTable(const QTableView& shown, QWidget* figure) : QWidget(figure), m_shown(shown) {
+FigureTable::FigureTable(const QTableView& shown, TextFilter withoutFolders, QWidget* figure)
+    : QWidget(figure), m_shown(shown), m_withoutFolders(std::move(withoutFolders)) {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 }
 
@@ -131,7 +134,7 @@ void FigureTable::arrange(const TableChoice& choice, int widthPixels) {
             rows << row;
         }
     }
-    m_rows = new RowRange(*m_shown.model(), rows, this);
+    m_rows = new RowRange(*m_shown.model(), rows, m_withoutFolders, this);
     m_widthPixels = widthPixels;
 
     std::vector<Column> columns = measureColumns(choice.takesHiddenColumns);

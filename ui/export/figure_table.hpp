@@ -5,6 +5,8 @@
 
 class QTableView;
 
+#include <functional>
+
 namespace warpfit::ui {
 
 class RowRange;
@@ -25,7 +27,10 @@ struct TableChoice {
 /// Some rows of a table, set for the width of a figure and in its colours.
 class FigureTable : public QWidget {
 public:
-    FigureTable(const QTableView& shown, QWidget* figure);
+    using TextFilter = std::function<QString(const QString&)>;
+
+    /// All its text goes through `withoutFolders`.
+    FigureTable(const QTableView& shown, TextFilter withoutFolders, QWidget* figure);
 
     void arrange(const TableChoice& choice, int widthPixels);
     [[nodiscard]] QSize sizeHint() const override { return {0, maximumHeight()}; }
@@ -65,6 +70,7 @@ private:
     void paintRow(QPainter& painter, const Block& block, int row, int top) const;
 
     const QTableView& m_shown;
+    TextFilter m_withoutFolders;
     RowRange* m_rows = nullptr;
     std::vector<Block> m_blocks;
     QStringList m_leftOut;

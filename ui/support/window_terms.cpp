@@ -17,7 +17,9 @@ constexpr auto remedies = std::to_array<Remedy>({
     // on the command line                                 in the window
     {"Leave them out (--without-bounds) to see what it",   "Tick Ignore launch bounds to see what a cap"},
     {"flags after -- change it",                           "the Flags box of Tune changes it"},
-    {"warpfit-cli tune shows",                             "What If, then Tune, shows"},
+    {"or name its source with --code",                     "or time its source with `warpfit-cli replay --code`"},
+    {"name it alone with --kernel",                        "press Time Variants for it alone"},
+    {"name it with --kernel",                              "press Time Variants for it"},
     {"tune tries it",                                      "Tune tries it"},
     {"or use warpfit-cli record --keep-code",              "or tick Keep the kernels' code in Record a Program"},
     {"or record with --keep-code and",                     "or tick Keep the kernels' code in Record a Program, and"},

@@ -126,9 +126,9 @@ void OccupancyPage::addCausePanels() {
 
 void OccupancyPage::addRemedyPanels() {
     m_panels->addQuestion(Icon::Tune, tr("What would help?"));
-    m_panels->addPanel(
-        {"showTarget", tr("Reach a Target"), tr("Budgets for a number of blocks, and the best block sizes")},
-        scrolling(new TargetPanel(workbench())));
+    m_panels->addPanel({"showTarget", tr("Reach a Target"),
+                        tr("Budgets for a number of blocks, and the block sizes that fit most warps")},
+                       scrolling(new TargetPanel(workbench())));
     m_variants = new VariantsPanel(workbench(), *m_measurer, m_exportVariants);
     QAction* showVariants =
         m_panels->addPanel({"showVariants", tr("Variants"),

@@ -11,7 +11,7 @@ namespace warpfit::ui {
 
 class ChoiceRow;
 
-/// Solves backwards: the budgets for a number of blocks per SM, and the best block sizes.
+/// Solves backwards: the budgets for a number of blocks per SM, and the block sizes that fit most warps.
 class TargetPanel : public WorkbenchView {
     Q_OBJECT
 

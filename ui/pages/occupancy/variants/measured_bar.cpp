@@ -177,7 +177,11 @@ void MeasuredBar::showTime(const PlacedReplay& placed) {
         showTime(QStringLiteral("—"), tr("Not measured"), whyNotMeasured(placed), mutedText(palette()));
         return;
     }
-    const TimedVariant& variant = placed.variant(*place);
+    TimedVariant variant = placed.variant(*place);
+    if (variant.timing) {
+        // There is no room here for how its output differs, which the chart and the table have.
+        variant.detail.clear();
+    }
     const QString launch = *place == 0 ? tr("As the program ran it") : qs(singleLine(changeText(variant.change)));
     const QString outcome = tr("Measured: %1").arg(qs(singleLine(variantOutcome(variant))));
     if (const auto& timing = variant.timing) {
