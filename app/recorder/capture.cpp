@@ -61,8 +61,9 @@ public:
             }
         } else if (m_isOn && !std::exchange(isInside, true)) {
             if (isLaunch(id)) {
-                // It could write to what another thread is capturing. If that takes long, it is let through uncounted.
-                if (call.site != cupti::callReturns && m_graphsInTheMaking == 0 && !m_isTakingLong && lock(1)) {
+                // It could write to what another thread is capturing, so it waits. Failing that, it goes uncounted.
+                if (call.site != cupti::callReturns && m_graphsInTheMaking == 0 &&
+                    (m_isTakingLong ? pthread_mutex_trylock(&m_mutex) == 0 : lock())) {
                     onLaunchCall(id, call);
                     unlockUnlessWatching();
                 }
@@ -71,7 +72,7 @@ public:
             } else if (isOneOf(cupti::beginGraphCalls, id)) {
                 ++m_graphsInTheMaking;
                 // A wait for the GPU would spoil the graph, so one that is under way ends first.
-                if (lock(requestPatienceSeconds)) {
+                if (lock()) {
                     unlockUnlessWatching();
                 }
             } else {
@@ -103,12 +104,20 @@ private:
                isOneOf(cupti::configuredLaunchCalls, id) || isOneOf(cupti::graphLaunchCalls, id);
     }
 
-    /// Never for ever: the GPU work that the capturing thread waits for may need this thread's next launch.
-    bool lock(int patienceSeconds) {
-        timespec until{};
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += patienceSeconds;
-        const bool isLocked = pthread_mutex_timedlock(&m_mutex, &until) == 0;
+    /// Never for ever, and only a second while the capturing thread waits for the GPU, whose work may need this
+    /// thread's next launch.
+    bool lock() {
+        bool isLocked = false;
+        for (int seconds = 0; !isLocked && seconds < requestPatienceSeconds; ++seconds) {
+            const bool wasWaitingForGpu = m_isWaitingForGpu;
+            timespec until{};
+            clock_gettime(CLOCK_REALTIME, &until);
+            ++until.tv_sec;
+            isLocked = pthread_mutex_timedlock(&m_mutex, &until) == 0;
+            if (wasWaitingForGpu && m_isWaitingForGpu) {
+                break;
+            }
+        }
         m_isTakingLong = !isLocked;
         return isLocked;
     }
@@ -158,7 +167,7 @@ private:
         } else if (isOneOf(cupti::moduleLoadCalls, id)) {
             const auto module = reinterpret_cast<std::uintptr_t>(*static_cast<driver::Handle*>(arguments[0]));
             Channel::Batch(*m_records).putValue(messages::Kind::Module, messages::Module{module, lastLoadedNs});
-        } else if (lock(requestPatienceSeconds)) {
+        } else if (lock()) {
             describeGraphCall(id, arguments);
             unlockUnlessWatching();
         }
@@ -255,7 +264,9 @@ private:
     }
 
     bool waitAndPause() {
+        m_isWaitingForGpu = true;
         m_isPaused = m_server.waitForGpu(m_stream);
+        m_isWaitingForGpu = false;
         m_vainWaits += m_isPaused ? 0 : 1;
         if (m_isPaused) {
             Channel::Batch(*m_records).putValue(messages::Kind::Paused, messages::Interval{nowNs(), 0});
@@ -277,6 +288,7 @@ private:
     Channel m_requests;
     MemoryServer m_server{m_cuda, m_requests};
     std::atomic<bool> m_isOn = false;
+    std::atomic<bool> m_isWaitingForGpu = false;
     std::atomic<bool> m_isTakingLong = false;
     std::atomic<int> m_graphsInTheMaking = 0;
     pthread_mutex_t m_mutex = PTHREAD_MUTEX_INITIALIZER; ///< It guards all that follows.
