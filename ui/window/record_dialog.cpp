@@ -220,7 +220,7 @@ void RecordDialog::start() {
             command.captureFolder = qs(m_capture->path().string());
         }
         m_process->setArguments(command.arguments());
-    } catch (const InputError& error) {
+    } catch (const Error& error) {
         m_capture.reset();
         m_banner->showError(qs(capitalized(error.what())));
         return;
