@@ -224,7 +224,10 @@ Cubin readCubin(std::string_view image, bool isLoadedAsItIs) {
 std::vector<std::string> cubinVariables(std::string_view image) {
     const ElfFile elf(image);
     const ElfFile::Section* table = elf.find(".symtab");
-    const std::string_view entries = table != nullptr ? ElfFile::contents(*table) : "";
+    if (table == nullptr) {
+        return {};
+    }
+    const std::string_view entries = ElfFile::contents(*table);
     std::vector<std::string> names;
     for (std::size_t at = 0; at + sizeof(Elf64_Sym) <= entries.size(); at += sizeof(Elf64_Sym)) {
         Elf64_Sym symbol{};
