@@ -65,6 +65,8 @@ if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
     # A driver that also runs kernels. It has a folder of its own, so that the other can show that looking needs none.
     warpfit_test_library("driver/test_driver.cpp;driver/test_gpu.cpp" gpu "warpfit_toolkit;warpfit::core")
     set_target_properties(test_gpu PROPERTIES OUTPUT_NAME cuda LIBRARY_OUTPUT_DIRECTORY ${test_driver_dir}/gpu)
+    # Its kernels have the time limit that real ones do.
+    target_compile_options(test_gpu PRIVATE -O2 -fno-sanitize=all)
     target_link_options(test_gpu PRIVATE LINKER:--exclude-libs=ALL)
     set(solver_cubin ${test_driver_dir}/gpu/solver.cubin)
     add_custom_command(OUTPUT ${solver_cubin} DEPENDS driver/solver.cu

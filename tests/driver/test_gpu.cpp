@@ -128,8 +128,10 @@ void runKernel(const CUfunc_st& function, const CUlaunchConfig& config, Paramete
     if (name == "idle" || (name == "block_sum" && threads != 256)) {
         written = name == "idle" ? 0 : written / 2;
     }
+    const float gain = name == "relax" ? module.gain : 2;
+    const float rounding = module.has("rounds") ? 1.000001F : 1;
     for (std::size_t i = 0; i < written; ++i) {
-        out[i] = (name == "relax" ? module.gain : 2) * in[i] * (module.has("rounds") ? 1.000001F : 1);
+        out[i] = gain * in[i] * rounding;
     }
     if (name == "scatter" && written > 0) {
         out[0] += static_cast<float>(++launchCount) / 1024;
