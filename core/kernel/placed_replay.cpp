@@ -93,10 +93,7 @@ Extent PlacedReplay::blockOf(const Launch& launch) const {
 
 Launch PlacedReplay::withFollowingGrid(Launch launch) const {
     if (const auto& grid = m_asRun.grid) {
-        const Extent block = blockOf(launch);
-        const Extent& ran = m_asRun.threads;
-        launch.grid = Extent(divideRoundingUp(grid->x * ran.x, block.x), divideRoundingUp(grid->y * ran.y, block.y),
-                             divideRoundingUp(grid->z * ran.z, block.z));
+        launch.grid = followingGrid(*grid, m_asRun.threads, blockOf(launch));
     }
     return launch;
 }

@@ -1,6 +1,7 @@
 #include "warpfit/kernel/replay.hpp"
 
 #include "warpfit/occupancy/occupancy.hpp"
+#include "warpfit/support/numbers.hpp"
 
 #include <algorithm>
 
@@ -100,6 +101,15 @@ std::optional<Extent> resizedBlock(const Extent& block, std::int64_t threads) {
     const std::int64_t others = block.count() / last;
     last = threads / others;
     return threads > 0 && threads % others == 0 ? std::optional(resized) : std::nullopt;
+}
+
+Extent followingGrid(Extent grid, const Extent& ran, const Extent& block) {
+    for (const auto axis : {&Extent::x, &Extent::y, &Extent::z}) {
+        // A flat grid of deep blocks counts their rows.
+        std::int64_t& blocks = grid.*axis > 1 ? grid.*axis : grid.x;
+        blocks = divideRoundingUp(blocks * ran.*axis, block.*axis);
+    }
+    return grid;
 }
 
 std::optional<VariantChange> changeBetween(const Replay& replay, const Launch& asRun, const Launch& wanted,

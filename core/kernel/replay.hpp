@@ -96,6 +96,9 @@ struct Replay {
 /// The block of so many threads that a variant would have: the last dimension in use changes. Absent if none has.
 std::optional<Extent> resizedBlock(const Extent& block, std::int64_t threads);
 
+/// The grid that keeps the threads in all when a launch's block changes from `ran` to `block`.
+Extent followingGrid(Extent grid, const Extent& ran, const Extent& block);
+
 /// The variant that stands for a launch which a user has set. Absent, with the reason as a sentence in `whyNot`, if
 /// none does. `asRun` is the launch that the user started from.
 std::optional<VariantChange> changeBetween(const Replay& replay, const Launch& asRun, const Launch& wanted,

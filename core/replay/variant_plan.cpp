@@ -16,6 +16,11 @@ constexpr std::size_t mostCapsEachWay = 4;
 constexpr std::array usualBlockSizes{32, 64, 128, 256, 512, 1024};
 constexpr std::uint32_t mostGridRows = 65535;
 
+std::array<std::uint32_t, 3> sizesOf(const Extent& extent) {
+    return {static_cast<std::uint32_t>(extent.x), static_cast<std::uint32_t>(extent.y),
+            static_cast<std::uint32_t>(extent.z)};
+}
+
 int blocksWith(const GpuLimits& limits, Launch launch, int registers) {
     launch.registers = registers;
     return evaluate(limits, launch).blocksPerSm;
@@ -102,18 +107,12 @@ Launch launchOfSizes(const Kernel& kernel, const CapturedStep& step, const Launc
 LaunchSizes changedSizes(LaunchSizes sizes, const VariantChange& change) {
     if (const auto& block = change.threads) {
         const std::int64_t threadsBefore = extentOf(sizes.threads).count();
-        const std::array wanted{block->x, block->y, block->z};
-        for (std::size_t axis = 0; axis < wanted.size(); ++axis) {
-            // A flat grid of deep blocks counts their rows.
-            const std::size_t gridAxis = sizes.grid[axis] > 1 ? axis : 0;
-            const std::int64_t blocks =
-                divideRoundingUp(std::int64_t{sizes.grid[gridAxis]} * sizes.threads[axis], wanted[axis]);
-            if (blocks > (gridAxis == 0 ? INT32_MAX : mostGridRows)) {
-                throw InputError("its grid would be too large");
-            }
-            sizes.grid[gridAxis] = static_cast<std::uint32_t>(blocks);
-            sizes.threads[axis] = static_cast<std::uint32_t>(wanted[axis]);
+        const Extent grid = followingGrid(extentOf(sizes.grid), extentOf(sizes.threads), *block);
+        if (grid.x > INT32_MAX || std::max(grid.y, grid.z) > mostGridRows) {
+            throw InputError("its grid would be too large");
         }
+        sizes.grid = sizesOf(grid);
+        sizes.threads = sizesOf(*block);
         if (block->count() > threadsBefore && sizes.dynamicSharedBytes % threadsBefore == 0) {
             sizes.dynamicSharedBytes = static_cast<int>(sizes.dynamicSharedBytes / threadsBefore * block->count());
         }

@@ -1,5 +1,7 @@
 #include "tests/support/programs.hpp"
+#include "warpfit/device/catalog.hpp"
 #include "warpfit/kernel/float_difference.hpp"
+#include "warpfit/kernel/placed_replay.hpp"
 #include "warpfit/record/capture_choice.hpp"
 #include "warpfit/replay/variant_plan.hpp"
 #include "warpfit/support/numbers.hpp"
@@ -340,6 +342,12 @@ private slots:
         QCOMPARE(sizesWith({{12, 24, 1}, {32, 16, 1}, 1024}, 128), (LaunchSizes{{12, 96, 1}, {32, 4, 1}, 1024}));
         QCOMPARE(sizesWith({{100, 1, 1}, {32, 8, 1}}, 64), (LaunchSizes{{400, 1, 1}, {32, 2, 1}}));
         VERIFY_CONTAINS(errorOf([&] { sizesWith({{1, 60'000, 1}, {32, 8, 1}}, 128); }), "too large");
+    }
+
+    void theWindowShowsTheGridThatIsMeasured() {
+        const Launch asRun{.threads = {32, 8}, .grid = 100};
+        const PlacedReplay placed(std::make_shared<const Replay>(), asRun, catalogDevice("H200"));
+        QCOMPARE(placed.withFollowingGrid({.threads = 64}).grid, Extent(400));
     }
 
     void variantsAreTriedWhereOccupancySteps() {
