@@ -40,6 +40,12 @@ void requireUsableGpu(const Host& host) {
     }
 }
 
+void requireNamedKernels(const Recording& recording, const std::vector<std::string>& names) {
+    if (const auto unmatched = unmatchedNames(recording, names); !unmatched.empty()) {
+        throw InputError(unmatched.front());
+    }
+}
+
 ReplayRequest replayRequestOf(const Arguments& arguments) {
     ReplayRequest request{.kernelNames = arguments.list("--kernel"),
                           .options = {.cliProgram = "/proc/self/exe",
@@ -244,9 +250,7 @@ int replayCapture(const Arguments& arguments, const fs::path& folder) {
     if (!recording) {
         throw InputError(displayName(folder) + " is no capture; make one with --keep-capture");
     }
-    if (const auto unmatched = unmatchedNames(*recording, request.kernelNames); !unmatched.empty()) {
-        throw InputError(unmatched.front());
-    }
+    requireNamedKernels(*recording, request.kernelNames);
     requireUsableGpu(hostFromAnotherProcess());
     const fs::path output = arguments.text("-o,--output").value_or("");
     std::optional<RecordingFile> file;
@@ -285,9 +289,7 @@ int replay(const Arguments& arguments) {
     if (arguments.has("--code") || arguments.has("-o,--output")) {
         throw InputError("a result holds no data to time with; name the folder of --keep-capture");
     }
-    if (const auto unmatched = unmatchedNames(*recording, arguments.list("--kernel")); !unmatched.empty()) {
-        throw InputError(unmatched.front());
-    }
+    requireNamedKernels(*recording, arguments.list("--kernel"));
     printReport(reportOn(onlyNamedReplays(*recording, arguments.list("--kernel")), *source), formatOf(arguments));
     return Answered;
 }

@@ -1,5 +1,6 @@
 #include "warpfit/kernel/replay_text.hpp"
 
+#include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -139,7 +140,7 @@ std::vector<std::string> linesToPaste(const Replay& replay, const TimedVariant& 
 }
 
 std::string replayHeadline(const Replay& replay) {
-    if (!replay.notReplayed.empty() || replay.variants.empty()) {
+    if (!wasReplayed(replay)) {
         return fmt::format("Not replayed: {}.", replay.notReplayed.empty() ? "nothing was timed" : replay.notReplayed);
     }
     if (const auto best = replay.best()) {

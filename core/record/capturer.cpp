@@ -137,7 +137,6 @@ void Capturer::takeOffer(int process, const messages::Offer& offer, const Offere
         return;
     }
     auto watch = std::make_unique<Watch>();
-    watch->isFirstLaunch = offer.launchNumber == 1;
     watch->launchNumber = offer.launchNumber;
     std::map<CaptureChoice::Key, std::uint64_t> countsByKey;
     for (std::size_t place = 0; place < work.nodes().size(); ++place) {
@@ -149,7 +148,7 @@ void Capturer::takeOffer(int process, const messages::Offer& offer, const Offere
     CaptureChoice::Interest interest = Never;
     std::uint64_t mostSavedBytes = m_settings.kernelNames.empty() ? m_blindBytesLeft : UINT64_MAX;
     for (const auto& [key, count] : countsByKey) {
-        const CaptureChoice::Interest own = m_choice.offer(key, count * offer.launchNumber, watch->isFirstLaunch);
+        const CaptureChoice::Interest own = m_choice.offer(key, count * offer.launchNumber, watch->isFirstLaunch());
         interest = std::max(interest, own);
         if (own == Now) {
             mostSavedBytes = std::max(mostSavedBytes, m_choice.mostBytesWorthSaving(key));
@@ -167,7 +166,8 @@ void Capturer::startWatch(int process, const OfferedWork& work, const Offerer& o
                           std::uint64_t mostSavedBytes) {
     const CaptureLink link = linkTo(process);
     const auto& loadedNsByModule = m_processes[process].loadedNsByModule;
-    CapturedWork captured{.snapshot = writeSnapshot({.devices = {offerer.gpu}}), .isFirstLaunch = watch->isFirstLaunch};
+    CapturedWork captured{.snapshot = writeSnapshot({.devices = {offerer.gpu}}),
+                          .isFirstLaunch = watch->isFirstLaunch()};
     std::vector<LoadedModule> modules;
     try {
         if (const std::string reason = work.whyNotReplayable(); !reason.empty()) {
@@ -232,7 +232,7 @@ void Capturer::takeRan(int process, const messages::Interval& interval) {
     for (const auto& [key, place] : watch.stepsByKey) {
         if (interval.endNs == 0) {
             m_choice.refuse(key, fmt::format("it failed, or did not end within {} s", messages::gpuPatienceSeconds));
-        } else if (m_choice.isWorthHolding(key, watch.isFirstLaunch,
+        } else if (m_choice.isWorthHolding(key, watch.isFirstLaunch(),
                                            static_cast<std::int64_t>(interval.endNs - interval.startNs))) {
             if (watch.job->imageBytes() > m_choice.mostBytesWorthSaving(key)) {
                 untilNextOffer = untilSoon(watch.launchNumber);
@@ -274,7 +274,7 @@ void Capturer::settleWatch() {
         }
         m_blindBytesLeft -= std::min(m_blindBytesLeft, watch->job->bytesSavedAtOnce());
         for (const auto& [key, timeNs] : watch->heldTimesNs) {
-            m_choice.hold(key, watch->name, watch->isFirstLaunch, timeNs);
+            m_choice.hold(key, watch->name, watch->isFirstLaunch(), timeNs);
             m_bytesByCapture[watch->name] = bytes;
         }
     } catch (const std::exception& error) {

@@ -57,13 +57,14 @@ private:
         int process = -1;
         std::string name;
         std::uint64_t launchNumber = 0;
-        bool isFirstLaunch = false;
         std::map<CaptureChoice::Key, std::size_t> stepsByKey;
         std::vector<std::pair<CaptureChoice::Key, messages::Interval>> launches; ///< Recorded meanwhile.
         std::map<CaptureChoice::Key, std::optional<std::int64_t>> heldTimesNs;
         std::unique_ptr<CaptureJob> job;
         std::atomic<bool> isOver = false;   ///< The process is about to go on, and `outcome` to be ready.
         std::future<std::uint64_t> outcome; ///< The bytes on the disk, or an InputError.
+
+        [[nodiscard]] bool isFirstLaunch() const { return launchNumber == 1; }
     };
 
     CaptureLink linkTo(int process);
