@@ -1,6 +1,6 @@
 #pragma once
 
-#include "warpfit/profile/profile_summary.hpp"
+#include "warpfit/profile/step_diff.hpp"
 
 namespace warpfit {
 
@@ -43,6 +43,7 @@ struct ProfileDiff {
     std::vector<std::string> obstacles; ///< Why their times cannot be compared, or only in part. Each is a clause.
     std::vector<std::string> notes;     ///< The same as sentences.
     std::vector<std::string> missing;   ///< What could not be read of either.
+    std::optional<StepChange> steps;    ///< It leads, where there is one.
 };
 
 ProfileDiff diffProfiles(const ProfileSummary& before, const ProfileSummary& after);

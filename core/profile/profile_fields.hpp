@@ -25,6 +25,7 @@ struct ProfileField {
     std::string (*text)(const KernelSummary&) = nullptr;
     bool isNumber = true;
     std::size_t usualLetters = 0;
+    bool (*isOfUse)(const ProfileSummary&) = nullptr; ///< A table leaves it out otherwise. Null for always.
 };
 
 /// In the order of the table's columns, and of the CSV columns, which is released: a new key goes last.

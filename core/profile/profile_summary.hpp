@@ -4,6 +4,7 @@
 #include "warpfit/occupancy/waves.hpp"
 #include "warpfit/profile/kernel_names.hpp"
 #include "warpfit/profile/profile.hpp"
+#include "warpfit/profile/step_summary.hpp"
 
 namespace warpfit {
 
@@ -44,6 +45,9 @@ struct KernelSummary {
     std::optional<double> gpuFill;       ///< GridReach::gpuFill, averaged over its time.
     std::vector<LaunchSummary> launches; ///< Most time first, and never empty.
     std::vector<std::string_view> findings;
+    KernelKind kind = KernelKind::Other;
+    std::optional<std::int64_t> stepNs; ///< Absent without steps, and for a kernel that ran outside them.
+    std::optional<WorkRate> rate;
 };
 
 struct Finding {
@@ -55,6 +59,9 @@ struct Finding {
     std::string nextStep;
     std::vector<std::size_t> kernels; ///< Places in ProfileSummary::kernels.
     std::string measureWith;          ///< The command that times its advice. Empty if replay cannot, or has.
+    std::optional<IdleCause> cause;   ///< Of "gpu_idle".
+    /// The most that it could give back in a step, or in the whole of a profile without steps. Findings come by this.
+    std::optional<std::int64_t> recoverableNs;
 };
 
 /// All that is shown of a profile. Lists come most time first.
@@ -69,6 +76,8 @@ struct ProfileSummary {
     std::vector<std::string> missing; ///< What could not be read of its files.
     bool isCutToDuration = false;     ///< As in Profile.
     bool mayLackGraphs = false;
+    std::optional<StepSummary> steps; ///< Absent where the time between kernels is not known.
+    double judgedShare = 0;           ///< Of a step: all but the kernels that have neither a rate nor a finding.
 };
 
 /// With no `device`, each launch is judged on the GPU that it ran on. Where the file names no GPU, `device` is taken

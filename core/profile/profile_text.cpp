@@ -167,7 +167,7 @@ std::vector<std::string> describeFit(const LaunchSummary& launch) {
     return sentences;
 }
 
-std::string withoutFindings(const ProfileSummary& summary) {
+std::string judgedText(const ProfileSummary& summary) {
     std::int64_t unjudged = 0;
     for (const KernelSummary& kernel : summary.kernels) {
         for (const LaunchSummary& launch : kernel.launches) {

@@ -5,8 +5,10 @@
 // A profile in words, the same in the window and on the command line.
 namespace warpfit {
 
-/// "15.9 ms in 231 launches on NVIDIA H100 80GB HBM3; the GPU was busy for 80 % of the time"
+/// "47.8 ms a step, over 3 steps on NVIDIA H200", or totalsText() without steps.
 std::string headline(const ProfileSummary& summary);
+/// "15.9 ms in 231 launches on NVIDIA H100 80GB HBM3; the GPU was busy for 80 % of the time"
+std::string totalsText(const ProfileSummary& summary);
 
 /// "1 launch", "231 launches"
 std::string launchesText(std::int64_t count);
@@ -27,7 +29,7 @@ std::string describeShape(const LaunchSummary& launch);
 /// Sentences on how it fits, with what is rounded or missing.
 std::vector<std::string> describeFit(const LaunchSummary& launch);
 
-/// What to show where there is no finding. It says so if launches were not judged.
-std::string withoutFindings(const ProfileSummary& summary);
+/// What to show after the findings, or in their place: the share of the time that was judged, and what was not.
+std::string judgedText(const ProfileSummary& summary);
 
 } // namespace warpfit

@@ -160,7 +160,7 @@ Prose profileProse(const ProfileSummary& summary, std::size_t top) {
     if (!kernels.empty()) {
         // "No launch has a problem" would contradict a faster variant.
         if (summary.findings.empty() && !hasFasterVariant(summary)) {
-            blocks.emplace_back(Paragraph{{withoutFindings(summary)}});
+            blocks.emplace_back(Paragraph{{judgedText(summary)}});
         }
         blocks.emplace_back(rowsOf(kernelTable(kernels.first(std::min(top, kernels.size())))));
     }

@@ -38,7 +38,7 @@ void FindingList::setSummary(const ProfileSummary& summary) {
     for (const FindingCard* card : std::exchange(m_cards, {})) {
         delete card;
     }
-    m_none->setText(summary.findings.empty() ? qs(withoutFindings(summary)) : QString());
+    m_none->setText(summary.findings.empty() ? qs(judgedText(summary)) : QString());
     m_none->setVisible(summary.findings.empty());
     QWidget* previous = this;
     for (Finding finding : summary.findings) {
