@@ -32,6 +32,7 @@ add_library(warpfit_core STATIC
     documents/device_json.cpp
     documents/launch_json.cpp
     documents/recorded_members.cpp
+    documents/recorded_timeline.cpp
     documents/recording.cpp
     documents/replay_json.cpp
     documents/scenario_file.cpp
@@ -86,7 +87,14 @@ add_library(warpfit_core STATIC
     profile/busy_time.cpp
     profile/elapsed_time.cpp
     profile/findings.cpp
+    profile/gap_findings.cpp
+    profile/gpu_peaks.cpp
+    profile/judged_step.cpp
+    profile/kernel_kind.cpp
     profile/kernel_names.cpp
+    profile/launch_findings.cpp
+    profile/operands.cpp
+    profile/operator_cost.cpp
     profile/profile.cpp
     profile/profile_diff.cpp
     profile/profile_fields.cpp
@@ -94,6 +102,18 @@ add_library(warpfit_core STATIC
     profile/profile_summary.cpp
     profile/profile_text.cpp
     profile/recorded_launch.cpp
+    profile/step_diff.cpp
+    profile/step_profile.cpp
+    profile/step_text.cpp
+    profile/work_findings.cpp
+    profile/timeline/host_side.cpp
+    profile/timeline/idle_causes.cpp
+    profile/timeline/repetition.cpp
+    profile/timeline/step_analysis.cpp
+    profile/timeline/step_bounds.cpp
+    profile/timeline/step_work.cpp
+    profile/timeline/timeline.cpp
+    profile/timeline/work_patterns.cpp
     read/batch.cpp
     read/binaries/archive.cpp
     read/binaries/code_versions.cpp
@@ -147,7 +167,9 @@ add_library(warpfit_core STATIC
     read/profiles/systems_csv.cpp
     read/profiles/systems_database.cpp
     read/profiles/systems_gpus.cpp
+    read/profiles/systems_host.cpp
     read/profiles/trace_events.cpp
+    read/profiles/trace_host.cpp
     read/profiles/trace_part.cpp
     read/registry.cpp
     read/sink.cpp
@@ -161,6 +183,7 @@ add_library(warpfit_core STATIC
     record/collecting.cpp
     record/collector.cpp
     record/cupti_search.cpp
+    record/kept_timeline.cpp
     record/loaded_code.cpp
     record/offered_work.cpp
     record/reachable_memory.cpp
@@ -193,6 +216,7 @@ add_library(warpfit_core STATIC
     report/runs_on_report.cpp
     report/runs_on_text.cpp
     report/sarif.cpp
+    report/step_report.cpp
     report/text_renderer.cpp
     report/tuning_report.cpp
     report/verification_report.cpp

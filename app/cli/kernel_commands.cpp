@@ -2,6 +2,7 @@
 #include "app/cli/inputs.hpp"
 #include "app/cli/interrupt.hpp"
 #include "warpfit/profile/profile_diff.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/report/sarif.hpp"
@@ -144,11 +145,12 @@ int showKernels(const Arguments& arguments) {
 int showProfile(const Arguments& arguments) {
     const Format format = formatOf(arguments);
     const std::size_t top = topOf(arguments);
+    const auto grouping = parseGrouping(arguments.text("--by").value_or("kernel"));
     const auto device = deviceOption(arguments);
     const WorkloadPointer workload = readWorkload(arguments.list("FILE"));
     if (!workload->sources.empty()) {
         const auto summary = summarizeProfile(*workload, device);
-        printReport(profileReport(summary, top), format);
+        printReport(profileReport(summary, top, grouping), format);
         if (format == Format::Csv) {
             printMessages(summary->notes);
         }
@@ -234,13 +236,14 @@ std::vector<Command> kernelCommands() {
          .takesLaunch = true,
          .run = showKernels},
         {.name = "profile",
-         .description = "Find the kernels that take a profile's time, and how well they fill the GPU",
+         .description = "Find where a step's time goes, why, and what a change could give back",
          .footer = "It reads PyTorch and JAX traces, and the output of Nsight Systems and Nsight Compute.\n"
                    "A build or Triton cache among the files adds stack and barriers.\n\n" +
-                   helpFooter({"profile trace.json.gz", "profile report.sqlite build/solver",
+                   helpFooter({"profile trace.json.gz --by operator", "profile report.sqlite build/solver",
                                "profile traces/ ~/.triton/cache --device \"rtx 4090\""}),
          .parameters = {{"FILE", "", "Files or folders, or - for standard input", Kind::RequiredList},
                         {"--device", "DEVICE", "Judge your own kernels on it (default: the GPU that they ran on)"},
+                        {"--by", "WHAT", "List by kernel, operator, phase or annotation (default: kernel)"},
                         topParameter(),
                         formatParameter()},
          .run = showProfile},

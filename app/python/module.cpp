@@ -5,6 +5,7 @@
 #include "app/python/waiting.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/replay/replay_kernels.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 #include "warpfit/report/profile_report.hpp"
@@ -164,16 +165,17 @@ KernelsResult showKernels(const nb::args& objects, nb::handle deviceName, const 
                      notes);
 }
 
-ProfileResult showProfile(const nb::args& objects, nb::handle deviceName, int top) {
+ProfileResult showProfile(const nb::args& objects, nb::handle deviceName, int top, const std::string& by) {
     if (top < 0) {
         throw InputError(fmt::format("top: {} is negative", top));
     }
+    const std::optional<Grouping> grouping = parseGrouping(by);
     Messages notes;
     const std::optional<Device> device = deviceUnlessNone(deviceName, notes);
     const std::vector<Source> sources = sourcesIn(objects);
     return delivered(waitFor([&](const std::stop_token& stop) {
                          const WorkloadPointer workload = openAll(sources, std::nullopt, stop);
-                         ProfileResult result(profileReport(summarizeProfile(*workload, device), top));
+                         ProfileResult result(profileReport(summarizeProfile(*workload, device), top, grouping));
                          addReadingMessages(workload->build, result);
                          return result;
                      }),
@@ -277,7 +279,8 @@ void bindFunctions(nb::module_& module) {
                "The kernels of binaries, caches, logs and profiles, or of Triton, CuPy and Numba, with their "
                "occupancy.");
     module.def("profile", showProfile, "sources"_a, "device"_a = nb::none(), "top"_a = usualTopKernels,
-               "Which kernels take the time of a profile or a finished torch.profiler.profile, and what to try.");
+               "by"_a = "kernel",
+               "Where the time of a step goes, in a profile or a finished torch.profiler.profile, and what to try.");
     module.def("replay", showReplay, "subject"_a, nb::kw_only(), "kernels"_a = nb::none(), "code"_a = nb::none(),
                "output"_a = nb::none(), "keep_capture"_a = nb::none(), "skip"_a = nb::none(), "duration"_a = nb::none(),
                "The measured times of variants of a program's kernels, and which to adopt.\n\n"

@@ -72,6 +72,12 @@ void Channel::abandon() {
     m_mutex = PTHREAD_MUTEX_INITIALIZER;
 }
 
+void Channel::putLater(messages::Kind kind, std::initializer_list<std::string_view> parts) {
+    pthread_mutex_lock(&m_mutex);
+    put(kind, parts);
+    pthread_mutex_unlock(&m_mutex);
+}
+
 void Channel::put(messages::Kind kind, std::initializer_list<std::string_view> parts) {
     std::size_t bytes = 0;
     for (const std::string_view part : parts) {

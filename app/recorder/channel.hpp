@@ -50,6 +50,9 @@ public:
     /// For a forked child, whose copy would keep the collector waiting.
     void abandon();
 
+    /// It goes with the next Batch, so that it costs no system call.
+    void putLater(messages::Kind kind, std::initializer_list<std::string_view> parts);
+
     // For a channel that one thread has to itself.
     void send(std::string_view bytes);
     /// False, and the channel closes, unless all of them come in time.

@@ -16,6 +16,7 @@ inline constexpr std::uint32_t forcedFlush = 1;
 inline constexpr int perThreadBuffersAttribute = 9;
 
 inline constexpr int copyKind = 1;
+inline constexpr int fillKind = 2;
 inline constexpr int deviceKind = 8;
 inline constexpr int contextKind = 9;
 inline constexpr int kernelKind = 10;
@@ -28,6 +29,10 @@ inline constexpr int driverDomain = 1;
 /// The driver's calls that wait for the GPU: the forms of cuCtxSynchronize, cuEventSynchronize, cuStreamSynchronize,
 /// cuMemcpyDtoH and cuMemcpy.
 inline constexpr std::array<std::uint32_t, 9> waitingCalls{17, 800, 121, 126, 440, 278, 398, 305, 408};
+/// Others that can hold the CPU up: the forms of cuMemcpyHtoD and of the asynchronous copies to and from the host, and
+/// then those that allocate, map and free.
+inline constexpr std::array<std::uint32_t, 20> holdingCalls{276, 397, 277, 421, 279, 422, 306, 418, 38,  39,
+                                                            243, 244, 245, 294, 371, 549, 550, 551, 552, 553};
 /// The forms of cuLaunchKernel, and then those of cuLaunchCooperativeKernel and cuLaunchKernelEx.
 inline constexpr std::array<std::uint32_t, 2> launchCalls{307, 442};
 inline constexpr std::array<std::uint32_t, 2> cooperativeLaunchCalls{477, 478};
@@ -70,7 +75,9 @@ struct KernelRecord {
     std::array<std::int32_t, 3> threads;
     std::int32_t staticSharedBytes;
     std::int32_t dynamicSharedBytes;
-    std::array<std::byte, 20> localMemoryAndIds;
+    std::array<std::uint32_t, 2> localMemory;
+    std::uint32_t correlation;
+    std::int64_t gridId;
     const char* name;
     std::array<std::byte, 25> latencyAndLaunchType;
     std::uint8_t hasCarveout;
@@ -79,9 +86,15 @@ struct KernelRecord {
     std::array<std::uint32_t, 3> cluster;
 };
 
+inline constexpr std::uint8_t pageableMemory = 1;
+
+/// A fill's record has its value in place of the four bytes after the kind.
 struct CopyRecord {
     int kind;
-    std::uint32_t directions;
+    std::uint8_t direction;
+    std::uint8_t sourceMemory;
+    std::uint8_t targetMemory;
+    std::uint8_t flags;
     std::uint64_t bytes;
     std::uint64_t startNs;
     std::uint64_t endNs;

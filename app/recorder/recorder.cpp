@@ -33,7 +33,8 @@ constexpr std::size_t smallestBufferBytes = 1024;
 constexpr std::size_t largestBufferBytes = 65536;
 // Past this recording stops. To refuse a buffer would crash CUPTI before 12.9.
 constexpr std::size_t mostLentBytes = std::size_t{256} << 20U;
-constexpr std::array recordedKinds{cupti::contextKind, cupti::kernelKind, cupti::copyKind, cupti::peerCopyKind};
+constexpr std::array recordedKinds{cupti::contextKind, cupti::kernelKind, cupti::copyKind, cupti::peerCopyKind,
+                                   cupti::fillKind};
 
 // Nothing here has a destructor, since CUPTI calls back until the process is gone.
 cupti::Library api;
@@ -114,15 +115,23 @@ void putKernel(Batch& batch, const cupti::KernelRecord& record) {
                                 .cacheConfiguration = record.cacheConfigurations % 16,
                                 .context = record.context,
                                 .unused = 0};
-    batch.putValue(Kind::Launch, messages::Launch{{record.startNs, record.endNs}, shape});
+    batch.putValue(Kind::Launch, messages::Launch{{record.startNs, record.endNs}, shape, record.correlation});
 }
 
 void putRecord(Batch& batch, const cupti::Record* record) {
     if (record->kind == cupti::kernelKind) {
         putKernel(batch, *reinterpret_cast<const cupti::KernelRecord*>(record));
-    } else if (record->kind == cupti::copyKind || record->kind == cupti::peerCopyKind) {
+    } else if (record->kind == cupti::copyKind || record->kind == cupti::peerCopyKind ||
+               record->kind == cupti::fillKind) {
         const auto& copy = *reinterpret_cast<const cupti::CopyRecord*>(record);
-        batch.putValue(Kind::Copy, messages::Copy{{copy.startNs, copy.endNs}, copy.device});
+        const bool isPageable =
+            copy.sourceMemory == cupti::pageableMemory || copy.targetMemory == cupti::pageableMemory;
+        batch.putValue(Kind::Copy, messages::Copy{{copy.startNs, copy.endNs},
+                                                  copy.device,
+                                                  copy.bytes,
+                                                  copy.direction,
+                                                  isPageable,
+                                                  record->kind == cupti::fillKind});
     } else if (record->kind == cupti::contextKind && knowsGreenContexts) {
         if (const auto& context = *reinterpret_cast<const cupti::ContextRecord*>(record); context.isGreen != 0) {
             batch.putValue(Kind::GreenContext, messages::GreenContext{context.id, context.multiprocessors});
@@ -196,16 +205,43 @@ void describeGpus() {
     }
 }
 
+void timeCall(const cupti::DriverCall& call) {
+    thread_local std::uint64_t startNs = 0;
+    std::uint64_t timeNs = 0;
+    api.getTimestamp(&timeNs);
+    if (call.site != cupti::callReturns) {
+        startNs = timeNs;
+    } else if (call.name != nullptr) {
+        channel.putLater(Kind::Call, {bytesOf(messages::Interval{std::exchange(startNs, 0), timeNs}), call.name});
+    }
+}
+
+void onDriverCall(std::uint32_t id, const cupti::DriverCall& call) {
+    const bool waits = std::ranges::count(cupti::waitingCalls, id) > 0;
+    if (!waits && std::ranges::count(cupti::holdingCalls, id) == 0) {
+        onCallWhileCapturing(id, call);
+        return;
+    }
+    timeCall(call);
+    // A worker waits for its results before it hands them over and ends.
+    if (waits && isWorker && call.site == cupti::callReturns && lentBytes > 0 && getpid() == recordedProcess) {
+        flush(0);
+        sayIfCaughtUp();
+    }
+}
+
+void timeCalls(bool isOn) {
+    for (const std::uint32_t id : cupti::waitingCalls) {
+        api.enableCallback(isOn || isWorker ? 1 : 0, subscriber, cupti::driverDomain, id);
+    }
+    for (const std::uint32_t id : cupti::holdingCalls) {
+        api.enableCallback(isOn ? 1 : 0, subscriber, cupti::driverDomain, id);
+    }
+}
+
 void onEvent(void* /*user*/, int domain, std::uint32_t id, const void* data) {
-    if (domain == cupti::driverDomain && std::ranges::count(cupti::waitingCalls, id) == 0) {
-        onCallWhileCapturing(id, *static_cast<const cupti::DriverCall*>(data));
-    } else if (domain == cupti::driverDomain) {
-        // A worker waits for its results before it hands them over and ends.
-        if (static_cast<const cupti::DriverCall*>(data)->site == cupti::callReturns && lentBytes > 0 &&
-            getpid() == recordedProcess) {
-            flush(0);
-            sayIfCaughtUp();
-        }
+    if (domain == cupti::driverDomain) {
+        onDriverCall(id, *static_cast<const cupti::DriverCall*>(data));
     } else if (domain == cupti::stateDomain) {
         reportFailure("CUPTI gave up", static_cast<const cupti::Notification*>(data)->result);
     } else if (id == cupti::contextCreated) {
@@ -261,6 +297,7 @@ void stopRecording() {
         api.activityDisable(kind);
     }
     stopCapturing();
+    timeCalls(false);
     api.enableCallback(0, subscriber, cupti::resourceDomain, cupti::moduleLoaded);
 }
 
@@ -328,11 +365,7 @@ cupti::Result startCupti() {
             api.enableCallback(1, subscriber, cupti::resourceDomain, id);
         }
         api.enableCallback(1, subscriber, cupti::stateDomain, cupti::fatalError);
-        for (const std::uint32_t id : cupti::waitingCalls) {
-            if (isWorker) {
-                api.enableCallback(1, subscriber, cupti::driverDomain, id);
-            }
-        }
+        timeCalls(true);
         result = api.activityRegisterCallbacks(lendBuffer, takeBuffer);
     }
     for (const int kind : recordedKinds) {

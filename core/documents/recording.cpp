@@ -1,6 +1,7 @@
 #include "warpfit/documents/recording.hpp"
 
 #include "warpfit/documents/recorded_members.hpp"
+#include "warpfit/documents/recorded_timeline.hpp"
 #include "warpfit/documents/replay_json.hpp"
 #include "warpfit/documents/snapshot.hpp"
 #include "warpfit/support/error.hpp"
@@ -116,7 +117,7 @@ void attachReplay(const JsonValue& json, std::size_t kernel, Recording& recordin
     const auto place = static_cast<std::size_t>(figureMember(json, "launch"));
     auto replay = std::make_shared<const Replay>(readReplay(json));
     if (place >= recording.groups.size()) {
-        // The launches come last, so a file that is cut off lacks some.
+        // The launches come after the kernels, so a file that is cut off lacks some.
         recording.problems.push_back(
             fmt::format("the replay of {} is left out, as its launch is missing", inQuotes(replay->name)));
     } else if (recording.groups[place].kernel == kernel) {
@@ -204,27 +205,29 @@ std::string writeRecording(const Recording& recording) {
     }
     const auto& end = recording.end;
     const auto& unixMs = recording.fromToUnixMs;
-    return documentText({JsonValue{{"format", recordingFormat},
-                                   {"format_version", recordingVersion},
-                                   {"command", orNull(recording.command)},
-                                   {"exit_status", end && end->signal == 0 ? JsonValue(end->exitStatus) : JsonValue()},
-                                   {"signal", end && end->signal != 0 ? JsonValue(end->signal) : JsonValue()},
-                                   {"start_unix_ms", unixMs ? JsonValue(unixMs->first) : JsonValue()},
-                                   {"end_unix_ms", unixMs ? JsonValue(unixMs->second) : JsonValue()},
-                                   {"skip_ns", recording.skipNs},
-                                   {"duration_ns", orNull(recording.durationNs)},
-                                   {"cupti_version", orNull(recording.cuptiVersion)},
-                                   {"code_folder", orNull(recording.codeFolder)},
-                                   {"capture_folder", orNull(recording.captureFolder)},
-                                   {"processes", std::move(processes)},
-                                   {"dropped_records", recording.droppedRecords},
-                                   {"launches_outside", recording.launchesOutside},
-                                   {"problems", recording.problems},
-                                   {"gpus", std::move(gpus)},
-                                   {"snapshot", JsonValue::parse(writeSnapshot(recording.host))}},
-                         {recordedKernelList(recording), {"launches", recording.groups.size(), [&](std::size_t i) {
-                                                              return recordedGroupJson(recording.groups[i]);
-                                                          }}}});
+    return documentText(
+        {JsonValue{{"format", recordingFormat},
+                   {"format_version", recordingVersion},
+                   {"command", orNull(recording.command)},
+                   {"exit_status", end && end->signal == 0 ? JsonValue(end->exitStatus) : JsonValue()},
+                   {"signal", end && end->signal != 0 ? JsonValue(end->signal) : JsonValue()},
+                   {"start_unix_ms", unixMs ? JsonValue(unixMs->first) : JsonValue()},
+                   {"end_unix_ms", unixMs ? JsonValue(unixMs->second) : JsonValue()},
+                   {"skip_ns", recording.skipNs},
+                   {"duration_ns", orNull(recording.durationNs)},
+                   {"cupti_version", orNull(recording.cuptiVersion)},
+                   {"code_folder", orNull(recording.codeFolder)},
+                   {"capture_folder", orNull(recording.captureFolder)},
+                   {"processes", std::move(processes)},
+                   {"dropped_records", recording.droppedRecords},
+                   {"launches_outside", recording.launchesOutside},
+                   {"timeline_is_cut", recording.timeline.isCut},
+                   {"problems", recording.problems},
+                   {"gpus", std::move(gpus)},
+                   {"snapshot", JsonValue::parse(writeSnapshot(recording.host))}},
+         {recordedKernelList(recording),
+          {"launches", recording.groups.size(), [&](std::size_t i) { return recordedGroupJson(recording.groups[i]); }},
+          recordedTimelineList(recording)}});
 }
 
 void forEachRecording(Lines lines, const std::function<void(const Recording&)>& visit) {
@@ -262,6 +265,10 @@ void forEachRecording(Lines lines, const std::function<void(const Recording&)>& 
             }
         }
         readReplays(json["kernels"], recording);
+        if (hasMember(json, "timeline")) {
+            recording.timeline.isCut = flagMember(json, "timeline_is_cut");
+            readRecordedTimeline(requiredMember(json, "timeline", JsonValue::value_t::array), recording);
+        }
         visit(recording);
     };
     forEachJsonObject(

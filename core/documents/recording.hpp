@@ -3,6 +3,7 @@
 #include "warpfit/device/host.hpp"
 #include "warpfit/kernel/kernel.hpp"
 #include "warpfit/profile/profile.hpp"
+#include "warpfit/profile/timeline/timeline.hpp"
 #include "warpfit/support/capture_folder.hpp" // IWYU pragma: export
 #include "warpfit/support/lines.hpp"
 
@@ -29,6 +30,24 @@ struct RecordedGroup {
     LaunchShape shape; ///< Without what the kernel's code gives.
     CallTally tally;
     ReplayPointer replay; ///< At most one group of a kernel has one.
+};
+
+/// A call of the driver's that held the CPU up.
+struct RecordedCall {
+    std::string function; ///< Or capturePause.
+    std::uint32_t process = 0;
+    std::int64_t startNs = 0;
+    std::int64_t endNs = 0;
+};
+
+/// Stands for the time that the program was held while a launch was captured.
+inline constexpr std::string_view capturePause = "pause";
+
+/// One thing after another, for as much of the run as shows its steps. Version 1 has none.
+struct RecordedTimeline {
+    std::vector<GpuEvent> events; ///< Their kernel and GPU are places among the recording's.
+    std::vector<RecordedCall> calls;
+    bool isCut = false; ///< It does not reach back to the program's start.
 };
 
 /// Processes that used CUDA, by what became of their recording.
@@ -63,6 +82,7 @@ struct Recording {
     std::vector<RecordedGpu> gpus;
     std::vector<RecordedKernel> kernels;
     std::vector<RecordedGroup> groups;
+    RecordedTimeline timeline;
 
     /// The command succeeded, and no launch was lost.
     [[nodiscard]] bool isWhole() const;

@@ -69,10 +69,6 @@ constexpr auto libraryMarks = std::to_array<std::string_view>({
 });
 // clang-format on
 
-bool nameHasAny(std::string_view text, std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [text](std::string_view part) { return contains(text, part); });
-}
-
 /// As "sgemm_128x128x8_NT_vec": a tile and the transposes, in capitals.
 bool isOldBlasProduct(std::string_view qualified) {
     const auto parts = split(qualified, "_");
@@ -132,24 +128,24 @@ bool isLibraryName(std::string_view name, std::string_view qualified) {
            std::ranges::any_of(libraryMarks, [name](std::string_view mark) { return contains(name, mark); }) ||
            isOldBlasProduct(qualified) ||
            // The demangler gives up on the longest symbols.
-           (name.starts_with("_Z") && nameHasAny(name, {"cutlass", "xmma", "cudnn"}));
+           (name.starts_with("_Z") && containsAny(name, {"cutlass", "xmma", "cudnn"}));
 }
 
 bool isCommunication(std::string_view name) {
-    return nameHasAny(namePartsOf(name).qualified,
-                      {"nccl", "nvshmem", "c10d::", "gloo::", "deep_ep::", "symm_mem::", "multimem_",
-                       "_shot_all_reduce", "_on_stream_kernel", "cross_device_reduce", "oneRankReduce"});
+    return containsAny(namePartsOf(name).qualified,
+                       {"nccl", "nvshmem", "c10d::", "gloo::", "deep_ep::", "symm_mem::", "multimem_",
+                        "_shot_all_reduce", "_on_stream_kernel", "cross_device_reduce", "oneRankReduce"});
 }
 
 bool isMatrixProduct(std::string_view name) {
-    return nameHasAny(lowerCase(name), {"gemm", "gemv", "nvjet_"});
+    return containsAny(lowerCase(name), {"gemm", "gemv", "nvjet_"});
 }
 
 std::optional<int> missedAlignment(std::string_view name) {
     // Tensor Cores load 16 bytes at a time. Kernels without them are unaligned by design.
     constexpr int loadBytes = 16;
     const bool usesTensorCores =
-        nameHasAny(name, {"tensorop", "wmma", "_tensor", "warpgroupsize"}) && !contains(name, "_ffma");
+        containsAny(name, {"tensorop", "wmma", "_tensor", "warpgroupsize"}) && !contains(name, "_ffma");
     const auto elementBytes = usesTensorCores && contains(name, "_align") ? inputBytesOf(name) : std::nullopt;
     if (!elementBytes) {
         return std::nullopt;

@@ -40,10 +40,6 @@ std::int64_t BusyTime::overheadBetween(std::int64_t fromNs, std::int64_t toNs) c
     return coveredNs;
 }
 
-std::int64_t BusyTime::countFrom(std::int64_t ns) const {
-    return std::ranges::count_if(m_fromToNs, [ns](const auto& interval) { return interval.first >= ns; });
-}
-
 void BusyTime::addOverhead(std::int64_t fromNs, std::int64_t toNs) {
     for (auto each = m_overheadStartsByEnd.lower_bound(fromNs);
          each != m_overheadStartsByEnd.end() && each->second <= toNs; each = m_overheadStartsByEnd.erase(each)) {
@@ -53,13 +49,11 @@ void BusyTime::addOverhead(std::int64_t fromNs, std::int64_t toNs) {
     m_overheadStartsByEnd[toNs] = fromNs;
 }
 
-std::optional<std::pair<std::int64_t, std::int64_t>> BusyTime::reachBefore(std::int64_t ns) const {
+std::optional<std::pair<std::int64_t, std::int64_t>> BusyTime::reach() const {
     std::optional<std::pair<std::int64_t, std::int64_t>> reach;
     for (const auto& interval : m_fromToNs) {
-        if (interval.first < ns) {
-            const auto [fromNs, toNs] = reach.value_or(interval);
-            reach = {std::min(fromNs, interval.first), std::max(toNs, interval.second)};
-        }
+        const auto [fromNs, toNs] = reach.value_or(interval);
+        reach = {std::min(fromNs, interval.first), std::max(toNs, interval.second)};
     }
     return reach;
 }

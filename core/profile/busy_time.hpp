@@ -1,6 +1,7 @@
 #pragma once
 
 #include "warpfit/profile/profile.hpp"
+#include "warpfit/profile/timeline/timeline.hpp"
 
 #include <deque>
 #include <limits>
@@ -24,11 +25,9 @@ public:
     void markFirstLaunch(std::int64_t fromNs) { m_firstLaunchesNs.insert(fromNs); }
 
     [[nodiscard]] std::int64_t count() const { return m_count; }
-    [[nodiscard]] std::int64_t countFrom(std::int64_t ns) const;
-    [[nodiscard]] std::int64_t overheadBetween(std::int64_t fromNs, std::int64_t toNs) const;
     Activity activity();
-    /// From the start of the first to the end of the last, of the intervals that start before `ns`. Absent for none.
-    [[nodiscard]] std::optional<std::pair<std::int64_t, std::int64_t>> reachBefore(std::int64_t ns) const;
+    /// From the start of the first to the end of the last. Absent for none.
+    [[nodiscard]] std::optional<std::pair<std::int64_t, std::int64_t>> reach() const;
 
 private:
     struct Sum {
@@ -40,6 +39,7 @@ private:
     };
 
     void addTo(Sum& sum, std::int64_t fromNs, std::int64_t toNs) const;
+    [[nodiscard]] std::int64_t overheadBetween(std::int64_t fromNs, std::int64_t toNs) const;
 
     std::size_t m_mostIntervals;
     std::deque<std::pair<std::int64_t, std::int64_t>> m_fromToNs;
@@ -48,9 +48,5 @@ private:
     std::map<std::int64_t, std::int64_t> m_overheadStartsByEnd; ///< They do not overlap.
     std::set<std::int64_t> m_firstLaunchesNs;
 };
-
-inline constexpr std::int64_t longestCallNs = 30LL * 86'400 * 1'000'000'000;
-/// Past any date of this century, and short of overflow in a difference.
-inline constexpr std::int64_t latestStartNs = 4'500'000'000'000'000'000;
 
 } // namespace warpfit

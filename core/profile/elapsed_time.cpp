@@ -33,8 +33,10 @@ std::optional<double> slowestOf(const ProfileSummary& summary, const Figure& nsO
 }
 
 std::optional<double> stepNsOf(const ProfiledGpu& gpu) {
-    return gpu.steps ? std::optional(static_cast<double>(gpu.steps->elapsedNs) / static_cast<double>(gpu.steps->count))
-                     : std::nullopt;
+    // A repeating pattern may be a part of a step, or leave out what grew, so no gate rests on it.
+    return gpu.steps && gpu.steps->source == StepSource::Marked
+               ? std::optional(static_cast<double>(gpu.steps->time.elapsedNs()) / static_cast<double>(gpu.steps->count))
+               : std::nullopt;
 }
 
 std::optional<double> spanNsOf(const ProfiledGpu& gpu) {

@@ -2,6 +2,7 @@
 
 #include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/profile/shape_hash.hpp"
+#include "warpfit/profile/step_profile.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
@@ -42,8 +43,8 @@ void addRunOf(ProfiledGpu& sum, const ProfiledGpu& more) {
     } else if (more.activity) {
         sum.activity = more.activity;
     }
-    if (sum.steps && more.steps && more.steps->elapsedNs < longestTotalNs - sum.steps->elapsedNs) {
-        sum.steps = {sum.steps->count + more.steps->count, sum.steps->elapsedNs + more.steps->elapsedNs};
+    if (sum.steps && more.steps && more.steps->time.elapsedNs() < longestTotalNs - sum.steps->time.elapsedNs()) {
+        sum.steps = std::make_shared<const StepProfile>(StepProfile(*sum.steps) += *more.steps);
     } else {
         sum.steps.reset();
     }

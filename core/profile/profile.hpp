@@ -3,6 +3,7 @@
 #include "warpfit/kernel/kernel_run.hpp"
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -33,11 +34,7 @@ struct Activity {
     Activity& operator+=(const Activity& other);
 };
 
-/// The steps that a trace marks, from the start of the first until the GPU has finished the last.
-struct MarkedSteps {
-    std::int64_t count = 0;
-    std::int64_t elapsedNs = 0;
-};
+struct StepProfile;
 
 /// Where and when a file says that a GPU worked.
 struct GpuShift {
@@ -55,9 +52,9 @@ struct ProfiledGpu {
     std::string file;
     std::optional<Device> device; ///< Absent if the file says nothing of it.
     CallTally tally;
-    std::optional<Activity> activity; ///< Absent where launches were run one by one, as Nsight Compute does.
-    std::optional<MarkedSteps> steps;
-    std::optional<GpuShift> shift; ///< Only where the clock is the same in all files.
+    std::optional<Activity> activity;         ///< Absent where launches were run one by one, as Nsight Compute does.
+    std::shared_ptr<const StepProfile> steps; ///< Null without start times.
+    std::optional<GpuShift> shift;            ///< Only where the clock is the same in all files.
 };
 
 /// The launches of one kernel with one shape on one model of GPU.

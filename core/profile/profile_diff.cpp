@@ -19,10 +19,6 @@ std::string_view signOf(std::int64_t change) {
     return change < 0 ? "−" : "+";
 }
 
-std::string growthText(double before, double after) {
-    return fmt::format("{}{}", after < before ? "−" : "+", shareText(std::abs(after - before) / before));
-}
-
 } // namespace
 
 TimeVerdict judgeTime(const ProfileDiff* diff, bool oldIsWhole, bool newIsWhole, double tolerancePercent) {
@@ -94,6 +90,7 @@ ProfileDiff diffProfiles(const ProfileSummary& before, const ProfileSummary& aft
     std::ranges::stable_sort(diff.kernels, std::greater(),
                              [](const TimeChange& change) { return std::abs(change.growthNs()); });
     compareElapsed(before, after, diff);
+    diff.steps = diffSteps(before, after);
     for (const std::string& obstacle : diff.obstacles) {
         diff.notes.push_back(capitalized(obstacle) + '.');
     }

@@ -1,8 +1,10 @@
 #include "warpfit/profile/profile_fields.hpp"
 
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/support/numbers.hpp"
 
+#include <algorithm>
 #include <functional>
 
 namespace warpfit {
@@ -80,6 +82,31 @@ std::vector<int> bothEnds(const std::pair<int, int>& range) {
     return {range.first, range.second};
 }
 
+std::string_view kindKeyOf(const KernelSummary& kernel) {
+    return kindKey(kernel.kind);
+}
+
+bool hasRates(const ProfileSummary& summary) {
+    return std::ranges::any_of(summary.kernels, [](const KernelSummary& kernel) { return kernel.rate.has_value(); });
+}
+
+bool hasSteps(const ProfileSummary& summary) {
+    return !perStepWords(summary).empty();
+}
+
+bool hasOperators(const ProfileSummary& summary) {
+    return std::ranges::any_of(summary.kernels, [](const KernelSummary& kernel) { return !kernel.operators.empty(); });
+}
+
+/// Rates say more, unless the question is how the launches fit another GPU.
+bool showsFit(const ProfileSummary& summary) {
+    return !hasRates(summary) || summary.otherDevice;
+}
+
+double boundRateOf(const WorkRate& rate) {
+    return rate.isBoundByMemory ? rate.bytesPerSecond() : rate.flopsPerSecond();
+}
+
 using enum ProfileField::Place;
 
 // clang-format off
@@ -92,13 +119,26 @@ constexpr auto profileFieldTable = std::to_array<ProfileField>({
     {.key = "operators", .place = KernelJson, .value = ofKernel<&KernelSummary::operators>},
     {.key = "operator", .place = CsvOnly, .value = ofKernel<mainOperatorOf>,
      .title = "Operator", .meaning = "The PyTorch or JAX operator that launched it; of several, the one with most time",
-     .text = mainOperatorOf, .isNumber = false, .usualLetters = 18},
+     .text = mainOperatorOf, .isNumber = false, .usualLetters = 18, .isOfUse = hasOperators},
+    {.key = "step_ns", .place = KernelJson, .value = ofKernel<&KernelSummary::stepNs>,
+     .title = "In a step", .meaning = "The GPU time of its launches in one step",
+     .text = [](const KernelSummary& kernel) { return kernel.stepNs ? formatDuration(*kernel.stepNs) : "-"; },
+     .usualLetters = 10, .isOfUse = hasSteps},
     {.key = "total_ns", .place = KernelJson, .value = ofKernel<&KernelSummary::tally, &CallTally::timeNs>,
      .title = "Time", .meaning = "The total GPU time of all its launches",
      .text = [](const KernelSummary& kernel) { return timeText(kernel.tally); }, .usualLetters = 10},
     {.key = "share", .place = KernelJson, .value = ofKernel<&KernelSummary::share>,
      .title = "Share", .meaning = "Its percentage of the time of all kernels",
      .text = [](const KernelSummary& kernel) { return shareText(kernel.share); }, .usualLetters = 14},
+    {.key = "share_of_peak", .place = KernelJson, .value = ofKernel<&KernelSummary::rate, &WorkRate::shareOfPeak>,
+     .title = "Of peak", .meaning = "How near it comes to this GPU's arithmetic rate or bandwidth, whichever limits it",
+     .text = [](const KernelSummary& kernel) { return peakText(kernel.rate); }, .usualLetters = 14, .isOfUse = hasRates},
+    {.key = "rate", .value = ofKernel<&KernelSummary::rate, boundRateOf>,
+     .title = "Rate", .meaning = "The least work that its operators' shapes call for, over its time",
+     .text = [](const KernelSummary& kernel) { return rateText(kernel.rate); }, .usualLetters = 12, .isOfUse = hasRates},
+    {.key = "kind", .place = KernelJson, .value = ofKernel<kindKeyOf>},
+    {.key = "flops", .place = KernelJson, .value = ofKernel<&KernelSummary::rate, &WorkRate::flops>},
+    {.key = "bytes", .place = KernelJson, .value = ofKernel<&KernelSummary::rate, &WorkRate::bytes>},
     {.key = "calls", .place = KernelJson, .value = ofKernel<&KernelSummary::tally, &CallTally::calls>,
      .title = "Calls", .meaning = "How often it was launched",
      .text = [](const KernelSummary& kernel) { return formatCount(kernel.tally.calls); }, .usualLetters = 8},
@@ -106,9 +146,9 @@ constexpr auto profileFieldTable = std::to_array<ProfileField>({
      .title = "Grid × block", .meaning = "Blocks × threads per block", .text = shapesText, .usualLetters = 14},
     {.key = "gpu_fill", .place = KernelJson, .value = ofKernel<&KernelSummary::gpuFill>,
      .title = "Fills GPU", .meaning = "Theoretical occupancy of the whole GPU, with idle SMs as 0, averaged over time",
-     .text = fillText, .usualLetters = 16},
+     .text = fillText, .usualLetters = 16, .isOfUse = showsFit},
     {.key = "limit", .title = "Limited by", .meaning = "What keeps its longest launch from filling the GPU",
-     .text = limitText, .isNumber = false, .usualLetters = 18},
+     .text = limitText, .isNumber = false, .usualLetters = 18, .isOfUse = showsFit},
 
     // key                   place             value
     {"threads",              LaunchJsonAndCsv, ofShape<&LaunchShape::threads, &Extent::count>},
@@ -136,6 +176,8 @@ constexpr auto profileFieldTable = std::to_array<ProfileField>({
     {"shared_is_rounded",    LaunchJsonAndCsv, ofShape<isRounded>},
     {"blocks_per_sm_range",  LaunchJsonAndCsv, ofLaunch<&LaunchSummary::blocksPerSmRange, bothEnds>},
     {"name",                 CsvOnly,          ofKernel<&KernelSummary::name>},
+    {"kind",                 CsvOnly,          ofKernel<kindKeyOf>},
+    {"share_of_peak",        CsvOnly,          ofKernel<&KernelSummary::rate, &WorkRate::shareOfPeak>},
 });
 // clang-format on
 

@@ -1,5 +1,6 @@
 #include "warpfit/profile/profile_recorder.hpp"
 
+#include "warpfit/profile/timeline/step_analysis.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 
@@ -9,18 +10,14 @@
 #include <utility>
 
 namespace warpfit {
-namespace {
-
-bool isPossibleTime(std::int64_t startNs, std::int64_t durationNs) {
-    return durationNs >= 0 && durationNs <= longestCallNs && startNs <= latestStartNs && startNs >= -latestStartNs;
-}
-
-} // namespace
 
 ProfileRecorder::Gpu& ProfileRecorder::gpuNumbered(std::int64_t number) {
-    Gpu& gpu = m_gpus[number];
+    const auto [gpu, isNew] = m_gpus.try_emplace(number);
+    if (isNew) {
+        gpu->second.place = static_cast<std::uint16_t>(m_gpus.size() - 1);
+    }
     input_limits::check(m_gpus.size(), input_limits::devicesPerFile, "GPUs");
-    return gpu;
+    return gpu->second;
 }
 
 void ProfileRecorder::countName(std::size_t bytes) {
@@ -30,13 +27,13 @@ void ProfileRecorder::countName(std::size_t bytes) {
     input_limits::check(m_nameBytes, input_limits::profileNameBytes, "bytes of names");
 }
 
-std::size_t ProfileRecorder::kernelNamed(const std::string& name) {
+std::uint32_t ProfileRecorder::kernelNamed(const std::string& name) {
     const auto [place, isNew] = m_kernelsByName.try_emplace(name, m_profile.kernels.size());
     if (isNew) {
         countName(name.size());
         m_profile.kernels.push_back({name.empty() ? "unnamed kernel" : demangled(name)});
     }
-    return place->second;
+    return static_cast<std::uint32_t>(place->second);
 }
 
 LaunchGroup* ProfileRecorder::groupOf(const ShapeKey& key, const RecordedLaunch& launch) {
@@ -55,7 +52,7 @@ LaunchGroup* ProfileRecorder::groupOf(const ShapeKey& key, const RecordedLaunch&
     return &groups.emplace_back(LaunchGroup{static_cast<std::size_t>(key.gpu), key.shape});
 }
 
-void ProfileRecorder::add(std::int64_t gpuNumber, const RecordedLaunch& launch) {
+void ProfileRecorder::add(std::int64_t gpuNumber, const RecordedLaunch& launch, const GpuEvent& origin) {
     input_limits::check(m_calls + m_leftOut + 1, input_limits::launches, "launches");
     const std::int64_t durationNs = launch.durationNs.value_or(0);
     if (!isPossibleTime(launch.startNs.value_or(0), durationNs)) {
@@ -63,7 +60,7 @@ void ProfileRecorder::add(std::int64_t gpuNumber, const RecordedLaunch& launch) 
         return;
     }
     Gpu& gpu = gpuNumbered(gpuNumber);
-    const std::size_t place = kernelNamed(launch.name);
+    const std::uint32_t place = kernelNamed(launch.name);
     LaunchGroup* group = groupOf({place, gpuNumber, launch.shape}, launch);
     if (group == nullptr) {
         return;
@@ -78,6 +75,13 @@ void ProfileRecorder::add(std::int64_t gpuNumber, const RecordedLaunch& launch) 
     }
     if (launch.startNs && launch.durationNs) {
         gpu.busy.add(*launch.startNs, *launch.startNs + durationNs);
+        m_timeline.add({.startNs = *launch.startNs,
+                        .endNs = *launch.startNs + durationNs,
+                        .size = launch.shape.grid ? launch.shape.grid->count() : 0,
+                        .kernel = place,
+                        .correlation = origin.correlation,
+                        .process = origin.process,
+                        .gpu = gpu.place});
     }
     ProfiledKernel& kernel = m_profile.kernels[place];
     kernel.isFromLibrary |= launch.isFromLibrary;
@@ -107,69 +111,56 @@ void ProfileRecorder::setActivity(std::int64_t gpu, const Activity& activity) {
     gpuNumbered(gpu).activity = activity;
 }
 
-void ProfileRecorder::addCopy(std::int64_t gpu, std::int64_t durationNs) {
-    gpuNumbered(gpu).busy.addCopy(durationNs);
+void ProfileRecorder::addTransfer(std::int64_t gpu, GpuEvent transfer, std::optional<std::int64_t> startNs,
+                                  std::int64_t durationNs) {
+    if (transfer.type == GpuEvent::Type::Copy) {
+        gpuNumbered(gpu).busy.addCopy(durationNs);
+    }
+    if (startNs && isPossibleTime(*startNs, durationNs)) {
+        transfer.startNs = *startNs;
+        transfer.endNs = *startNs + durationNs;
+        addToTimeline(gpu, transfer);
+    }
 }
 
-void ProfileRecorder::addOverhead(std::int64_t startNs, std::int64_t durationNs) {
-    if (isPossibleTime(startNs, durationNs)) {
-        m_overheadsNs.emplace_back(startNs, startNs + durationNs);
+void ProfileRecorder::addToTimeline(std::int64_t gpu, GpuEvent event) {
+    event.gpu = gpuNumbered(gpu).place;
+    m_timeline.add(event);
+}
+
+void ProfileRecorder::addSpan(HostSpan span, std::int64_t durationNs, std::string_view name,
+                              std::string_view operands) {
+    if (!isPossibleTime(span.startNs, durationNs)) {
+        return;
+    }
+    span.endNs = span.startNs + durationNs;
+    if (span.type == HostSpan::Type::Overhead) {
+        m_overheadsNs.emplace_back(span.startNs, span.endNs);
         input_limits::check(m_overheadsNs.size(), input_limits::launches, "events of the profiler's own");
     }
+    m_timeline.add(span, name, operands);
 }
 
-void ProfileRecorder::markStep(std::int64_t startNs, std::int64_t durationNs) {
-    if (isPossibleTime(startNs, durationNs)) {
-        m_stepDurationsByStart[startNs] = durationNs;
-        input_limits::check(m_stepDurationsByStart.size(), input_limits::launches, "steps");
+void ProfileRecorder::addSteps() {
+    m_timeline.settle();
+    const HostSide host(m_timeline);
+    std::vector<std::string_view> names(m_profile.kernels.size());
+    std::ranges::transform(m_profile.kernels, names.begin(), &ProfiledKernel::name);
+    const bool isFromStart = !m_profile.profiler.ends_with(" trace");
+    for (std::size_t place = 0; const auto& [number, gpu] : m_gpus) {
+        if (gpu.tally.calls > 0) {
+            ProfiledGpu& profiled = m_profile.gpus[place++];
+            profiled.steps =
+                profiled.activity ? analyzeSteps(m_timeline, host, gpu.place, names, isFromStart) : nullptr;
+        }
     }
-}
-
-void ProfileRecorder::markLaunchCall(std::int64_t startNs) {
-    m_launchCallsNs.push_back(startNs);
-    input_limits::check(m_launchCallsNs.size(), input_limits::launches, "launches");
-}
-
-void ProfileRecorder::markWorkOfSteps(std::int64_t gpu, std::int64_t startNs) {
-    std::optional<std::int64_t>& firstNs = gpuNumbered(gpu).workOfStepsNs;
-    firstNs = std::min(firstNs.value_or(startNs), startNs);
-}
-
-std::optional<MarkedSteps> ProfileRecorder::stepsOf(const Gpu& gpu, const GpuShift& shift,
-                                                    std::int64_t leftOutNs) const {
-    if (m_stepDurationsByStart.empty()) {
-        return std::nullopt;
-    }
-    std::int64_t fromNs = m_stepDurationsByStart.begin()->first;
-    // A loop that ends before the schedule does leaves a last mark with little or nothing in it.
-    auto last = m_stepDurationsByStart.rbegin();
-    std::int64_t count = std::ssize(m_stepDurationsByStart);
-    const auto launchesFrom = [&](std::int64_t ns) {
-        return m_launchCallsNs.empty()
-                   ? gpu.busy.countFrom(ns)
-                   : std::ranges::count_if(m_launchCallsNs, [ns](std::int64_t each) { return each >= ns; });
-    };
-    if (const std::int64_t inLast = launchesFrom(last->first);
-        2 * inLast * (count - 1) < launchesFrom(fromNs) - inLast) {
-        ++last;
-        --count;
-    }
-    // The GPU lags behind the marks, and may still be at work on the warm-up.
-    if (const auto leftOver = gpu.workOfStepsNs ? gpu.busy.reachBefore(*gpu.workOfStepsNs) : std::nullopt) {
-        fromNs = std::max(fromNs, std::min(leftOver->second, gpu.workOfStepsNs.value_or(0)));
-    }
-    const std::int64_t toNs = std::max(shift.toNs, last->first + last->second);
-    const std::int64_t elapsedNs = toNs - fromNs - leftOutNs - gpu.busy.overheadBetween(fromNs, shift.fromNs) -
-                                   gpu.busy.overheadBetween(shift.toNs, toNs);
-    return elapsedNs > 0 ? std::optional(MarkedSteps{count, elapsedNs}) : std::nullopt;
 }
 
 ProfiledGpu ProfileRecorder::finishGpu(std::int64_t number, Gpu& gpu) {
     ProfiledRun& run = m_profile.runs.front();
     ProfiledGpu profiled{
         .file = run.file, .device = gpu.device, .tally = gpu.tally, .activity = gpu.activity, .shift = gpu.shift};
-    const auto [fromNs, toNs] =
-        gpu.busy.reachBefore(latestStartNs + 1).value_or(std::pair(0, gpu.activity.value_or(Activity()).spanNs));
+    const auto [fromNs, toNs] = gpu.busy.reach().value_or(std::pair(0, gpu.activity.value_or(Activity()).spanNs));
     const GpuShift shift{m_rank, number, fromNs, toNs};
     if (m_profile.gpus.empty()) {
         run.firstShift = gpu.shift.value_or(shift);
@@ -178,7 +169,7 @@ ProfiledGpu ProfileRecorder::finishGpu(std::int64_t number, Gpu& gpu) {
         for (const auto& [startNs, endNs] : m_overheadsNs) {
             gpu.busy.addOverhead(startNs, endNs);
         }
-        profiled.steps = stepsOf(gpu, shift, profiled.activity.emplace(gpu.busy.activity()).leftOutNs);
+        profiled.activity = gpu.busy.activity();
         profiled.shift = m_profile.profiler == pytorchTrace ? std::optional(shift) : std::nullopt;
     }
     gpu.busy = BusyTime();
@@ -222,6 +213,8 @@ Profile ProfileRecorder::finish(const std::string& file, std::string profiler) &
         placesByNumber[number] = m_profile.gpus.size();
         m_profile.gpus.push_back(finishGpu(number, gpu));
     }
+    addSteps();
+    m_timeline = Timeline();
     std::erase_if(m_profile.kernels, [](const ProfiledKernel& kernel) { return kernel.launches.empty(); });
     CallTally withoutGraphs;
     for (ProfiledKernel& kernel : m_profile.kernels) {

@@ -13,22 +13,22 @@ class ProfileRecorder {
 public:
     /// A launch whose figures are out of range, or whose time is negative, is left out and counted in problem().
     /// Throws InputError past the limits on launches, shapes, names and GPUs.
-    void add(std::int64_t gpu, const RecordedLaunch& launch);
+    /// `origin` has the correlation and the process of the call that launched it.
+    void add(std::int64_t gpu, const RecordedLaunch& launch, const GpuEvent& origin = {});
     /// For a file whose launches come grouped, with their GPU's activity.
     void addGroup(std::int64_t gpu, const RecordedLaunch& launch, const CallTally& tally,
                   const ReplayPointer& replay = {});
     void setActivity(std::int64_t gpu, const Activity& activity);
     void setShift(std::int64_t gpu, const GpuShift& shift) { gpuNumbered(gpu).shift = shift; }
-    void addCopy(std::int64_t gpu, std::int64_t durationNs);
-    // What a PyTorch trace says beside its launches, at any time. Times out of range are ignored.
+    /// A copy or a fill. Like the next, it is ignored if its time is out of range.
+    void addTransfer(std::int64_t gpu, GpuEvent transfer, std::optional<std::int64_t> startNs, std::int64_t durationNs);
+    /// What the CPU did. `operands` is what operandsIn() reads.
+    void addSpan(HostSpan span, std::int64_t durationNs, std::string_view name, std::string_view operands = {});
+    /// For a file whose launches come grouped: one of them, with its time. Its kernel is a number from kernelNamed().
+    void addToTimeline(std::int64_t gpu, GpuEvent event);
+    std::uint32_t kernelNamed(const std::string& name);
+    void markTimelineCut() { m_timeline.markCut(); }
     void setRank(std::int64_t rank) { m_rank = rank; }
-    void addOverhead(std::int64_t startNs, std::int64_t durationNs);
-    /// A ProfilerStep, by the CPU's time.
-    void markStep(std::int64_t startNs, std::int64_t durationNs);
-    /// The CPU launches a kernel or graph then.
-    void markLaunchCall(std::int64_t startNs);
-    /// A kernel that one of the steps launched starts then. Earlier ones are left over from the warm-up.
-    void markWorkOfSteps(std::int64_t gpu, std::int64_t startNs);
 
     void markCutToDuration() { m_profile.isCutToDuration = true; }
     void markMayLackGraphs() { m_profile.mayLackGraphs = true; }
@@ -52,18 +52,16 @@ private:
         BusyTime busy;
         std::optional<Activity> activity;
         std::optional<GpuShift> shift;
-        std::optional<std::int64_t> workOfStepsNs;
+        std::uint16_t place = 0; ///< In the timeline.
     };
 
     ProfiledGpu finishGpu(std::int64_t number, Gpu& gpu);
-    [[nodiscard]] std::optional<MarkedSteps> stepsOf(const Gpu& gpu, const GpuShift& shift,
-                                                     std::int64_t leftOutNs) const;
+    void addSteps();
 
     Gpu& gpuNumbered(std::int64_t number);
     /// Null if the launch is left out.
     LaunchGroup* groupOf(const ShapeKey& key, const RecordedLaunch& launch);
     void countName(std::size_t bytes);
-    std::size_t kernelNamed(const std::string& name);
 
     Profile m_profile;
     std::map<std::int64_t, Gpu> m_gpus;
@@ -71,8 +69,7 @@ private:
     std::unordered_map<ShapeKey, std::size_t, ShapeHash> m_groups;
     std::optional<std::int64_t> m_rank;
     std::vector<std::pair<std::int64_t, std::int64_t>> m_overheadsNs;
-    std::map<std::int64_t, std::int64_t> m_stepDurationsByStart;
-    std::deque<std::int64_t> m_launchCallsNs;
+    Timeline m_timeline;
     std::int64_t m_calls = 0;
     std::int64_t m_nameBytes = 0;
     std::int64_t m_leftOut = 0;

@@ -147,7 +147,10 @@ public:
         for (std::size_t i = 0; i < kernels.size(); ++i) {
             kernels[i].shortName = std::move(shortNames[i]);
         }
-        addFindings(m_summary);
+        const auto assumed = std::ranges::find_if(m_places, &Place::isAssumed);
+        const JudgedStep step(m_summary, assumed != m_places.end() ? assumed->device : std::nullopt);
+        step.describe(m_summary);
+        addFindings(m_summary, step);
         noteGpus();
         noteLaunches();
         return std::move(m_summary);
@@ -250,9 +253,10 @@ private:
     void noteGpus() {
         if (const auto activity = totalActivity(m_summary.gpus);
             activity && activity->leftOutNs > activity->spanNs / 100) {
-            note(fmt::format("Idle time leaves out {} of pauses for {}.", formatDuration(activity->leftOutNs),
-                             m_summary.profiler == ownRecording ? "start-up, as kernels ran for the first time"
-                                                                : "the profiler's own work"));
+            note(fmt::format(
+                "The GPU's busy share leaves out {} of pauses for {}.", formatDuration(activity->leftOutNs),
+                m_summary.profiler == ownRecording ? "start-up, as kernels ran for the first time, or for captures"
+                                                   : "the profiler's own work"));
         }
         for (const Place& place : m_places) {
             if (!place.device || !place.device->capability()) {

@@ -47,6 +47,7 @@ struct KernelSummary {
     std::vector<std::string_view> findings;
     KernelKind kind = KernelKind::Other;
     std::optional<std::int64_t> stepNs; ///< Absent without steps, and for a kernel that ran outside them.
+    double stepCalls = 0;
     std::optional<WorkRate> rate;
 };
 
@@ -54,7 +55,7 @@ struct Finding {
     std::string_view code;
     std::string_view title; ///< "Small grids"
     std::int64_t affectedNs = 0;
-    std::optional<double> share; ///< Of kernel time; for an idle GPU, of the profile's span.
+    std::optional<double> share; ///< Of kernel time; for idle time, copies and collectives, of the steps.
     std::string evidence;
     std::string nextStep;
     std::vector<std::size_t> kernels; ///< Places in ProfileSummary::kernels.
@@ -77,7 +78,7 @@ struct ProfileSummary {
     bool isCutToDuration = false;     ///< As in Profile.
     bool mayLackGraphs = false;
     std::optional<StepSummary> steps; ///< Absent where the time between kernels is not known.
-    double judgedShare = 0;           ///< Of a step: all but the kernels that have neither a rate nor a finding.
+    double judgedShare = 0;           ///< Of a step: all but the kernels of which only the launch shape is known.
 };
 
 /// With no `device`, each launch is judged on the GPU that it ran on. Where the file names no GPU, `device` is taken

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace warpfit {
 namespace {
@@ -56,6 +57,14 @@ std::string launchesText(std::int64_t count) {
 }
 
 std::string headline(const ProfileSummary& summary) {
+    if (!summary.steps || summary.steps->source == StepSource::Whole) {
+        return totalsText(summary);
+    }
+    return fmt::format("{} a step, over {}{}", formatDuration(summary.steps->time.elapsedNs()),
+                       formatCount(summary.steps->count, "step"), gpusText(summary.gpus));
+}
+
+std::string totalsText(const ProfileSummary& summary) {
     const CallTally& all = summary.tally;
     if (all.calls == 0) {
         return "No kernels were recorded";
@@ -85,6 +94,11 @@ std::string shareText(std::optional<double> share) {
     // Only the whole is 100 %.
     const bool isNearAnEnd = percent < 9.95 || percent > 99.5;
     return formatDecimal(percent < 100 ? std::min(percent, 99.9) : percent, isNearAnEnd ? 1 : 0) + " %";
+}
+
+std::string growthText(double before, double after) {
+    return fmt::format("{}{}", after < before ? "−" : "+",
+                       shareText(std::abs(after - before) / std::max(before, 1e-9)));
 }
 
 std::string shapesText(const KernelSummary& kernel) {
@@ -174,13 +188,25 @@ std::string judgedText(const ProfileSummary& summary) {
             unjudged += launch.reach ? 0 : launch.tally.calls;
         }
     }
-    if (unjudged > 0) {
-        return fmt::format("No findings, but {} of {} could not be judged in full.", formatCount(unjudged),
-                           launchesText(summary.tally.calls));
+    if (summary.kernels.empty()) {
+        return "There is nothing to judge.";
     }
-    return summary.kernels.empty() ? "There is nothing to judge."
-                                   : "No launch has a problem that affects 1 % of the time. For what happens inside a "
-                                     "kernel, run: ncu --set full -k NAME -c 1 COMMAND";
+    std::vector<std::string> sentences;
+    if (summary.findings.empty()) {
+        sentences.emplace_back("No findings.");
+    }
+    if (summary.tally.totalNs > 0) {
+        sentences.push_back(fmt::format(
+            "{} of the time was judged{}.", shareText(summary.judgedShare),
+            summary.judgedShare < 1 ? "; of the other kernels, only the names and launch shapes were" : ""));
+    }
+    if (unjudged > 0) {
+        sentences.push_back(fmt::format("{} of {} could not be judged in full.", formatCount(unjudged),
+                                        launchesText(summary.tally.calls)));
+    } else if (summary.findings.empty() && summary.judgedShare < 0.5) {
+        sentences.emplace_back("For what happens inside a kernel, run: ncu --set full -k NAME -c 1 COMMAND");
+    }
+    return joined(sentences, " ");
 }
 
 } // namespace warpfit

@@ -16,6 +16,8 @@ std::string launchesText(std::int64_t count);
 std::string timeText(const CallTally& tally);
 /// "21 %", "0.4 %", "<0.1 %" or "-".
 std::string shareText(std::optional<double> share);
+/// "−33 %"
+std::string growthText(double before, double after);
 
 /// "4,096 × 192", or "3 shapes".
 std::string shapesText(const KernelSummary& kernel);

@@ -31,6 +31,9 @@ enum class WorkPattern : std::uint8_t { None, UnfusedAttention, UnfusedOptimizer
 
 enum class CopyKind : std::uint8_t { PageableUpload, Upload, PageableDownload, Download, OnDevice };
 
+/// Stands for the operator where a DataLoader does its work in the training loop's own process.
+inline constexpr std::string_view loaderWithoutWorkers = "DataLoader with num_workers=0";
+
 /// Where in the program something was asked for. Each part is empty if the profile does not say.
 struct CallSite {
     std::string operatorName;
@@ -53,14 +56,14 @@ struct StepWork {
     double operatorCalls = 0; ///< Each call is shared out among its kernels, as are the next two.
     double flops = 0;
     double bytes = 0;
-    std::int64_t launchIdleNs = 0; ///< The idle time of IdleCause::LaunchRate just before them.
+    std::int64_t launchIdleNs = 0;     ///< The idle time of IdleCause::LaunchRate just before them.
     std::int64_t longestInChainNs = 0; ///< Of those that were the longest of an elementwise chain.
 };
 
 struct StepIdle {
     IdleCause cause{};
     CallSite site;
-    std::int64_t count = 0; ///< Of waits, allocations and the like, or else of gaps.
+    std::int64_t count = 0; ///< Of waits, allocations and the like; 0 where no call is to blame.
     std::int64_t ns = 0;
 };
 
@@ -86,16 +89,16 @@ struct TimeSplit {
 struct StepProfile {
     StepSource source = StepSource::Whole;
     std::int64_t count = 1;
-    std::int64_t warmUpSteps = 0;     ///< Left out for being slower than the later ones.
-    std::int64_t launchesOutside = 0; ///< Of the kernels that ran before the first step or after the last.
+    std::int64_t warmUpSteps = 0; ///< Left out for being slower than the later ones.
+    std::int64_t leftOutNs = 0;   ///< Pauses for start-up or for the profiler.
     TimeSplit time;
     std::vector<std::string> kernelNames;
     std::vector<StepWork> work;
     std::vector<StepIdle> idle;
     std::vector<StepCopies> copies; ///< Between host and GPU, without those of a few values.
+    bool isCut = false;             ///< Only the end of a long profile was looked at.
     bool hasOperators = false;
     bool hasShapes = false;
-    bool hasHostCalls = false; ///< Whether waits for the GPU would show.
 
     /// Of another run on the same GPU.
     StepProfile& operator+=(const StepProfile& other);

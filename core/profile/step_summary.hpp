@@ -1,5 +1,6 @@
 #pragma once
 
+#include "warpfit/device/device.hpp"
 #include "warpfit/profile/step_profile.hpp"
 
 #include <array>
@@ -28,8 +29,8 @@ inline constexpr std::array groupings{Grouping::Operator, Grouping::Phase, Group
 /// The kernels of an operator with operands of one shape, of a phase or of an annotation.
 struct WorkGroup {
     std::string name;
-    std::string shapes; ///< Only of an operator.
-    std::string source; ///< The user's function that asked for most of it; empty without stacks.
+    std::string shapes;                  ///< Only of an operator.
+    std::string source;                  ///< The user's function that asked for most of it; empty without stacks.
     KernelKind kind = KernelKind::Other; ///< That of most of its time.
     std::int64_t stepNs = 0;
     double stepCalls = 0; ///< Of the operator, or else of kernels.
@@ -55,7 +56,8 @@ struct StepSummary {
     std::size_t gpu = 0;      ///< In ProfileSummary::gpus: the one that the others wait for, or else the busiest.
     bool isWaitedFor = false; ///< By the other ranks, in their collectives.
     TimeSplit time;
-    std::vector<StepPart> parts; ///< They add up to the step. By category, and within one by time. None is 0.
+    std::vector<StepPart> parts;  ///< They add up to the step. By category, and within one by time. None is 0.
+    std::optional<Device> device; ///< That GPU, with the peaks that its rates are held against.
     std::array<std::vector<WorkGroup>, groupings.size()> groups; ///< Empty where the profile has no such thing.
 
     [[nodiscard]] const std::vector<WorkGroup>& groupsBy(Grouping grouping) const {

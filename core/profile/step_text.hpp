@@ -11,6 +11,8 @@ std::string_view sourceKey(StepSource source);
 std::string_view causeKey(IdleCause cause);
 /// "operator"
 std::string_view groupingKey(Grouping grouping);
+/// The reverse, and absent for "kernel". Throws InputError.
+std::optional<Grouping> parseGrouping(std::string_view key);
 /// "backward"
 std::string_view phaseName(Phase phase);
 
@@ -22,6 +24,9 @@ std::string partLabel(const StepPart& part);
 std::string siteText(const CallSite& site);
 /// "step (train.py:12)" for "train.py(12): step".
 std::string sourceText(std::string_view frame);
+
+/// " a step", or nothing for a whole run.
+std::string perStepWords(const ProfileSummary& summary);
 
 /// How the steps were found, what was left out, and what the profiler adds. Sentences, to go under the headline.
 std::vector<std::string> describeSteps(const ProfileSummary& summary);

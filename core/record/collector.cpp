@@ -90,7 +90,9 @@ bool Collector::take(int process, std::string_view bytes) {
     const auto [place, isNew] = m_processes.try_emplace(process);
     Process& sender = place->second;
     sender.number = process;
-    m_recording.processes.all += isNew ? 1 : 0;
+    if (isNew) {
+        sender.serial = static_cast<std::uint32_t>(m_recording.processes.all++);
+    }
     std::string_view unread = sender.unread.append(bytes);
     std::size_t awaitedBytes = 0;
     try {
@@ -147,6 +149,11 @@ void Collector::takeMessage(Process& process, messages::Kind kind, std::string_v
     case Name: takeName(process, payload); return;
     case Launch: takeLaunch(process, takeFixed<messages::Launch>(payload)); return;
     case Copy: takeCopy(process, takeFixed<messages::Copy>(payload)); return;
+    case Call: {
+        const auto interval = takeFixed<messages::Interval>(payload);
+        takeCall(process, interval, payload);
+        return;
+    }
     case Dropped: m_recording.droppedRecords += takeFixed<std::int64_t>(payload); return;
     case ProfilerRefused: ++counts.ownProfilerRefused; break;
     case ProfilerWasFirst: ++counts.ownProfilerWasFirst; break;
@@ -183,6 +190,7 @@ void Collector::takeCapturing(Process& process, messages::Kind kind, std::string
         } else if (!process.pauseEndsByStart.empty()) {
             process.pauseEndsByStart.rbegin()->second = pause.endNs;
         }
+        takeCall(process, pause, capturePause);
         if (const auto times = timesOf(pause)) {
             for (const auto& [ordinal, gpu] : process.gpusByOrdinal) {
                 m_busyTimes[gpu].addOverhead(times->first, times->second);
@@ -269,6 +277,13 @@ void Collector::takeLaunch(Process& process, messages::Launch launch) {
             m_busyTimes[group.gpu].markFirstLaunch(times->first);
         }
         m_busyTimes[group.gpu].add(times->first, times->second);
+        m_timeline.add({.startNs = times->first,
+                        .endNs = times->second,
+                        .size = group.shape.grid ? group.shape.grid->count() : 0,
+                        .kernel = static_cast<std::uint32_t>(group.kernel),
+                        .correlation = static_cast<std::uint32_t>(launch.correlation),
+                        .process = process.serial,
+                        .gpu = static_cast<std::uint16_t>(group.gpu)});
         if (m_capturer != nullptr && group.shape.grid) {
             m_capturer->takeLaunch(process.number, *place, m_recording.kernels[group.kernel].symbol, launch);
         }
@@ -284,7 +299,27 @@ void Collector::takeCopy(Process& process, const messages::Copy& copy) {
     if (const auto times = timesOf(copy.interval);
         times && m_firstStartNs && times->first >= *m_firstStartNs && isInSpan(times->first)) {
         const std::size_t gpu = gpuOf(process, static_cast<std::uint32_t>(copy.ordinal));
-        m_busyTimes[gpu].addCopy(times->second - times->first);
+        m_busyTimes[gpu].addCopy(copy.isFill != 0 ? 0 : times->second - times->first);
+        m_timeline.add({.startNs = times->first,
+                        .endNs = times->second,
+                        .size = static_cast<std::int64_t>(copy.bytes),
+                        .process = process.serial,
+                        .gpu = static_cast<std::uint16_t>(gpu),
+                        .type = copy.isFill != 0 ? GpuEvent::Type::Fill : GpuEvent::Type::Copy,
+                        .copy = copyKindOf(copy.isFill != 0 ? 0 : copy.direction, copy.isPageable != 0)});
+    }
+}
+
+void Collector::takeCall(const Process& process, const messages::Interval& interval, std::string_view function) {
+    // An asynchronous copy that takes longer has blocked.
+    constexpr std::int64_t longestQueueingNs = 50'000;
+    const auto times = timesOf(interval);
+    // Calls arrive before the kernels around them, so only the span's end can be told yet.
+    if (times && (!m_isSpanOver || isInSpan(times->first)) &&
+        (!contains(function, "Async") || times->second - times->first > longestQueueingNs)) {
+        m_timeline.add(
+            {.startNs = times->first, .endNs = times->second, .type = HostSpan::Type::Wait, .process = process.serial},
+            function);
     }
 }
 
@@ -396,6 +431,9 @@ Recording Collector::recording() {
             activity.longPausesNs += restNs;
         }
     }
+    m_timeline.settle();
+    recording.timeline = keptPartOf(m_timeline, recording.gpus.size());
+    recording.timeline.isCut |= recording.skipNs > 0;
     recording.processes.stillRunning =
         std::ranges::count_if(m_processes, [](const auto& each) { return !each.second.hasEnded; });
     return recording;

@@ -4,6 +4,7 @@
 #include "warpfit/profile/busy_time.hpp"
 #include "warpfit/profile/shape_hash.hpp"
 #include "warpfit/record/capturer.hpp"
+#include "warpfit/record/kept_timeline.hpp"
 
 #include <unordered_set>
 
@@ -12,7 +13,8 @@ namespace warpfit {
 /// Past this many shapes, new ones are grouped without their grid.
 inline constexpr std::size_t mostShapesWithGrids = 50'000;
 
-/// Groups what the recorded processes send, as it comes. Its memory follows the number of shapes.
+/// Groups what the recorded processes send, as it comes. Its memory follows the number of shapes, beside
+/// a timeline of fixed size.
 class Collector {
 public:
     /// `settings` has the host, the command and the span to record. Code is kept in `codeFolder`, if there is one.
@@ -41,6 +43,7 @@ private:
 
     struct Process {
         int number = 0;
+        std::uint32_t serial = 0; ///< Never used again, unlike its number.
         std::string unread;
         std::map<std::uint32_t, Device> devicesByOrdinal;
         std::map<std::uint32_t, std::size_t> gpusByOrdinal;
@@ -63,6 +66,7 @@ private:
     void takeName(Process& process, std::string_view payload);
     void takeLaunch(Process& process, messages::Launch launch);
     void takeCopy(Process& process, const messages::Copy& copy);
+    void takeCall(const Process& process, const messages::Interval& interval, std::string_view function);
     void takeCapturing(Process& process, messages::Kind kind, std::string_view payload);
     void fail(Process& process, std::string problem);
     void addProblem(std::string problem);
@@ -82,6 +86,7 @@ private:
     std::optional<CodeKeeper> m_keeper;
     std::map<int, Process> m_processes;
     std::vector<BusyTime> m_busyTimes; ///< One for each of the recording's GPUs.
+    Timeline m_timeline{collectedTimeline};
     std::optional<std::int64_t> m_firstStartNs;
     bool m_isSpanOver = false;
     std::deque<std::string> m_symbols;

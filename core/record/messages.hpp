@@ -28,6 +28,7 @@ enum class Kind : std::uint32_t { // NOLINT(performance-enum-size): a Header has
     Name, ///< A slot, as a std::uint32_t, and the symbol that it stands for from now on.
     Launch,
     Copy,
+    Call,            ///< The Interval of a call that can hold the CPU up, and the function's name.
     Dropped,         ///< A count of records, as a std::uint64_t.
     CaughtUp,        ///< A worker has sent all its records so far, and may end at any moment.
     Behind,          ///< It has made another.
@@ -90,11 +91,17 @@ struct Interval {
 struct Launch {
     Interval interval;
     Shape shape;
+    std::uint64_t correlation; ///< The kernels of a graph share one.
 };
 
+/// Or a fill.
 struct Copy {
     Interval interval;
     std::uint64_t ordinal;
+    std::uint64_t bytes;
+    std::uint32_t direction; ///< A CUpti_ActivityMemcpyKind.
+    std::uint16_t isPageable;
+    std::uint16_t isFill;
 };
 
 } // namespace warpfit::messages

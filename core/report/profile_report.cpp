@@ -5,8 +5,10 @@
 #include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/profile/profile_fields.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/report/json_rows.hpp"
 #include "warpfit/report/replay_parts.hpp"
+#include "warpfit/report/step_report.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -60,6 +62,8 @@ JsonDocument profileJson(const ProfileSummary& summary) {
             names.push_back(summary.kernels[place].name);
         }
         return JsonValue{{"code", finding.code},
+                         {"cause", orNull(finding.cause, causeKey)},
+                         {"recoverable_ns", orNull(finding.recoverableNs)},
                          {"affected_ns", finding.share ? JsonValue(finding.affectedNs) : JsonValue()},
                          {"share", orNull(finding.share)},
                          {"message", fmt::format("{}: {} {}", finding.title, finding.evidence, finding.nextStep)},
@@ -69,11 +73,14 @@ JsonDocument profileJson(const ProfileSummary& summary) {
     const std::vector<ReplayEntry> replays = replayEntries(summary);
     return {JsonValue{{"calls", summary.tally.calls},
                       {"total_ns", orNull(summary.tally.timeNs())},
+                      {"steps", stepsJson(summary)},
+                      {"judged_share", summary.judgedShare},
                       {"gpus", std::move(gpus)},
                       {"other_device", orNull(summary.otherDevice, &Device::name)},
                       {"notes", summary.notes}},
             {{"replays", replays.size(), [replays](std::size_t i) { return replayEntryJson(replays[i]); }},
              {"findings", summary.findings.size(), findingAt},
+             groupList(summary),
              {"kernels", summary.kernels.size(),
               [&summary](std::size_t i) { return profiledKernelJson(summary.kernels[i]); }}}};
 }
@@ -93,14 +100,15 @@ Rows profileRecords(const ProfileSummary& summary) {
                   [rows, record](std::size_t i) { return record(*rows[i].first, *rows[i].second); });
 }
 
-Table kernelTable(std::span<const KernelSummary> kernels) {
+Table kernelTable(const ProfileSummary& summary, std::span<const KernelSummary> kernels) {
     constexpr std::size_t longestOperatorBytes = 48;
     std::vector<const ProfileField*> columns = profileColumns();
     // The names go last, where their length moves nothing.
     std::ranges::rotate(columns, std::ranges::find_if(columns, &ProfileField::isNumber));
-    std::erase_if(columns, [kernels](const ProfileField* column) {
-        return column->key == "operator" &&
-               std::ranges::all_of(kernels, [](const KernelSummary& kernel) { return kernel.operators.empty(); });
+    // A terminal has no room for both times.
+    const bool hasSteps = !perStepWords(summary).empty();
+    std::erase_if(columns, [&summary, hasSteps](const ProfileField* column) {
+        return (column->isOfUse != nullptr && !column->isOfUse(summary)) || (hasSteps && column->key == "total_ns");
     });
     Table table;
     table.rows.resize(kernels.size());
@@ -135,11 +143,12 @@ Prose measuredProse(const ProfileSummary& summary) {
 }
 
 /// The command is given once, with the first finding that it can time.
-void addFindingBlocks(Prose& blocks, std::span<const Finding> findings) {
+void addFindingBlocks(Prose& blocks, const ProfileSummary& summary) {
     bool hasSaidHow = false;
-    for (const Finding& finding : findings) {
-        List block{finding.share ? fmt::format("{}: {}", finding.title, shareText(finding.share))
-                                 : std::string(finding.title),
+    for (const Finding& finding : summary.findings) {
+        List block{finding.recoverableNs
+                       ? fmt::format("{}: {}{}", finding.title, recoverableText(finding), perStepWords(summary))
+                       : std::string(finding.title),
                    {finding.evidence, finding.nextStep}};
         if (!finding.measureWith.empty() && !std::exchange(hasSaidHow, true)) {
             block.items.push_back("To measure such a change: " + finding.measureWith);
@@ -148,22 +157,9 @@ void addFindingBlocks(Prose& blocks, std::span<const Finding> findings) {
     }
 }
 
-Prose profileProse(const ProfileSummary& summary, std::size_t top) {
-    Prose blocks{Paragraph{{""}, headline(summary)}};
-    if (summary.otherDevice) {
-        blocks.emplace_back(Paragraph{{fmt::format("Judged on {}.", labelledName(*summary.otherDevice))}});
-    }
-    Prose measured = measuredProse(summary);
-    moveOnto(blocks, measured);
-    addFindingBlocks(blocks, summary.findings);
+Prose kernelProse(const ProfileSummary& summary, std::size_t top) {
     const std::span kernels(summary.kernels);
-    if (!kernels.empty()) {
-        // "No launch has a problem" would contradict a faster variant.
-        if (summary.findings.empty() && !hasFasterVariant(summary)) {
-            blocks.emplace_back(Paragraph{{judgedText(summary)}});
-        }
-        blocks.emplace_back(rowsOf(kernelTable(kernels.first(std::min(top, kernels.size())))));
-    }
+    Prose blocks{rowsOf(kernelTable(summary, kernels.first(std::min(top, kernels.size()))))};
     if (top < kernels.size()) {
         CallTally rest;
         for (const KernelSummary& kernel : kernels.subspan(top)) {
@@ -173,7 +169,30 @@ Prose profileProse(const ProfileSummary& summary, std::size_t top) {
             Paragraph{{fmt::format("Not shown: {}{}.", formatCount(std::ssize(kernels.subspan(top)), "more kernel"),
                                    rest.timeNs() ? ", " + timeText(rest) : "")}});
     }
-    blocks.emplace_back(List{"Notes", summary.notes});
+    return blocks;
+}
+
+Prose profileProse(const ProfileSummary& summary, std::size_t top, std::optional<Grouping> grouping) {
+    Prose blocks{Paragraph{{""}, headline(summary)}};
+    const auto append = [&blocks](Prose more) { moveOnto(blocks, more); };
+    if (summary.otherDevice) {
+        blocks.emplace_back(Paragraph{{fmt::format("Judged on {}.", labelledName(*summary.otherDevice))}});
+    }
+    append(measuredProse(summary));
+    append(stepProse(summary));
+    addFindingBlocks(blocks, summary);
+    std::vector<std::string> notes = summary.notes;
+    if (!summary.kernels.empty()) {
+        // "No findings" would contradict a faster variant.
+        if (!summary.findings.empty() || !hasFasterVariant(summary)) {
+            blocks.emplace_back(Paragraph{{judgedText(summary)}});
+        }
+        append(grouping ? groupProse(summary, *grouping, top) : kernelProse(summary, top));
+    }
+    if (std::string why = whyNoRates(summary); !why.empty()) {
+        notes.push_back(std::move(why));
+    }
+    blocks.emplace_back(List{"Notes", notes});
     return blocks;
 }
 
@@ -186,6 +205,24 @@ JsonValue changeJson(const TimeChange& change) {
             {"name", change.name}};
 }
 
+JsonValue stepChangeJson(const ProfileDiff& diff) {
+    const StepChange steps = diff.steps.value_or(StepChange());
+    JsonValue json{{"old_step_ns", nullptr},
+                   {"new_step_ns", nullptr},
+                   {"step_basis", nullptr},
+                   {"step_parts", partChangesJson(steps.parts)},
+                   {"step_operators", partChangesJson(steps.operators)}};
+    if (diff.steps && !steps.areMarked) {
+        json.update({{"old_step_ns", steps.beforeNs}, {"new_step_ns", steps.afterNs}, {"step_basis", "repeating"}});
+    } else if (const auto& elapsed = diff.elapsed) {
+        json.update({{"old_step_ns", std::llround(elapsed->beforeNs)},
+                     {"new_step_ns", std::llround(elapsed->afterNs)},
+                     {"step_basis",
+                      std::array{"step", "run", "calls", "kernels"}.at(static_cast<std::size_t>(elapsed->basis))}});
+    }
+    return json;
+}
+
 Report changedTimesReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_t top) {
     const auto changeAt = [diff](std::size_t i) { return changeJson(diff->kernels[i]); };
     const auto rowAt = [diff](std::size_t i) {
@@ -196,7 +233,9 @@ Report changedTimesReport(const std::shared_ptr<const ProfileDiff>& diff, std::s
     };
     const auto prose = [diff, top, rowAt](Medium) {
         const std::size_t shown = std::min(top, diff->kernels.size());
-        Prose blocks{Paragraph{{""}, headline(*diff)}};
+        Prose blocks = diff->steps ? stepChangeProse(*diff->steps) : Prose();
+        blocks.emplace_back(diff->steps ? Paragraph{{fmt::format("All kernels: {}", headline(*diff))}}
+                                        : Paragraph{{""}, headline(*diff)});
         if (shown > 0) {
             blocks.emplace_back(Rows{{"Change", "Before", "After", "Calls", "Kernel"}, shown, rowAt});
         }
@@ -205,39 +244,32 @@ Report changedTimesReport(const std::shared_ptr<const ProfileDiff>& diff, std::s
                 {fmt::format("Not shown: {} that changed less.",
                              formatCount(static_cast<std::int64_t>(diff->kernels.size() - shown), "kernel"))}});
         }
-        if (const auto& elapsed = diff->elapsed) {
-            // A span without marks can be mostly set-up, so it does not lead.
-            blocks.emplace(elapsed->basis == ElapsedChange::Basis::Step ? blocks.begin() + 1 : blocks.end(),
-                           Paragraph{{elapsedText(*diff)}});
+        // The gate goes by this. A span without marks can be mostly set-up, so it does not lead.
+        if (diff->elapsed && (!diff->steps || !diff->steps->areMarked)) {
+            blocks.emplace_back(Paragraph{{elapsedText(*diff)}});
         }
         blocks.emplace_back(List{"Notes", diff->notes});
         return blocks;
     };
     return {prose, [diff, changeAt] { return rowsOf(changeJson({}), diff->kernels.size(), changeAt); },
             [diff, changeAt] {
-                const auto elapsedNs = [&diff](double ElapsedChange::* side) {
-                    return orNull(diff->elapsed,
-                                  [side](const ElapsedChange& elapsed) { return std::llround(elapsed.*side); });
-                };
-                const auto basisKey = [](const ElapsedChange& elapsed) {
-                    return std::array{"step", "run", "calls", "kernels"}.at(static_cast<std::size_t>(elapsed.basis));
-                };
-                return JsonDocument{JsonValue{{"old_total_ns", orNull(diff->before.timeNs())},
-                                              {"new_total_ns", orNull(diff->after.timeNs())},
-                                              {"old_step_ns", elapsedNs(&ElapsedChange::beforeNs)},
-                                              {"new_step_ns", elapsedNs(&ElapsedChange::afterNs)},
-                                              {"step_basis", orNull(diff->elapsed, basisKey)},
-                                              {"notes", diff->notes}},
-                                    {{"times", diff->kernels.size(), changeAt}}};
+                JsonValue head{{"old_total_ns", orNull(diff->before.timeNs())},
+                               {"new_total_ns", orNull(diff->after.timeNs())}};
+                head.update(stepChangeJson(*diff));
+                head["notes"] = diff->notes;
+                return JsonDocument{head, {{"times", diff->kernels.size(), changeAt}}};
             }};
 }
 
 } // namespace
 
-Report profileReport(const std::shared_ptr<const ProfileSummary>& summary, std::size_t top) {
-    return withMissing({[summary, top](Medium) { return profileProse(*summary, top); },
-                        [summary] { return profileRecords(*summary); }, [summary] { return profileJson(*summary); }},
-                       summary->missing);
+Report profileReport(const std::shared_ptr<const ProfileSummary>& summary, std::size_t top,
+                     std::optional<Grouping> grouping) {
+    return withMissing(
+        {[summary, top, grouping](Medium) { return profileProse(*summary, top, grouping); },
+         [summary, grouping] { return grouping ? groupRecords(*summary, *grouping) : profileRecords(*summary); },
+         [summary] { return profileJson(*summary); }},
+        summary->missing);
 }
 
 Report timeDiffReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_t top) {

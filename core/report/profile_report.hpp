@@ -5,8 +5,10 @@
 
 namespace warpfit {
 
-/// Text and Markdown list the `top` kernels; JSON and CSV have all.
-Report profileReport(const std::shared_ptr<const ProfileSummary>& summary, std::size_t top = usualTopKernels);
+/// Text and Markdown list the `top` kernels; JSON and CSV have all. A `grouping` takes the kernels' place, except in
+/// JSON.
+Report profileReport(const std::shared_ptr<const ProfileSummary>& summary, std::size_t top = usualTopKernels,
+                     std::optional<Grouping> grouping = std::nullopt);
 
 Report timeDiffReport(const std::shared_ptr<const ProfileDiff>& diff, std::size_t top = usualTopKernels);
 

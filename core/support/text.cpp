@@ -71,6 +71,10 @@ bool contains(std::string_view text, std::string_view part) {
     return findIn(text, part) != std::string_view::npos;
 }
 
+bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [text](std::string_view part) { return contains(text, part); });
+}
+
 std::size_t findIn(std::string_view text, std::string_view part, std::size_t from) {
     // memmem() first builds a table, which pays only in a long text.
     constexpr std::size_t longTextBytes = 1024;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@ std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
 std::string capitalized(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
+bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts);
 /// As find(), but several times as fast in a long text.
 std::size_t findIn(std::string_view text, std::string_view part, std::size_t from = 0);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);

@@ -14,6 +14,10 @@ _DeviceName: TypeAlias = _Path | int | Device
 _Number: TypeAlias = SupportsIndex | str | None
 _Shape: TypeAlias = _Number | tuple[SupportsIndex, ...] | list[int]
 _Origin: TypeAlias = Literal["cuda", "triton", "library"]
+_Grouping: TypeAlias = Literal["operator", "phase", "annotation"]
+_Kind: TypeAlias = Literal[
+    "matmul", "convolution", "attention", "elementwise", "reduction", "layout", "optimizer", "communication", "other"
+]
 _DeviceSource: TypeAlias = Literal["live", "catalog", "architecture", "file"]
 
 @type_check_only
@@ -44,7 +48,9 @@ def occupancy(
     **launch: Unpack[_LaunchKeywords],
 ) -> Occupancy: ...
 def kernels(*sources: object, device: _DeviceName | None = None, **launch: Unpack[_LaunchKeywords]) -> Kernels: ...
-def profile(*sources: object, device: _DeviceName | None = None, top: int = 15) -> Profile: ...
+def profile(
+    *sources: object, device: _DeviceName | None = None, top: int = 15, by: Literal["kernel"] | _Grouping = "kernel"
+) -> Profile: ...
 def replay(
     subject: _Path | _Words,
     *,
@@ -283,13 +289,52 @@ class Profile(Result):
     missing: list[str]
     calls: int
     total_ns: int | None
+    steps: Steps | None
+    judged_share: float
     other_device: str | None
     notes: list[str]
     gpus: list[ProfiledGpu]
+    groups: list[WorkGroup]
     replays: list[ReplayedKernel]
     findings: list[Finding]
     kernels: list[ProfiledKernel]
     def to_records(self) -> list[dict[str, Any]]: ...
+
+@type_check_only
+class Steps(Record):
+    count: int
+    source: Literal["marked", "repeating", "whole"]
+    elapsed_ns: int
+    kernels_ns: int
+    communication_ns: int
+    copies_ns: int
+    idle_ns: int
+    profiler_ns: int
+    gpu: int
+    is_waited_for: bool
+    notes: list[str]
+    parts: list[StepPart]
+
+@type_check_only
+class StepPart(Record):
+    part: str
+    step_ns: int
+    operator: str | None
+    source: str | None
+
+@type_check_only
+class WorkGroup(Record):
+    by: _Grouping
+    name: str
+    shapes: str | None
+    source: str | None
+    kind: _Kind
+    step_ns: int
+    step_calls: float
+    share: float
+    flops: float | None
+    bytes: float | None
+    share_of_peak: float | None
 
 @type_check_only
 class ProfiledGpu(Record):
@@ -302,6 +347,8 @@ class ProfiledGpu(Record):
 @type_check_only
 class Finding(Record):
     code: str
+    cause: str | None
+    recoverable_ns: int | None
     message: str
     measure_with: str | None
     affected_ns: int | None
@@ -317,6 +364,11 @@ class ProfiledKernel(Record):
     calls: int
     total_ns: int | None
     share: float | None
+    step_ns: int | None
+    kind: _Kind
+    flops: float | None
+    bytes: float | None
+    share_of_peak: float | None
     gpu_fill: float | None
     launches: list[ProfiledLaunch]
 

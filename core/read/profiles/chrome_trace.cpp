@@ -1,6 +1,6 @@
 #include "warpfit/device/other_vendor.hpp"
 #include "warpfit/read/profiles/printed_figures.hpp"
-#include "warpfit/read/profiles/trace_events.hpp"
+#include "warpfit/read/profiles/trace_host.hpp"
 #include "warpfit/read/readers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
@@ -136,35 +136,20 @@ Device deviceOf(const TraceDeviceProperties& properties, int ordinal) {
     return device;
 }
 
-enum class EventKind : std::uint8_t { Other, Operator, Kernel, Copy, AmdCall, LaunchCall, Step, GpuRange, Overhead };
+enum class EventKind : std::uint8_t { Other, Kernel, Copy, Fill, AmdCall };
 
 EventKind kindOf(const TraceEvent& event) {
     const std::string_view category = event[Category];
-    if (category == "gpu_user_annotation"sv) {
-        return EventKind::GpuRange;
-    }
-    if (event[Name].starts_with("ProfilerStep#"sv)) {
-        return EventKind::Step;
-    }
-    if (category == "overhead"sv) {
-        return EventKind::Overhead;
-    }
-    if (category == "cpu_op"sv || category == "Operator"sv) {
-        return EventKind::Operator;
-    }
     if (category == "kernel"sv || category == "Kernel"sv || !event[KernelDetails].empty()) {
         return EventKind::Kernel;
     }
     if (category == "gpu_memcpy"sv || category == "Memcpy"sv || !event[CopyDetails].empty()) {
         return EventKind::Copy;
     }
-    if (category != "cuda_runtime"sv && category != "cuda_driver"sv) {
-        return EventKind::Other;
+    if (category == "gpu_memset"sv || category == "Memset"sv) {
+        return EventKind::Fill;
     }
-    if (event[Name].starts_with("hip")) {
-        return EventKind::AmdCall;
-    }
-    return contains(event[Name], "Launch") ? EventKind::LaunchCall : EventKind::Other;
+    return category.starts_with("cuda_") && event[Name].starts_with("hip") ? EventKind::AmdCall : EventKind::Other;
 }
 
 class TraceReader {
@@ -174,11 +159,11 @@ public:
     void read() {
         const Stream text = readAhead(decoded(limited(m_input.stream(), input_limits::traceBytes, "bytes of trace")));
         try {
-            readTraceEvents(text,
-                            {[](const TraceEvent& event) { return kindOf(event) != EventKind::Other; },
-                             std::bind_front(&TraceReader::take, this), std::bind_front(&TraceReader::describe, this),
-                             [this](std::int64_t rank) { m_trace.recorder.setRank(rank); },
-                             std::bind_front(&TraceReader::finish, this)});
+            readTraceEvents(
+                text, {[](const TraceEvent& event) { return kindOf(event) != EventKind::Other || hostTypeOf(event); },
+                       std::bind_front(&TraceReader::take, this), std::bind_front(&TraceReader::describe, this),
+                       [this](std::int64_t rank) { m_trace.recorder.setRank(rank); },
+                       std::bind_front(&TraceReader::finish, this)});
         } catch (const InputError& error) {
             if (m_trace.isAmd || (m_hasAddedOne && m_trace.recorder.calls() == 0)) {
                 throw;
@@ -225,24 +210,35 @@ private:
     }
 
     void take(const TraceEvent& event) {
-        const auto ns = [&event](TraceEvent::Field field) { return microsecondsToNs(event[field]).value_or(0); };
         switch (kindOf(event)) {
-        case EventKind::Step: m_trace.recorder.markStep(ns(StartMicroseconds), ns(DurationMicroseconds)); break;
-        case EventKind::LaunchCall: m_trace.recorder.markLaunchCall(ns(StartMicroseconds)); break;
-        case EventKind::GpuRange: m_trace.recorder.markWorkOfSteps(gpuOf(event), ns(StartMicroseconds)); break;
-        case EventKind::Overhead: m_trace.recorder.addOverhead(ns(StartMicroseconds), ns(DurationMicroseconds)); break;
-        case EventKind::Operator: takeOperator(event); break;
         case EventKind::Kernel: takeKernel(event); break;
-        case EventKind::Copy: m_trace.recorder.addCopy(gpuOf(event), ns(DurationMicroseconds)); break;
+        case EventKind::Copy: takeTransfer(event, GpuEvent::Type::Copy); break;
+        case EventKind::Fill: takeTransfer(event, GpuEvent::Type::Fill); break;
         case EventKind::AmdCall: refuseAmd();
-        case EventKind::Other: break;
+        case EventKind::Other:
+            if (event[Category] == "cpu_op"sv || event[Category] == "Operator"sv) {
+                takeOperator(event);
+            }
+            if (const auto type = hostTypeOf(event)) {
+                addHostEvent(event, *type, m_trace.recorder);
+            }
         }
+    }
+
+    void takeTransfer(const TraceEvent& event, GpuEvent::Type type) {
+        m_trace.recorder.addTransfer(gpuOf(event),
+                                     {.size = toInteger(event[Bytes]).value_or(0),
+                                      .correlation = correlationOf(event),
+                                      .type = type,
+                                      .copy = copyKindIn(event[Name])},
+                                     microsecondsToNs(event[StartMicroseconds]),
+                                     microsecondsToNs(event[DurationMicroseconds]).value_or(0));
     }
 
     void takeOperator(const TraceEvent& event) {
         m_trace.isFromPytorch = true;
         const auto id = toInteger(event[ExternalId]);
-        if (id && *id > 0 && !m_trace.operators.add(*id, event[Name])) {
+        if (id && *id > 0 && !event[Name].starts_with("ProfilerStep#") && !m_trace.operators.add(*id, event[Name])) {
             m_trace.recorder.note("The trace has too many operators to name all of them.");
         }
     }
@@ -277,7 +273,7 @@ private:
             m_trace.recorder.leaveOut(error.what());
             return;
         }
-        m_trace.recorder.add(gpuOf(event), launch);
+        m_trace.recorder.add(gpuOf(event), launch, {.correlation = correlationOf(event)});
     }
 
     void finish(std::int64_t events) {

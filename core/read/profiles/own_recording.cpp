@@ -126,6 +126,29 @@ ReplayPointer withCaptureFolder(const ReplayPointer& replay, const Recording& re
     return std::make_shared<const Replay>(std::move(located));
 }
 
+void addTimeline(const Recording& recording, ProfileRecorder& recorder) {
+    std::vector<std::optional<std::uint32_t>> numbers(recording.kernels.size());
+    for (GpuEvent event : recording.timeline.events) {
+        if (event.isKernel()) {
+            std::optional<std::uint32_t>& number = numbers[event.kernel];
+            number = event.kernel = number ? *number : recorder.kernelNamed(recording.kernels[event.kernel].symbol);
+        }
+        recorder.addToTimeline(event.gpu, event);
+    }
+    for (const RecordedCall& call : recording.timeline.calls) {
+        // An asynchronous copy is there only if it blocked.
+        const bool allocates = typeOfCall(call.function) == HostSpan::Type::Allocation;
+        const HostSpan::Type type = allocates ? HostSpan::Type::Allocation : HostSpan::Type::Wait;
+        recorder.addSpan({.startNs = call.startNs,
+                          .type = call.function == capturePause ? HostSpan::Type::Overhead : type,
+                          .process = call.process},
+                         call.endNs - call.startNs, call.function);
+    }
+    if (recording.timeline.isCut) {
+        recorder.markTimelineCut();
+    }
+}
+
 ProfileRecorder launchesOf(const Recording& recording, const InputFile& input) {
     ProfileRecorder recorder;
     for (std::int64_t place = 0; const RecordedGpu& gpu : recording.gpus) {
@@ -148,6 +171,7 @@ ProfileRecorder launchesOf(const Recording& recording, const InputFile& input) {
         recorder.addGroup(static_cast<std::int64_t>(group.gpu), launch, group.tally,
                           withCaptureFolder(group.replay, recording, input));
     }
+    addTimeline(recording, recorder);
     return recorder;
 }
 

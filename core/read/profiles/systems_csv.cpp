@@ -32,14 +32,16 @@ enum Field : std::uint8_t {
     BlockY,
     BlockZ,
     Registers,
+    SourceMemory,
+    TargetMemory,
     GpuName,
     Name,
     FieldCount
 };
 
-constexpr std::array<std::string_view, FieldCount> fieldNames{"start",   "duration", "stcsmem", "dymsmem", "grdx",
-                                                              "grdy",    "grdz",     "blkx",    "blky",    "blkz",
-                                                              "reg/trd", "device",   "name"};
+constexpr std::array<std::string_view, FieldCount> fieldNames{"start",   "duration", "stcsmem",  "dymsmem", "grdx",
+                                                              "grdy",    "grdz",     "blkx",     "blky",    "blkz",
+                                                              "reg/trd", "srcmemkd", "dstmemkd", "device",  "name"};
 
 struct Column {
     std::size_t position = absent;
@@ -205,8 +207,13 @@ private:
             m_withoutResources += launch.shape.registers ? 0 : 1;
             m_hasRoundedSizes |= launch.shape.sharedToleranceBytes > 0;
             m_recorder.add(gpu, launch);
-        } else if (contains(lowerCase(launch.name), "memcpy")) {
-            m_recorder.addCopy(gpu, launch.durationNs.value_or(0));
+        } else if (const std::string name = lowerCase(launch.name); containsAny(name, {"memcpy", "memset"})) {
+            const std::string words =
+                fmt::format("{} {} {}", launch.name, table.cell(SourceMemory), table.cell(TargetMemory));
+            m_recorder.addTransfer(gpu,
+                                   {.type = contains(name, "memcpy") ? GpuEvent::Type::Copy : GpuEvent::Type::Fill,
+                                    .copy = copyKindIn(words)},
+                                   launch.startNs, launch.durationNs.value_or(0));
         }
         return true;
     }

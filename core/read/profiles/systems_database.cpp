@@ -2,6 +2,7 @@
 #include "warpfit/read/profiles/printed_figures.hpp"
 #include "warpfit/read/profiles/refusal.hpp"
 #include "warpfit/read/profiles/systems_gpus.hpp"
+#include "warpfit/read/profiles/systems_host.hpp"
 #include "warpfit/read/readers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
@@ -19,12 +20,13 @@ using Rows = SqliteReader::Rows;
 
 constexpr std::string_view kernelTable = "CUPTI_ACTIVITY_KIND_KERNEL";
 
-// In the order of kernelColumns(). Copies and graphs have the first four.
+// In the order of kernelColumns(). Copies and graphs have the first five.
 enum Column : std::uint8_t {
     Start,
     End,
     DeviceId,
     GlobalPid,
+    CorrelationId,
     DemangledName,
     MangledName,
     Registers,
@@ -44,6 +46,7 @@ std::vector<std::string_view> kernelColumns() {
             "end",
             "deviceId",
             "globalPid",
+            "correlationId",
             "demangledName",
             "mangledName",
             "registersPerThread",
@@ -80,6 +83,11 @@ std::optional<std::int64_t> durationNsIn(const Rows& row) {
         return std::nullopt;
     }
     return durationNs;
+}
+
+GpuEvent originIn(const Rows& row) {
+    return {.correlation = static_cast<std::uint32_t>(row.integer(CorrelationId).value_or(0)),
+            .process = systemsProcessOf(row.integer(GlobalPid))};
 }
 
 LaunchShape shapeIn(const Rows& row) {
@@ -152,8 +160,9 @@ public:
     void read(const InputFile& input, Sink& sink) {
         // A cut or damaged file can have lost any of these, and still hold the others.
         std::string problem;
-        for (const auto part : {&DatabaseReader::readGpus, &DatabaseReader::readGraphs, &DatabaseReader::readKernels,
-                                &DatabaseReader::readCopies, &DatabaseReader::checkLength}) {
+        for (const auto part :
+             {&DatabaseReader::readGpus, &DatabaseReader::readGraphs, &DatabaseReader::readKernels,
+              &DatabaseReader::readTransfers, &DatabaseReader::readHost, &DatabaseReader::checkLength}) {
             try {
                 (this->*part)();
             } catch (const InputError& error) {
@@ -180,15 +189,15 @@ private:
 
     void readGraphs() {
         RecordedLaunch launch{.name = std::string(wholeGraphs)};
-        for (Rows rows =
-                 m_database.select("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", {"start", "end", "deviceId", "globalPid"});
+        for (Rows rows = m_database.select("CUPTI_ACTIVITY_KIND_GRAPH_TRACE",
+                                           {"start", "end", "deviceId", "globalPid", "correlationId"});
              rows.next();) {
             m_recorder.note("CUDA graphs were traced whole, so they are one row, without their kernels. "
                             "Record with: warpfit-cli record -- COMMAND, or nsys profile --cuda-graph-trace=node "
                             "--export sqlite -o run COMMAND");
             launch.startNs = rows.integer(Start);
             launch.durationNs = durationNsIn(rows);
-            m_recorder.add(gpuOf(rows), launch);
+            m_recorder.add(gpuOf(rows), launch, originIn(rows));
         }
     }
 
@@ -208,7 +217,7 @@ private:
                 launch.shape.carveoutPercent = executedCarveout(rows, launch.shape);
             }
             launch.startNs = rows.integer(Start);
-            m_recorder.add(gpuOf(rows), launch);
+            m_recorder.add(gpuOf(rows), launch, originIn(rows));
         }
     }
 
@@ -224,12 +233,26 @@ private:
         return known->second;
     }
 
-    void readCopies() {
-        for (Rows rows = m_database.select("CUPTI_ACTIVITY_KIND_MEMCPY", {"start", "end", "deviceId", "globalPid"});
-             rows.next();) {
-            m_recorder.addCopy(gpuOf(rows), durationNsIn(rows).value_or(0));
+    void readTransfers() {
+        enum : std::uint8_t { Bytes = CorrelationId + 1, Direction, SourceMemory, TargetMemory };
+        constexpr std::int64_t pageable = 0;
+        for (const auto& [table, type] : {std::pair("CUPTI_ACTIVITY_KIND_MEMCPY", GpuEvent::Type::Copy),
+                                          {"CUPTI_ACTIVITY_KIND_MEMSET", GpuEvent::Type::Fill}}) {
+            for (Rows rows = m_database.select(table, {"start", "end", "deviceId", "globalPid", "correlationId",
+                                                       "bytes", "copyKind", "srcKind", "dstKind"});
+                 rows.next();) {
+                GpuEvent transfer = originIn(rows);
+                transfer.type = type;
+                transfer.size = rows.integer(Bytes).value_or(0);
+                transfer.copy =
+                    copyKindOf(rows.integer(Direction).value_or(0),
+                               rows.integer(SourceMemory) == pageable || rows.integer(TargetMemory) == pageable);
+                m_recorder.addTransfer(gpuOf(rows), transfer, rows.integer(Start), durationNsIn(rows).value_or(0));
+            }
         }
     }
+
+    void readHost() { readSystemsHost(m_database, m_recorder); }
 
     void checkLength() { m_database.checkLength(); }
 

@@ -17,10 +17,13 @@ struct TraceEvent {
         Category,
         Name,
         ProcessId,
+        ThreadId,
         StartMicroseconds,
         DurationMicroseconds,
         ExternalId,
+        Correlation,
         Gpu,
+        Bytes,
         Registers,
         SharedBytes,
         KernelDetails,
@@ -32,6 +35,11 @@ struct TraceEvent {
         BlockX,
         BlockY,
         BlockZ,
+        // These are whole lists, in which a zero stands for each closing quote.
+        InputSizes,
+        InputTypes,
+        InputStrides,
+        InputValues,
         Count,
     };
 

@@ -21,17 +21,20 @@ constexpr std::size_t longestTokenBytes = 12;
 struct Member {
     std::string_view key;
     TraceEvent::Field field;
-    std::size_t values = 1;
+    std::size_t values = 1; ///< 0 for the text of a whole list.
 };
 
 // clang-format off
 constexpr auto eventMembers = std::to_array<Member>({
     {"cat", Category}, {"name", Name}, {"pid", ProcessId}, {"ts", StartMicroseconds}, {"dur", DurationMicroseconds},
+    {"tid", ThreadId},
 });
 constexpr auto argumentMembers = std::to_array<Member>({
     {"External id", ExternalId}, {"external id", ExternalId}, {"device", Gpu}, {"registers per thread", Registers},
     {"shared memory", SharedBytes}, {"grid", GridX, 3}, {"block", BlockX, 3},
     {"kernel_details", KernelDetails}, {"memcpy_details", CopyDetails}, {"hlo_op", HloOperation},
+    {"correlation", Correlation}, {"bytes", Bytes}, {"Input Dims", InputSizes, 0}, {"Input type", InputTypes, 0},
+    {"Input Strides", InputStrides, 0}, {"Concrete Inputs", InputValues, 0},
 });
 // clang-format on
 
@@ -63,6 +66,7 @@ public:
         }
         --m_depth;
         m_targets = {};
+        m_wholeList = nullptr;
         return true;
     }
 
@@ -71,11 +75,16 @@ public:
         if (++m_depth == 1) {
             m_list = List::Events;
             m_itemDepth = 2;
+        } else if (m_wholeList != nullptr && m_depth == m_itemDepth + 2) {
+            m_listStart = m_stream.src_ - 1;
         }
         return m_depth <= input_limits::jsonNesting;
     }
 
     bool EndArray(rapidjson::SizeType /*items*/) {
+        if (m_wholeList != nullptr && m_depth == m_itemDepth + 2) {
+            *m_wholeList = {m_listStart, m_stream.src_};
+        }
         --m_depth;
         return true;
     }
@@ -83,6 +92,7 @@ public:
     bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
         constexpr std::size_t mostProperties = 100;
         const std::string_view key(text, size);
+        m_wholeList = nullptr;
         m_targets = {};
         if (m_depth == 1) {
             chooseList(key);
@@ -125,6 +135,7 @@ private:
         for (const Member& member : members) {
             if (key == member.key) {
                 m_targets = std::span(m_event.texts).subspan(member.field, member.values);
+                m_wholeList = member.values == 0 ? m_targets.data() : nullptr;
                 return;
             }
         }
@@ -148,6 +159,8 @@ private:
     TraceEvent m_event;
     TraceDeviceProperties m_device;
     std::span<std::string_view> m_targets; ///< They take the next values.
+    std::string_view* m_wholeList = nullptr;
+    const char* m_listStart = nullptr;
     std::size_t m_wholeDevices = 0;
     List m_list = List::Other;
     int m_depth = 0;
