@@ -88,6 +88,12 @@ FindingWords compilingWords(const IdleTime& idle) {
 }
 
 FindingWords otherIdleWords(const IdleTime& idle) {
+    if (idle.main.site.operatorName == queuedBehindOthers) {
+        return {
+            fmt::format("The GPU is idle for {}, largely with work queued that cannot start yet.", idle.amount()),
+            "That work waits for something that this profile lacks, on another stream, process or GPU. Open the other "
+            "ranks' files with it, and check that nothing else uses this GPU."};
+    }
     const std::string place = idle.place("is in");
     return {fmt::format("The GPU is idle for {}, in long pauses that no wait, loader or allocation explains.{}",
                         idle.amount(), place),

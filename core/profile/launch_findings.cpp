@@ -101,10 +101,12 @@ bool hasSmallGrid(const KernelSummary& kernel, const LaunchSummary& launch) {
     if (kernel.kind == KernelKind::Communication) {
         return false;
     }
-    // A library has chosen the best grid for its sizes, and a short launch is bound by latency anyway.
-    return isOwn(kernel) ? idleSmShare(launch) > 1 - mostBusySmShare
-                         : idleSmShare(launch) > 1 - mostBusySmShareOfLibrary &&
-                               launch.tally.totalNs >= shortestLibraryLaunchNs * launch.tally.calls;
+    if (isOwn(kernel)) {
+        return idleSmShare(launch) > 1 - mostBusySmShare;
+    }
+    // Only a product's grid follows the batch, and a short launch is bound by latency anyway.
+    return kernel.kind <= KernelKind::Attention && idleSmShare(launch) > 1 - mostBusySmShareOfLibrary &&
+           launch.tally.totalNs >= shortestLibraryLaunchNs * launch.tally.calls;
 }
 
 FindingWords smallGridWords(const Example& example) {

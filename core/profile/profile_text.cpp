@@ -92,7 +92,7 @@ std::string shareText(std::optional<double> share) {
         return "<0.1 %";
     }
     // Only the whole is 100 %.
-    const bool isNearAnEnd = percent < 9.95 || percent > 99.5;
+    const bool isNearAnEnd = percent < 9.95 || (percent > 99.5 && percent < 100.5);
     return formatDecimal(percent < 100 ? std::min(percent, 99.9) : percent, isNearAnEnd ? 1 : 0) + " %";
 }
 

@@ -33,6 +33,8 @@ enum class CopyKind : std::uint8_t { PageableUpload, Upload, PageableDownload, D
 
 /// Stands for the operator where a DataLoader does its work in the training loop's own process.
 inline constexpr std::string_view loaderWithoutWorkers = "DataLoader with num_workers=0";
+/// Stands for the operator where work was queued in time, and still did not start.
+inline constexpr std::string_view queuedBehindOthers = "waiting for another stream, process or GPU";
 
 /// Where in the program something was asked for. Each part is empty if the profile does not say.
 struct CallSite {

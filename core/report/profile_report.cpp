@@ -157,17 +157,32 @@ void addFindingBlocks(Prose& blocks, const ProfileSummary& summary) {
     }
 }
 
+/// With steps, its order, times and shares are those of a step.
 Prose kernelProse(const ProfileSummary& summary, std::size_t top) {
-    const std::span kernels(summary.kernels);
-    Prose blocks{rowsOf(kernelTable(summary, kernels.first(std::min(top, kernels.size()))))};
-    if (top < kernels.size()) {
-        CallTally rest;
-        for (const KernelSummary& kernel : kernels.subspan(top)) {
-            rest += kernel.tally;
+    const bool hasSteps = !perStepWords(summary).empty();
+    const auto nsOf = [hasSteps](const KernelSummary* kernel) {
+        return hasSteps ? kernel->stepNs.value_or(0) : kernel->tally.totalNs;
+    };
+    std::vector<const KernelSummary*> all;
+    std::int64_t allNs = 0;
+    for (const KernelSummary& kernel : summary.kernels) {
+        allNs += nsOf(all.emplace_back(&kernel));
+    }
+    std::ranges::stable_sort(all, std::greater(), nsOf);
+    std::vector<KernelSummary> shown;
+    std::int64_t restNs = allNs;
+    for (const KernelSummary* kernel : std::span(all).first(std::min(top, all.size()))) {
+        shown.push_back(*kernel);
+        restNs -= nsOf(kernel);
+        if (hasSteps && allNs > 0) {
+            shown.back().share = static_cast<double>(nsOf(kernel)) / static_cast<double>(allNs);
         }
+    }
+    Prose blocks{rowsOf(kernelTable(summary, shown))};
+    if (top < all.size()) {
         blocks.emplace_back(
-            Paragraph{{fmt::format("Not shown: {}{}.", formatCount(std::ssize(kernels.subspan(top)), "more kernel"),
-                                   rest.timeNs() ? ", " + timeText(rest) : "")}});
+            Paragraph{{fmt::format("Not shown: {}{}.", formatCount(std::ssize(all) - std::ssize(shown), "more kernel"),
+                                   restNs > 0 ? ", " + formatDuration(restNs) + perStepWords(summary) : "")}});
     }
     return blocks;
 }

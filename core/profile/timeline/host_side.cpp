@@ -80,7 +80,7 @@ SpanContext HostSide::within(SpanContext outer, std::uint32_t place) const {
         if (outer.outerOperator == SpanContext::none && name.starts_with("aten::")) {
             outer.outerOperator = place;
         }
-        if (outer.wholeOperator == SpanContext::none && isCountedWhole(name)) {
+        if (isCountedWhole(name)) {
             outer.wholeOperator = place;
         }
     }

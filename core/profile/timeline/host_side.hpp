@@ -10,7 +10,7 @@ struct SpanContext {
 
     // Places among the spans.
     std::uint32_t innerOperator = none;
-    std::uint32_t wholeOperator = none; ///< The outermost that isCountedWhole().
+    std::uint32_t wholeOperator = none; ///< The innermost that isCountedWhole(), as autocast repeats one.
     std::uint32_t outerOperator = none; ///< The one that the user called.
     TextId annotation = 0;
     TextId frame = 0;

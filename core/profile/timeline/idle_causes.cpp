@@ -86,7 +86,8 @@ private:
         std::int64_t countedNs; ///< What is still to be shared out of its part within the steps.
     };
 
-    void findHoldUps() {
+    /// Gives the calls that are copies from or to pageable memory.
+    std::set<const HostSpan*> findOwnSpans() {
         std::set<std::uint32_t> processes;
         std::set<std::uint32_t> threads;
         std::set<const HostSpan*> blockingCopies;
@@ -104,13 +105,24 @@ private:
                 m_profilersPauses.add(span.startNs, span.endNs);
             } else if (processes.contains(span.process) && (threads.empty() || threads.contains(span.thread))) {
                 m_spans.push_back(&span);
-                const auto cause = blockingCopies.contains(&span) ? IdleCause::HostWait : causeOf(span);
-                // One within another, as an allocation while compiling, is part of that.
-                if (cause && (m_holdUps.empty() || span.startNs >= m_holdUps.back().span->endNs)) {
-                    m_holdUps.push_back({&span, *cause});
-                    m_heldUp.add(span.startNs, span.endNs);
-                    m_hasLoader |= cause == IdleCause::DataLoading;
-                }
+            }
+        }
+        return blockingCopies;
+    }
+
+    void findHoldUps() {
+        const std::set<const HostSpan*> blockingCopies = findOwnSpans();
+        const std::int64_t lastLaunchNs = std::ranges::max(m_events, {}, &Launched::launchNs).launchNs;
+        bool hasWaited = false;
+        for (const HostSpan* span : m_spans) {
+            const auto cause = blockingCopies.contains(span) ? IdleCause::HostWait : causeOf(*span);
+            const bool onlyEndsTheProfile = cause == IdleCause::HostWait && span->startNs > lastLaunchNs && !hasWaited;
+            // One within another, as an allocation while compiling, is part of that.
+            if (cause && !onlyEndsTheProfile && (m_holdUps.empty() || span->startNs >= m_holdUps.back().span->endNs)) {
+                m_holdUps.push_back({span, *cause});
+                m_heldUp.add(span->startNs, span->endNs);
+                m_hasLoader |= cause == IdleCause::DataLoading;
+                hasWaited |= cause == IdleCause::HostWait;
             }
         }
     }
@@ -167,7 +179,7 @@ private:
             }
             m_debts.push_back(&holdUp);
             if (m_steps.holds(holdUp.span->endNs)) {
-                ++rowOf(holdUp.cause, holdUp.span).count;
+                ++rowOf(holdUp.cause, siteOf(holdUp.span)).count;
             }
         }
         addProfilersCost(toNs);
@@ -188,21 +200,25 @@ private:
         }
     }
 
-    StepIdle& rowOf(IdleCause cause, const HostSpan* span) {
+    [[nodiscard]] CallSite siteOf(const HostSpan* span) const {
         CallSite site = span != nullptr ? m_host.siteOf(*span) : CallSite();
-        if (cause == IdleCause::DataLoading && site.operatorName.starts_with("enumerate(DataLoader)")) {
+        if (site.operatorName.starts_with("enumerate(DataLoader)")) {
             site.operatorName = contains(site.operatorName, "SingleProcess") ? loaderWithoutWorkers : "DataLoader";
         }
+        return site;
+    }
+
+    StepIdle& rowOf(IdleCause cause, const CallSite& site) {
         return m_rows.try_emplace({cause, site}, StepIdle{cause, site}).first->second;
     }
 
     /// Returns what it took.
-    std::int64_t charge(Gap& gap, std::int64_t mostNs, IdleCause cause, const HostSpan* span = nullptr) {
+    std::int64_t charge(Gap& gap, std::int64_t mostNs, IdleCause cause, const CallSite& site = {}) {
         const std::int64_t ns = std::clamp<std::int64_t>(mostNs, 0, gap.restNs);
         gap.restNs -= ns;
         if (const std::int64_t countedNs = std::min(ns, gap.countedNs); countedNs > 0) {
             gap.countedNs -= countedNs;
-            rowOf(cause, span).ns += countedNs;
+            rowOf(cause, site).ns += countedNs;
         }
         return ns;
     }
@@ -220,9 +236,8 @@ private:
         const Launched* event = next < m_events.size() ? &m_events[next] : nullptr;
         charge(gap, queuedGapNs, IdleCause::Queued);
         if (event != nullptr && event->launchNs < fromNs && (event->call == nullptr || event->call->endNs <= fromNs)) {
-            // It was there in time, and waited for something else, such as another stream or GPU.
             charge(gap, 4 * queuedGapNs, IdleCause::Queued);
-            charge(gap, gap.restNs, IdleCause::Other);
+            charge(gap, gap.restNs, IdleCause::Other, {std::string(queuedBehindOthers)});
         }
         if (gap.restNs == 0) {
             return;
@@ -233,7 +248,7 @@ private:
             charge(gap, gap.restNs - longestLaunchNs, IdleCause::DataLoading);
         }
         if (isBetweenDownloads(next)) {
-            charge(gap, longestLaunchNs, IdleCause::HostWait, m_lastWait);
+            charge(gap, longestLaunchNs, IdleCause::HostWait, siteOf(m_lastWait));
         }
         chargeDebts(gap, fromNs);
         const std::int64_t countedNs = gap.countedNs;
@@ -242,7 +257,7 @@ private:
             m_result.launchIdleNs[next] = countedNs - gap.countedNs;
         }
         if (gap.restNs > 0) {
-            charge(gap, gap.restNs, IdleCause::Other, mainWorkBetween(fromNs, toNs));
+            charge(gap, gap.restNs, IdleCause::Other, mainWorkBetween(fromNs, toNs, event));
         }
     }
 
@@ -252,7 +267,7 @@ private:
              each != m_holdUps.end() && each->span->startNs < toNs; ++each) {
             const HostSpan& span = *each->span;
             each->debtNs -=
-                charge(gap, std::min(span.endNs, toNs) - std::max(span.startNs, fromNs), each->cause, &span);
+                charge(gap, std::min(span.endNs, toNs) - std::max(span.startNs, fromNs), each->cause, siteOf(&span));
         }
     }
 
@@ -262,7 +277,7 @@ private:
         while (gap.restNs > 0 && !m_debts.empty()) {
             HoldUp& holdUp = *m_debts.back();
             const bool isStale = fromNs - holdUp.span->endNs > stepNs;
-            holdUp.debtNs -= isStale ? holdUp.debtNs : charge(gap, holdUp.debtNs, holdUp.cause, holdUp.span);
+            holdUp.debtNs -= isStale ? holdUp.debtNs : charge(gap, holdUp.debtNs, holdUp.cause, siteOf(holdUp.span));
             if (holdUp.debtNs <= 0) {
                 m_debts.pop_back();
             }
@@ -277,8 +292,9 @@ private:
         return std::ranges::any_of(before, &Launched::isDownload) && std::ranges::any_of(after, &Launched::isDownload);
     }
 
-    /// The longest operator or function of the user's within a gap, if it takes much of it.
-    [[nodiscard]] const HostSpan* mainWorkBetween(std::int64_t fromNs, std::int64_t toNs) const {
+    /// The longest operator or function of the user's within a gap, if it takes much of it. Or else what the
+    /// `next` launch was made in.
+    [[nodiscard]] CallSite mainWorkBetween(std::int64_t fromNs, std::int64_t toNs, const Launched* next) const {
         const HostSpan* longest = nullptr;
         std::int64_t longestNs = (toNs - fromNs) / 3;
         for (auto each = std::ranges::lower_bound(m_spans, fromNs, {}, &HostSpan::startNs);
@@ -289,7 +305,14 @@ private:
                 longestNs = ns;
             }
         }
-        return longest;
+        if (longest != nullptr || next == nullptr) {
+            return siteOf(longest);
+        }
+        const SpanContext& context = next->context;
+        const bool isInOperator =
+            context.outerOperator != SpanContext::none && m_host.spans()[context.outerOperator].startNs < fromNs;
+        return {std::string(isInOperator ? m_host.nameAt(context.outerOperator) : m_host.text(context.annotation)),
+                std::string(m_host.text(context.frame))};
     }
 
     std::span<const Launched> m_events;

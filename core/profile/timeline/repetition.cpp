@@ -96,7 +96,9 @@ private:
         }
         const auto shared = std::ranges::count_if(
             m_kernels.subspan(from, length), [&others](const GpuEvent* each) { return others[each->kernel]-- > 0; });
-        return static_cast<double>(shared) >= (isSingle ? 0.95 : 0.7) * static_cast<double>(length);
+        constexpr std::size_t shortestSingleRound = 8;
+        return (!isSingle || length >= shortestSingleRound) &&
+               static_cast<double>(shared) >= (isSingle ? 0.95 : 0.7) * static_cast<double>(length);
     }
 
     std::span<const GpuEvent* const> m_kernels;

@@ -65,7 +65,9 @@ void findOptimizer(const Sequence& kernels) {
     };
     for (auto each = kernels.begin(); each != kernels.end(); ++each) {
         KernelWork* kernel = *each;
-        if (kernel->event->context.phase == Phase::Optimizer && couldBeUnfusedUpdate(kernel)) {
+        // A fused optimizer counts its steps in a kernel before its own.
+        const bool leadsFusedOne = each + 1 != kernels.end() && each[1]->traits->kind == Optimizer;
+        if (kernel->event->context.phase == Phase::Optimizer && couldBeUnfusedUpdate(kernel) && !leadsFusedOne) {
             mark(kernel);
         } else if (kernel->event->context.phase == Phase::Unknown && kernel->traits->isAdamUpdate) {
             // Without ranges, Adam shows by its last kernel. Seven come before it, or any number over lists.
