@@ -202,8 +202,10 @@ void testCuptiCreateGreenContext(std::uint32_t id, std::uint16_t multiprocessors
 }
 
 void testCuptiSynchronize() {
-    if (const DriverCall call{callReturns}; state.calls.contains(waitingCalls.front())) {
-        state.callback(nullptr, driverDomain, waitingCalls.front(), &call);
+    for (const int site : {0, callReturns}) {
+        if (const DriverCall call{site, "cuCtxSynchronize"}; state.calls.contains(waitingCalls.front())) {
+            state.callback(nullptr, driverDomain, waitingCalls.front(), &call);
+        }
     }
 }
 

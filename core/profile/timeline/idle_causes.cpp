@@ -169,6 +169,7 @@ private:
 
     /// Takes on the debts of all that the CPU did until then.
     void followHost(std::int64_t toNs, std::int64_t launchCostNs) {
+        m_firstNewSpan = m_nextSpan;
         for (; m_nextHoldUp < m_holdUps.size() && m_holdUps[m_nextHoldUp].span->endNs <= toNs; ++m_nextHoldUp) {
             HoldUp& holdUp = m_holdUps[m_nextHoldUp];
             addProfilersCost(holdUp.span->startNs);
@@ -297,11 +298,10 @@ private:
     [[nodiscard]] CallSite mainWorkBetween(std::int64_t fromNs, std::int64_t toNs, const Launched* next) const {
         const HostSpan* longest = nullptr;
         std::int64_t longestNs = (toNs - fromNs) / 3;
-        for (auto each = std::ranges::lower_bound(m_spans, fromNs, {}, &HostSpan::startNs);
-             each != m_spans.end() && (*each)->startNs < toNs; ++each) {
-            const std::int64_t ns = std::min((*each)->endNs, toNs) - (*each)->startNs;
-            if (ns > longestNs && !m_host.text((*each)->name).starts_with("ProfilerStep#")) {
-                longest = *each;
+        for (const HostSpan* span : std::span(m_spans).subspan(m_firstNewSpan, m_nextSpan - m_firstNewSpan)) {
+            const std::int64_t ns = std::min(span->endNs, toNs) - std::max(span->startNs, fromNs);
+            if (ns > longestNs && !m_host.text(span->name).starts_with("ProfilerStep#")) {
+                longest = span;
                 longestNs = ns;
             }
         }
@@ -327,6 +327,7 @@ private:
     Coverage m_profilersPauses;
     bool m_hasLoader = false;
 
+    std::size_t m_firstNewSpan = 0; ///< Since the launch before.
     std::size_t m_nextSpan = 0;
     std::size_t m_nextHoldUp = 0;
     std::uint32_t m_lastCorrelation = 0;

@@ -64,6 +64,20 @@ TextId TextPool::idOf(std::string_view text) {
     return m_idsByText[kept] = static_cast<TextId>(m_texts.size());
 }
 
+namespace {
+
+/// A long list gets all its room at once, which costs nothing until it is used. To double it would touch twice as much.
+template <typename Item>
+void appendWithin(std::size_t limit, std::vector<Item>& items, const Item& item) {
+    constexpr std::size_t longList = 8192;
+    if (items.size() == longList) {
+        items.reserve(limit);
+    }
+    items.push_back(item);
+}
+
+} // namespace
+
 template <typename Item>
 void Timeline::dropEarliest(std::vector<Item>& items) {
     const auto first = items.begin() + (std::ssize(items) / 2);
@@ -83,7 +97,7 @@ void Timeline::add(GpuEvent event) {
     if (m_events.size() == m_limits.events) {
         dropEarliest(m_events);
     }
-    m_events.push_back(event);
+    appendWithin(m_limits.events, m_events, event);
 }
 
 void Timeline::add(HostSpan span, std::string_view name, std::string_view operands) {
@@ -106,7 +120,7 @@ void Timeline::add(HostSpan span, std::string_view name, std::string_view operan
     }
     span.name = name.size() > longestNameBytes ? m_texts.idOf(shortened(name, longestNameBytes)) : m_texts.idOf(name);
     span.operands = m_texts.idOf(operands);
-    m_spans.push_back(span);
+    appendWithin(m_limits.spans, m_spans, span);
 }
 
 void Timeline::settle() {

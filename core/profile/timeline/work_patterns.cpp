@@ -86,11 +86,12 @@ void findOptimizer(const Sequence& kernels) {
 void findLayoutConversions(const Sequence& kernels, const HostSide& host) {
     for (KernelWork* kernel : kernels) {
         // These copy into a part of a larger tensor.
-        const bool assembles =
-            containsAny(host.nameAt(kernel->event->context.outerOperator),
-                        {"slice_backward", "select_backward", "pad", "aten::cat", "stack", "repeat"});
+        const auto assembles = [&] {
+            return containsAny(host.nameAt(kernel->event->context.outerOperator),
+                               {"slice_backward", "select_backward", "pad", "aten::cat", "stack", "repeat"});
+        };
         if (kernel->pattern == WorkPattern::None && kernel->kind == Layout &&
-            (kernel->traits->isFormatChange || (kernel->traits->isStridedCopy && !assembles))) {
+            (kernel->traits->isFormatChange || (kernel->traits->isStridedCopy && !assembles()))) {
             kernel->pattern = WorkPattern::LayoutConversion;
         }
     }

@@ -31,6 +31,23 @@ std::size_t likelyEventEnd(std::string_view text, std::size_t from) {
     return text.size();
 }
 
+/// For digits with three decimals or none, as nearly all times are. A trace has millions of them.
+std::optional<std::int64_t> plainMicrosecondsToNs(std::string_view number) {
+    constexpr std::size_t mostWholeDigits = 15;
+    const std::size_t point = number.size() > 3 && number[number.size() - 4] == '.' ? number.size() - 4 : number.size();
+    if (point == 0 || point > mostWholeDigits) {
+        return std::nullopt;
+    }
+    std::int64_t value = 0;
+    for (std::size_t i = 0; i < number.size(); i += i + 1 == point ? 2 : 1) {
+        if (number[i] < '0' || number[i] > '9') {
+            return std::nullopt;
+        }
+        value = (value * 10) + (number[i] - '0');
+    }
+    return point < number.size() ? value : value * 1000;
+}
+
 class EventReader {
 public:
     EventReader(const Stream& text, const TraceVisitor& visitor)
@@ -156,6 +173,9 @@ void readTraceEvents(const Stream& text, const TraceVisitor& visitor) {
 
 std::optional<std::int64_t> microsecondsToNs(std::string_view number) {
     constexpr std::int64_t mostMicroseconds = 4'000'000'000'000'000;
+    if (const auto ns = plainMicrosecondsToNs(number)) {
+        return ns;
+    }
     const bool hasExponent = number.find_first_of("eE") != std::string_view::npos;
     const auto point = std::min(number.find('.'), number.size());
     const auto whole = hasExponent ? 0 : toInteger(number.substr(0, point));

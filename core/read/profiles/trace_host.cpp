@@ -46,7 +46,7 @@ std::optional<HostSpan::Type> hostTypeOf(const TraceEvent& event) {
     const std::string_view name = event[TraceEvent::Name];
     if (category == "cpu_op" || category == "Operator") {
         // Older versions write ranges as operators.
-        return contains(name, "#") ? Annotation : Operator;
+        return name.find('#') != std::string_view::npos ? Annotation : Operator;
     }
     if (category == "cuda_runtime" || category == "cuda_driver" || category == "Runtime") {
         return typeOfCall(name);

@@ -133,7 +133,7 @@ private slots:
         QCOMPARE(gpt.findings.at(0).kernels.size(), 3U);
         COMPARE_TEXT(gpt.kernels.at(0).operators.at(0), "aten::mm");
         QVERIFY(!codesOf(summaryOf("gpt-padded.json.gz")).contains("unaligned"));
-        QCOMPARE(codesOf(summaryOf("decode.json.gz")), "gpu_idle small_grid");
+        QCOMPARE(codesOf(summaryOf("decode.json.gz")), "gpu_idle");
     }
 
     void findings_data() {
@@ -145,7 +145,7 @@ private slots:
         row("healthy", "", {{}});
         row("one block", "small_grid", {{.grid = 1}});
         row("nearly every SM", "", {{.grid = 128}});
-        row("NCCL", "", {{.name = "ncclDevKernel_AllReduce(int)", .grid = 8}});
+        row("NCCL", "exposed_communication", {{.name = "ncclDevKernel_AllReduce(int)", .grid = 8}});
         row("under 1 %", "", {{}, {.grid = 1, .microseconds = 1}});
         row("tail", "tail_wave", {{.grid = 1060}});
         row("tail of many waves", "", {{.grid = 10'564}});
@@ -155,7 +155,7 @@ private slots:
         row("partial warp", "partial_warp", {{.threads = 100}});
         row("halves", "unaligned_gemm", {{.name = "cutlass_80_tensorop_f16_s16816gemm_f16_64x64_32x6_tn_align2"}});
         row("aligned TF32", "", {{.name = "cutlass_80_tensorop_s1688gemm_64x64_16x6_tn_align4"}});
-        row("no Tensor Cores", "", {{.name = "cutlass_80_simt_sgemm_128x64_8x5_nn_align1"}});
+        row("no Tensor Cores", "fp32_matmul", {{.name = "cutlass_80_simt_sgemm_128x64_8x5_nn_align1"}});
         row("doubles", "", {{.name = "cutlass_80_tensorop_d884gemm_64x32_16x4_nn_align1"}});
         row("idle", "gpu_idle", std::vector<Call>(20, {.gapMicroseconds = 300}));
     }

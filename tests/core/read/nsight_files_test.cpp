@@ -1,4 +1,5 @@
 #include "tests/support/programs.hpp"
+#include "warpfit/profile/profile_summary.hpp"
 #include "warpfit/read/input_file.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/text.hpp"
@@ -291,6 +292,32 @@ private slots:
         QCOMPARE(activityOf(profile).spanNs, 6000);
         QCOMPARE(activityOf(profile).copiesNs, 700);
         QVERIFY(!profileOf(databaseAfter("DROP TABLE TARGET_INFO_GPU")).gpus.at(0).device);
+    }
+
+    void rangesAndCallsExplainADatabasesSteps() {
+        // In each step of 10 ms, a kernel runs for 6 ms while the CPU waits, and then the CPU frees memory for 1 ms.
+        const ProfileSummary summary = summarize(profileOf(databaseAfter(R"(
+            DELETE FROM CUPTI_ACTIVITY_KIND_KERNEL; DELETE FROM CUPTI_ACTIVITY_KIND_MEMCPY;
+            ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL ADD correlationId;
+            INSERT INTO StringIds VALUES (4, 'cudaLaunchKernel_v7000'), (5, 'cudaDeviceSynchronize_v3020'),
+                                         (6, 'cudaFree_v3020'), (7, 'solve');
+            CREATE TABLE s AS SELECT column1 AS i, column1 * 10000000 AS t, 281475664576512 AS p FROM (VALUES (1), (2), (3));
+            INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL (start, end, deviceId, globalPid, demangledName, correlationId)
+                SELECT t + 2000, t + 6002000, 0, p, 3, i FROM s;
+            CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (start, end, globalTid, correlationId, nameId);
+            INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME SELECT t + 100, t + 900, p + 41, i, 4 FROM s
+                UNION SELECT t + 1000, t + 6002000, p + 41, i + 10, 5 FROM s
+                UNION SELECT t + 6100000, t + 7100000, p + 41, i + 20, 6 FROM s;
+            CREATE TABLE NVTX_EVENTS (start, end, globalTid, text, textId);
+            INSERT INTO NVTX_EVENTS SELECT t, t + 10000000, p + 41, 'iteration ' || i, NULL FROM s
+                UNION SELECT t + 50, t + 950, p + 41, NULL, 7 FROM s UNION SELECT t, NULL, p + 41, 'step', NULL FROM s;
+        )")));
+        const StepSummary steps = summary.steps.value_or(StepSummary());
+        QCOMPARE(steps.source, StepSource::Marked);
+        QCOMPARE(steps.time.elapsedNs(), 10'000'000);
+        QVERIFY(std::abs(steps.idleNs(IdleCause::Allocation) - 1'000'000) < 10'000);
+        COMPARE_TEXT(steps.groupsBy(Grouping::Annotation).at(0).name, "solve");
+        VERIFY_CONTAINS(summary.findings.at(0).evidence, "follows cudaDeviceSynchronize.");
     }
 
     void aDatabaseIsReadFromAnywhereAndLeftAlone() {

@@ -525,6 +525,47 @@ private slots:
         QCOMPARE(recording.gpus.at(0).activity.busyNs, count * 10);
     }
 
+    void waitsForTheGpuAreInTheTimeline() {
+        QCOMPARE(record("init launch first 32 2 synchronize launch second 32 2").status, 0);
+        QStringList entries;
+        for (const QJsonValue entry : saved()["timeline"].toArray()) {
+            entries << entry[0].toString();
+        }
+        QCOMPARE(entries.join(' '), "kernel kernel kernel kernel cuCtxSynchronize");
+    }
+
+    void aLongRunKeepsItsLastStepsWithTheirWaits() {
+        Collector collector({.end = ProgramEnd()});
+        std::string bytes;
+        for (std::uint32_t slot = 0; slot < 3; ++slot) {
+            bytes += messageOf(messages::Kind::Name, slot, "kernel" + std::to_string(slot));
+        }
+        constexpr std::uint64_t msNs = 1'000'000;
+        for (std::uint64_t startNs = msNs; startNs < 60'000 * 6 * msNs; startNs += 6 * msNs) {
+            for (std::uint32_t i = 0; i < 3; ++i) {
+                bytes += messageOf(
+                    messages::Kind::Launch,
+                    messages::Launch{{startNs + (i * msNs), startNs + ((i + 1) * msNs)},
+                                     {.name = i, .grid = {4224, 1, 1}, .threads = {128, 1, 1}, .registers = 32}});
+            }
+            bytes += messageOf(messages::Kind::Copy,
+                               messages::Copy{{startNs + (3 * msNs), startNs + (4 * msNs)}, 0, 8 * msNs, 2, 1});
+            bytes += messageOf(messages::Kind::Call, messages::Interval{startNs + 1000, startNs + (4 * msNs)},
+                               "cuMemcpyDtoH_v2");
+        }
+        QVERIFY(collector.take(1, bytes));
+        m_file = m_folder->write("long.json", writeRecording(collector.recording()));
+        QVERIFY(file_size(m_file) < 2'000'000);
+        const QJsonValue all = profile();
+        QCOMPARE(all["calls"].toInt(), 180'000);
+        QCOMPARE(all["steps"]["source"], "repeating");
+        QCOMPARE(all["steps"]["elapsed_ns"].toInt(), 6'000'000);
+        QCOMPARE(all["findings"][0]["cause"], "host_wait");
+        VERIFY_CONTAINS(all["findings"][0]["message"].toString().toStdString(), "cuMemcpyDtoH");
+        QCOMPARE(all["findings"][1]["code"], "slow_copy");
+        VERIFY_CONTAINS(all["findings"][1]["message"].toString().toStdString(), "8 GB/s to pageable memory");
+    }
+
     void unfinishedAndDamagedRecordsAreCounted() {
         Collector collector({});
         QVERIFY(collector.take(1, messageOf(messages::Kind::Name, 0U, "k") + launchMessage(1, {}) +
