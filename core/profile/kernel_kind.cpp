@@ -99,12 +99,12 @@ KernelTraits traitsOfKernel(std::string_view name) {
     const bool multiplies = traits.kind == Matmul || traits.kind == Convolution;
     const bool isFp32Attention = stem.starts_with("fmha_cutlass") && contains(stem, "_f32_");
     traits.isPlainFp32 =
-        isFp32Attention ||
-        (multiplies && !traits.usesTensorCores && originByName(name) == KernelOrigin::Library &&
-         containsAny(lower, {"sgemm", "scudnn", "f32f32_f32f32"}) && !containsAny(lower, {"fp16", "half", "bfloat16"}));
+        isFp32Attention || (multiplies && !traits.usesTensorCores && originByName(name) == KernelOrigin::Library &&
+                            containsAny(lower, {"sgemm", "scudnn", "f32f32_f32f32", "_engine<float"}) &&
+                            !containsAny(lower, {"fp16", "half", "bfloat16"}));
     // The warp's form has a flag for the logarithm, after its size.
     const bool isWarpLogarithm = contains(stem, "softmax_warp_") && containsAny(lower, {", true, false>", ", true>("});
-    traits.isSoftmax = traits.kind == Reduction && contains(stem, "softmax") && !stem.starts_with("triton_") &&
+    traits.isSoftmax = traits.kind == Reduction && contains(stem, "softmax") &&
                        !containsAny(lower, {"logsoftmax", "log_softmax"}) && !isWarpLogarithm;
     traits.isBackward = containsAny(stem, {"backward", "_bw"});
     traits.isAdamUpdate = contains(lower, "addcdiv") ||

@@ -16,17 +16,17 @@ std::span<const GpuEvent> lastStepsOf(std::span<const GpuEvent> events, std::siz
     if (events.size() <= wanted) {
         return events;
     }
-    std::vector<const GpuEvent*> kernels;
+    std::vector<const GpuEvent*> shaping;
     for (const GpuEvent& event : events) {
-        if (event.isKernel()) {
-            kernels.push_back(&event);
+        if (shapesAPattern(event)) {
+            shaping.push_back(&event);
         }
     }
-    if (const std::vector<std::size_t> starts = findRepetition(kernels); !starts.empty()) {
+    if (const std::vector<std::size_t> starts = findRepetition(shaping); !starts.empty()) {
         constexpr std::size_t fewestSteps = 4;
-        const GpuEvent* end = kernels[starts.back()] + 1;
+        const GpuEvent* end = shaping[starts.back()] + 1;
         wanted = std::max<std::size_t>(
-            wanted, end - kernels[starts[starts.size() - 1 - std::min(fewestSteps, starts.size() - 1)]] + 1);
+            wanted, end - shaping[starts[starts.size() - 1 - std::min(fewestSteps, starts.size() - 1)]] + 1);
         events = events.first(end - events.data());
     }
     return events.last(std::min({wanted, most, events.size()}));

@@ -116,9 +116,11 @@ private:
         bool hasWaited = false;
         for (const HostSpan* span : m_spans) {
             const auto cause = blockingCopies.contains(span) ? IdleCause::HostWait : causeOf(*span);
-            const bool onlyEndsTheProfile = cause == IdleCause::HostWait && span->startNs > lastLaunchNs && !hasWaited;
+            // As the waits that only frame a profile.
+            const bool holdsNothingUp = cause == IdleCause::HostWait && (span->endNs < m_events.front().startNs ||
+                                                                         (span->startNs > lastLaunchNs && !hasWaited));
             // One within another, as an allocation while compiling, is part of that.
-            if (cause && !onlyEndsTheProfile && (m_holdUps.empty() || span->startNs >= m_holdUps.back().span->endNs)) {
+            if (cause && !holdsNothingUp && (m_holdUps.empty() || span->startNs >= m_holdUps.back().span->endNs)) {
                 m_holdUps.push_back({span, *cause});
                 m_heldUp.add(span->startNs, span->endNs);
                 m_hasLoader |= cause == IdleCause::DataLoading;
@@ -236,7 +238,7 @@ private:
         Gap gap{toNs - fromNs - m_profilersPauses.within(fromNs, toNs), countedToNs - countedFromNs - pausedNs};
         const Launched* event = next < m_events.size() ? &m_events[next] : nullptr;
         charge(gap, queuedGapNs, IdleCause::Queued);
-        if (event != nullptr && event->launchNs < fromNs && (event->call == nullptr || event->call->endNs <= fromNs)) {
+        if (event != nullptr && event->call != nullptr && event->call->endNs <= fromNs) {
             charge(gap, 4 * queuedGapNs, IdleCause::Queued);
             charge(gap, gap.restNs, IdleCause::Other, {std::string(queuedBehindOthers)});
         }

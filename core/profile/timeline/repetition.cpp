@@ -8,7 +8,7 @@ namespace {
 
 using Places = std::span<const std::size_t>;
 
-/// Stretches of about one length, each starting with the same two kernels.
+/// Stretches of about one length, each starting with the same two events.
 struct Rounds {
     Places starts;
     double reach = 0; ///< The mean of their shares of all launches and of all time.
@@ -16,18 +16,19 @@ struct Rounds {
     [[nodiscard]] std::size_t length() const { return (starts.back() - starts.front()) / (starts.size() - 1); }
 };
 
+std::uint32_t tokenOf(const GpuEvent* event) {
+    return event->isKernel() ? event->kernel : UINT32_MAX - static_cast<std::uint32_t>(event->copy);
+}
+
 class RepetitionFinder {
 public:
-    explicit RepetitionFinder(std::span<const GpuEvent* const> kernels) : m_kernels(kernels) {
-        std::uint64_t pair = 0;
-        for (std::size_t i = 0; i < kernels.size(); ++i) {
-            // The kernels of a graph share a number. Its first stands out, so that its layers are not taken for steps.
-            const bool continuesGraph =
-                i > 0 && kernels[i]->correlation != 0 && kernels[i]->correlation == kernels[i - 1]->correlation;
-            const std::uint32_t token = (kernels[i]->kernel * 2) + (continuesGraph ? 1 : 0);
-            pair = pair << 32U | token;
-            m_placesByPair[i == 0 ? UINT64_MAX : pair].push_back(i);
-            m_earlierNs.push_back(m_earlierNs.back() + static_cast<double>(kernels[i]->durationNs()) + 1);
+    explicit RepetitionFinder(std::span<const GpuEvent* const> events) : m_events(events) {
+        for (std::size_t i = 0; i < events.size(); ++i) {
+            // The kernels of a graph share a number. No step starts among them, though its layers repeat.
+            if (i > 0 && (events[i]->correlation == 0 || events[i]->correlation != events[i - 1]->correlation)) {
+                m_placesByPair[(std::uint64_t{tokenOf(events[i - 1])} << 32U) | tokenOf(events[i])].push_back(i);
+            }
+            m_earlierNs.push_back(m_earlierNs.back() + static_cast<double>(events[i]->durationNs()) + 1);
         }
     }
 
@@ -52,7 +53,7 @@ public:
             const Rounds& latest = *std::ranges::find_if(all, [&rounds](const Rounds& each) {
                 return each.starts.size() == rounds.starts.size() && each.length() == rounds.length();
             });
-            if (holdsTheSameKernels(latest)) {
+            if (holdsTheSameEvents(latest)) {
                 return latest;
             }
             triedLengths.push_back(rounds.length());
@@ -73,7 +74,7 @@ private:
                 ++last;
             }
             const double reach =
-                ((static_cast<double>(places[last] - places[first]) / static_cast<double>(m_kernels.size())) +
+                ((static_cast<double>(places[last] - places[first]) / static_cast<double>(m_events.size())) +
                  ((m_earlierNs[places[last]] - m_earlierNs[places[first]]) / m_earlierNs.back())) /
                 2;
             if (reach >= longest.reach) {
@@ -84,32 +85,32 @@ private:
     }
 
     /// The last round is held against the one before. A single one is held against what lies around it.
-    [[nodiscard]] bool holdsTheSameKernels(const Rounds& rounds) const {
+    [[nodiscard]] bool holdsTheSameEvents(const Rounds& rounds) const {
         const std::size_t to = rounds.starts.back();
         const std::size_t from = rounds.starts[rounds.starts.size() - 2];
         const std::size_t length = to - from;
         const bool isSingle = rounds.starts.size() == 2;
         std::unordered_map<std::uint32_t, int> others;
         for (std::size_t i = from - std::min(from, length);
-             i < std::min(isSingle ? to + length : from, m_kernels.size()); ++i) {
-            others[m_kernels[i]->kernel] += i < from || i >= to ? 1 : 0;
+             i < std::min(isSingle ? to + length : from, m_events.size()); ++i) {
+            others[tokenOf(m_events[i])] += i < from || i >= to ? 1 : 0;
         }
         const auto shared = std::ranges::count_if(
-            m_kernels.subspan(from, length), [&others](const GpuEvent* each) { return others[each->kernel]-- > 0; });
+            m_events.subspan(from, length), [&others](const GpuEvent* each) { return others[tokenOf(each)]-- > 0; });
         constexpr std::size_t shortestSingleRound = 8;
         return (!isSingle || length >= shortestSingleRound) &&
                static_cast<double>(shared) >= (isSingle ? 0.95 : 0.7) * static_cast<double>(length);
     }
 
-    std::span<const GpuEvent* const> m_kernels;
+    std::span<const GpuEvent* const> m_events;
     std::unordered_map<std::uint64_t, std::vector<std::size_t>> m_placesByPair;
     std::vector<double> m_earlierNs{0};
 };
 
 } // namespace
 
-std::vector<std::size_t> findRepetition(std::span<const GpuEvent* const> kernels) {
-    const RepetitionFinder finder(kernels);
+std::vector<std::size_t> findRepetition(std::span<const GpuEvent* const> events) {
+    const RepetitionFinder finder(events);
     // The tight tolerance lets logging pass, but not a model's head between its layers. The loose is for changing
     // shapes.
     const Rounds tight = finder.best(0.02);

@@ -6,8 +6,13 @@
 
 namespace warpfit {
 
-/// The places at which the pattern of these kernels starts again, or none if most of them follow no pattern.
+/// Kernels do, and copies to or from the host. Fills and the like come and go with the allocator.
+inline bool shapesAPattern(const GpuEvent& event) {
+    return event.isKernel() || event.copy != CopyKind::OnDevice;
+}
+
+/// The places at which the pattern of such events starts again, or none if most of them follow no pattern.
 /// Small differences between its rounds are allowed, as are start-up before them and anything after.
-std::vector<std::size_t> findRepetition(std::span<const GpuEvent* const> kernels);
+std::vector<std::size_t> findRepetition(std::span<const GpuEvent* const> events);
 
 } // namespace warpfit

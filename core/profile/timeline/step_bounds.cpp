@@ -124,15 +124,15 @@ bool areLayers(std::span<const Launched> events, const Launched& first, const La
 }
 
 Boundaries repeatingBoundaries(std::span<const Launched> events, const HostSide& host) {
-    std::vector<const GpuEvent*> kernels;
+    std::vector<const GpuEvent*> shaping;
     for (const Launched& event : events) {
-        if (event.isKernel()) {
-            kernels.push_back(&event);
+        if (shapesAPattern(event)) {
+            shaping.push_back(&event);
         }
     }
-    const auto at = [&kernels](std::size_t i) -> const Launched& { return *static_cast<const Launched*>(kernels[i]); };
+    const auto at = [&shaping](std::size_t i) -> const Launched& { return *static_cast<const Launched*>(shaping[i]); };
     const auto operatorAt = [&at](std::size_t i) { return at(i).context.outerOperator; };
-    const std::vector<std::size_t> starts = findRepetition(kernels);
+    const std::vector<std::size_t> starts = findRepetition(shaping);
     if (starts.empty() || (host.hasOperators() && areLayers(events, at(starts.front()), at(starts.back())))) {
         return {};
     }

@@ -15,7 +15,7 @@ bool onlyMovesData(const KernelWork& kernel) {
     return kernel.kind == Elementwise || kernel.kind == Reduction || kernel.kind == Layout;
 }
 
-/// The place of the next product in that direction, past a few kernels that only move data. Absent if there is none,
+/// The place of the next product in that direction, past a few kernels such as a mask's. Absent if there is none,
 /// or if it is known not to be a batch of products.
 std::optional<std::int64_t> nextBatchedProduct(const Sequence& kernels, std::int64_t from, int direction,
                                                const HostSide& host) {
@@ -26,7 +26,7 @@ std::optional<std::int64_t> nextBatchedProduct(const Sequence& kernels, std::int
             const std::string_view name = host.nameAt(kernels[i]->operatorPlace);
             return name.empty() || contains(name, "bmm") ? std::optional(i) : std::nullopt;
         }
-        if (!onlyMovesData(*kernels[i]) && kernels[i]->pattern != WorkPattern::UnfusedAttention) {
+        if (kernels[i]->traits->kind == Convolution || kernels[i]->traits->kind == Attention) {
             break;
         }
     }
@@ -38,8 +38,10 @@ void findAttention(const Sequence& kernels, const HostSide& host) {
         const KernelWork& softmax = *kernels[i];
         auto first = softmax.traits->isSoftmax ? nextBatchedProduct(kernels, i, -1, host) : std::nullopt;
         auto last = first ? nextBatchedProduct(kernels, i, 1, host) : std::nullopt;
-        // A router's or a classifier's softmax is tiny beside its products.
-        if (!first || !last || 5 * softmax.event->durationNs() < kernels[*first]->event->durationNs()) {
+        // Without operators, a router's or a classifier's softmax shows by being tiny beside its products.
+        if (!first || !last ||
+            (softmax.operatorPlace == SpanContext::none &&
+             5 * softmax.event->durationNs() < kernels[*first]->event->durationNs())) {
             continue;
         }
         if (softmax.traits->isBackward) {

@@ -284,6 +284,20 @@ private slots:
         QCOMPARE(stepsOf(program.summary()).source, StepSource::Whole);
     }
 
+    void aReadbackTellsLikeKernelsApart() {
+        Program program;
+        program.steps(
+            4,
+            [&](int) {
+                for (int i = 0; i < 6; ++i) {
+                    program.launch(product, 1000);
+                }
+                program.copy("Memcpy DtoH (Device -> Pinned)", 1000, 4);
+            },
+            false);
+        QCOMPARE(stepsOf(program.summary()).time.elapsedNs(), 7'000'000);
+    }
+
     void aPatternIsFoundAmongNoise() {
         std::mt19937 random(24);
         const auto below = [&random](std::uint32_t end) { return static_cast<std::uint32_t>(random() % end); };
