@@ -20,7 +20,7 @@ constexpr std::int64_t queuedGapNs = 3000;
 constexpr std::int64_t longestLaunchNs = 500'000;
 constexpr std::int64_t tracedLaunchNs = 1500;
 constexpr std::int64_t mostProfiledSpanNs = 12'000;
-constexpr std::int64_t shortestStartUpNs = 20'000'000;
+constexpr std::int64_t shortestStartUpNs = 250'000'000;
 
 struct HoldUp {
     const HostSpan* span;
@@ -67,6 +67,8 @@ public:
                 explainGap(reachedNs, event.startNs, i);
             }
             reachedNs = std::max(reachedNs, event.endNs);
+            // What came before the first launch gives the CPU no lead.
+            m_profilersDebtNs = i > 0 ? m_profilersDebtNs : 0;
         }
         if (reachedNs < m_steps.toNs) {
             followHost(m_steps.toNs, 0);
@@ -152,12 +154,13 @@ private:
         std::size_t end = 0;
         for (std::size_t i = 0; i < m_events.size() && m_steps.source == StepSource::Whole; ++i) {
             const Launched& event = m_events[i];
-            if (event.isKernel() && seen.insert(event.kernel).second &&
-                (m_isFromStart || (event.startNs - reachedNs >= shortestStartUpNs && !m_hasLoader))) {
-                isStartUp[i] = true;
-                end = seen.size() == 1 || i < m_events.size() / 4 ? i : end;
+            if (event.isKernel() && seen.insert(event.kernel).second) {
+                const bool isAfterLongPause = event.startNs - reachedNs >= shortestStartUpNs && !m_hasLoader;
+                isStartUp[i] = m_isFromStart || isAfterLongPause;
+                const bool isEarly = m_isFromStart ? seen.size() == 1 || i < m_events.size() / 4 : isAfterLongPause;
+                end = isEarly ? i : end;
             }
-            reachedNs = std::max(reachedNs, event.endNs);
+            reachedNs = event.isKernel() ? std::max(reachedNs, event.endNs) : reachedNs;
         }
         std::fill_n(isStartUp.begin(), end, true);
         return isStartUp;
