@@ -35,7 +35,7 @@ struct IdleTime {
 
 FindingWords hostWaitWords(const IdleTime& idle) {
     const bool isItem = containsAny(idle.main.site.operatorName, {"item", "_local_scalar", "is_nonzero"});
-    return {fmt::format("The CPU waits for the GPU, which then has nothing queued for {}.{}{}", idle.amount(),
+    return {fmt::format("The CPU waits for the GPU, which then has nothing to compute for {}.{}{}", idle.amount(),
                         idle.place("follows"),
                         isItem ? " That is .item(), or a tensor used as a Python number or condition." : ""),
             idle.isPytorch
@@ -151,6 +151,7 @@ Finding idleFinding(const IdleRule& rule, const ProfileSummary& summary, const J
         const StepWork& work = *step.rows()[i].work;
         idle.ns -= claimed[i] && work.pattern == WorkPattern::UnfusedOptimizer ? work.launchIdleNs : 0;
     }
+    idle.ns += rule.cause == IdleCause::HostWait && idle.ns > 0 ? step.profile().readbacksNs : 0;
     Finding finding = gapFinding("gpu_idle", rule.title, idle.ns, step, rule.words(idle));
     finding.cause = rule.cause;
     return finding;

@@ -8,6 +8,7 @@ StepProfile& StepProfile::operator+=(const StepProfile& other) {
     source = std::max(source, other.source);
     count = source == StepSource::Whole ? 1 : count + other.count;
     warmUpSteps += other.warmUpSteps;
+    readbacksNs += other.readbacksNs;
     leftOutNs += other.leftOutNs;
     for (const auto part :
          {&TimeSplit::kernelsNs, &TimeSplit::communicationNs, &TimeSplit::copiesNs, &TimeSplit::idleNs}) {

@@ -178,7 +178,10 @@ Prose kernelProse(const ProfileSummary& summary, std::size_t top) {
             shown.back().share = static_cast<double>(nsOf(kernel)) / static_cast<double>(allNs);
         }
     }
-    Prose blocks{rowsOf(kernelTable(summary, shown))};
+    Prose blocks;
+    if (!shown.empty()) {
+        blocks.emplace_back(rowsOf(kernelTable(summary, shown)));
+    }
     if (top < all.size()) {
         blocks.emplace_back(
             Paragraph{{fmt::format("Not shown: {}{}.", formatCount(std::ssize(all) - std::ssize(shown), "more kernel"),

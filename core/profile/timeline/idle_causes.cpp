@@ -240,7 +240,8 @@ private:
         m_result.leftOutNs += pausedNs;
         Gap gap{toNs - fromNs - m_profilersPauses.within(fromNs, toNs), countedToNs - countedFromNs - pausedNs};
         const Launched* event = next < m_events.size() ? &m_events[next] : nullptr;
-        charge(gap, queuedGapNs, IdleCause::Queued);
+        const bool isAmongReadbacks = isAmongDownloads(next);
+        charge(gap, isAmongReadbacks ? 0 : queuedGapNs, IdleCause::Queued);
         if (event != nullptr && event->call != nullptr && event->call->endNs <= fromNs) {
             charge(gap, 4 * queuedGapNs, IdleCause::Queued);
             charge(gap, gap.restNs, IdleCause::Other, {std::string(queuedBehindOthers)});
@@ -253,7 +254,7 @@ private:
         if (event != nullptr && event->isUpload() && !m_hasLoader) {
             charge(gap, gap.restNs - longestLaunchNs, IdleCause::DataLoading);
         }
-        if (isBetweenDownloads(next)) {
+        if (isAmongReadbacks) {
             charge(gap, longestLaunchNs, IdleCause::HostWait, siteOf(m_lastWait));
         }
         chargeDebts(gap, fromNs);
@@ -291,11 +292,12 @@ private:
     }
 
     /// Values that are read back one by one leave no wait long, and yet all the time between them is their cost.
-    [[nodiscard]] bool isBetweenDownloads(std::size_t next) const {
+    [[nodiscard]] bool isAmongDownloads(std::size_t next) const {
         constexpr std::size_t reach = 3;
         const auto before = m_events.first(next).last(std::min(reach, next));
         const auto after = m_events.subspan(next, std::min(reach, m_events.size() - next));
-        return std::ranges::any_of(before, &Launched::isDownload) && std::ranges::any_of(after, &Launched::isDownload);
+        return m_lastWait != nullptr && std::ranges::any_of(before, &Launched::isDownload) &&
+               std::ranges::any_of(after, &Launched::isDownload);
     }
 
     /// The longest operator or function of the user's within a gap, if it takes much of it. Or else what the

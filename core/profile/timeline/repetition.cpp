@@ -11,7 +11,7 @@ using Places = std::span<const std::size_t>;
 /// Stretches of about one length, each starting with the same two events.
 struct Rounds {
     Places starts;
-    double reach = 0; ///< The mean of their shares of all launches and of all time.
+    double reach = 0; ///< The mean of their shares of all kernels' launches and of their time.
 
     [[nodiscard]] std::size_t length() const { return (starts.back() - starts.front()) / (starts.size() - 1); }
 };
@@ -23,12 +23,20 @@ std::uint32_t tokenOf(const GpuEvent* event) {
 class RepetitionFinder {
 public:
     explicit RepetitionFinder(std::span<const GpuEvent* const> events) : m_events(events) {
+        double kernels = 0;
+        double kernelsNs = 1;
+        for (const GpuEvent* event : events) {
+            kernels += event->isKernel() ? 1 : 0;
+            kernelsNs += event->isKernel() ? static_cast<double>(event->durationNs()) : 0;
+        }
         for (std::size_t i = 0; i < events.size(); ++i) {
             // The kernels of a graph share a number. No step starts among them, though its layers repeat.
             if (i > 0 && (events[i]->correlation == 0 || events[i]->correlation != events[i - 1]->correlation)) {
                 m_placesByPair[(std::uint64_t{tokenOf(events[i - 1])} << 32U) | tokenOf(events[i])].push_back(i);
             }
-            m_earlierNs.push_back(m_earlierNs.back() + static_cast<double>(events[i]->durationNs()) + 1);
+            const double share =
+                ((1 / std::max(kernels, 1.0)) + (static_cast<double>(events[i]->durationNs()) / kernelsNs)) / 2;
+            m_earlierShares.push_back(m_earlierShares.back() + (events[i]->isKernel() ? share : 0));
         }
     }
 
@@ -73,10 +81,7 @@ private:
             while (last + 1 < places.size() && std::abs(lengthTo(last + 1) - length) <= tolerance * length) {
                 ++last;
             }
-            const double reach =
-                ((static_cast<double>(places[last] - places[first]) / static_cast<double>(m_events.size())) +
-                 ((m_earlierNs[places[last]] - m_earlierNs[places[first]]) / m_earlierNs.back())) /
-                2;
+            const double reach = m_earlierShares[places[last]] - m_earlierShares[places[first]];
             if (reach >= longest.reach) {
                 longest = {places.subspan(first, last - first + 1), reach};
             }
@@ -104,7 +109,7 @@ private:
 
     std::span<const GpuEvent* const> m_events;
     std::unordered_map<std::uint64_t, std::vector<std::size_t>> m_placesByPair;
-    std::vector<double> m_earlierNs{0};
+    std::vector<double> m_earlierShares{0};
 };
 
 } // namespace

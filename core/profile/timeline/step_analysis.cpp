@@ -13,13 +13,18 @@ namespace {
 
 void addCopies(std::span<const Launched> events, const HostSide& host, const StepBounds& steps, const Coverage& kernels,
                StepProfile& profile) {
-    // Smaller ones cost their wait, and next to no time of their own.
-    constexpr std::int64_t fewestBytes = 16'384;
     std::map<std::pair<CopyKind, CallSite>, StepCopies> rows;
     std::int64_t reachedNs = steps.fromNs;
     for (const Launched& event : events) {
-        if (event.copy == CopyKind::OnDevice || !steps.holds(event.startNs) ||
-            (event.size > 0 && event.size < fewestBytes)) {
+        if (event.copy == CopyKind::OnDevice || !steps.holds(event.startNs)) {
+            continue;
+        }
+        const std::int64_t fromNs = std::max(reachedNs, event.startNs);
+        reachedNs = std::max(fromNs, std::min(event.endNs, steps.toNs));
+        const std::int64_t exposedNs = reachedNs - fromNs - kernels.within(fromNs, reachedNs);
+        // The trouble with a few values is their wait, and no way of copying them is faster.
+        if (constexpr std::int64_t fewestBytes = 16'384; event.size > 0 && event.size < fewestBytes) {
+            profile.readbacksNs += event.isDownload() ? exposedNs : 0;
             continue;
         }
         const CallSite site = event.call != nullptr ? host.siteOf(*event.call) : CallSite();
@@ -27,9 +32,7 @@ void addCopies(std::span<const Launched> events, const HostSide& host, const Ste
         ++row.count;
         row.bytes += event.size;
         row.ns += event.durationNs();
-        const std::int64_t fromNs = std::max(reachedNs, event.startNs);
-        reachedNs = std::max(fromNs, std::min(event.endNs, steps.toNs));
-        row.exposedNs += reachedNs - fromNs - kernels.within(fromNs, reachedNs);
+        row.exposedNs += exposedNs;
     }
     for (auto& [key, row] : rows) {
         profile.copies.push_back(std::move(row));
