@@ -11,6 +11,7 @@ add_library(warpfit_ui STATIC
     charts/page_cover.cpp
     charts/plot_view.cpp
     charts/plot_view_input.cpp
+    charts/roofline_chart.cpp
     charts/time_curve.cpp
     charts/zoom.cpp
     devices/device_header.cpp
@@ -27,7 +28,6 @@ add_library(warpfit_ui STATIC
     pages/compare/comparison_charts.cpp
     pages/compare/comparison_model.cpp
     pages/compare/figure_bars.cpp
-    pages/compare/roofline_chart.cpp
     pages/kernels/kernel_filter.cpp
     pages/kernels/kernel_histogram.cpp
     pages/kernels/kernel_model.cpp

@@ -1,9 +1,9 @@
 #include "ui/pages/compare/comparison_charts.hpp"
 
+#include "ui/charts/roofline_chart.hpp"
 #include "ui/export/figure.hpp"
 #include "ui/pages/compare/comparison_model.hpp"
 #include "ui/pages/compare/figure_bars.hpp"
-#include "ui/pages/compare/roofline_chart.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/widgets/layouts.hpp"

@@ -11,12 +11,31 @@ class RooflineChart : public PlotView {
     Q_OBJECT
 
 public:
-    RooflineChart() : PlotView(QStringLiteral("rooflineChart")) {}
+    explicit RooflineChart(const QString& objectName = QStringLiteral("rooflineChart")) : PlotView(objectName) {}
+
+    /// In the scales' units.
+    static QPointF valueOf(double operationsPerByte, double operationsPerSecond);
 
     void setColumns(std::span<const DeviceGroup> columns, const QStringList& names, const RateKind& rate);
-    [[nodiscard]] QString title() const override { return tr("Roofline: %1").arg(m_rateName); }
+    [[nodiscard]] QString title() const override;
 
 protected:
+    struct Roof {
+        QString name;
+        QColor color;
+        Roofline line;
+    };
+    struct Roofs {
+        RateKind rate;
+        std::vector<Roof> drawn;
+        QStringList leftOut;
+    };
+
+    void setRoofs(Roofs roofs);
+    [[nodiscard]] const Roofs& roofs() const { return m_roofs; }
+    /// The roofs over these exponents of the intensity, which must take in their ridges.
+    [[nodiscard]] Plot plotAcross(Span across) const;
+
     [[nodiscard]] QString placeholder() const override;
     [[nodiscard]] PlotView* twin() const override;
     [[nodiscard]] Plot plot() const override;
@@ -25,16 +44,10 @@ protected:
     [[nodiscard]] std::optional<QPointF> pointNear(QPointF value) const override;
 
 private:
-    struct Roof {
-        QString name;
-        QColor color;
-        Roofline line;
-    };
+    /// "FLOP" or "OP".
+    [[nodiscard]] QString operations() const;
 
-    QString m_rateName;
-    QString m_operations; ///< "FLOP" or "OP".
-    std::vector<Roof> m_roofs;
-    QStringList m_leftOut;
+    Roofs m_roofs;
 };
 
 } // namespace warpfit::ui
