@@ -80,9 +80,11 @@ add_library(warpfit_ui STATIC
     pages/profile/finding_card.cpp
     pages/profile/finding_list.cpp
     pages/profile/kernel_details.cpp
+    pages/profile/peak_chart.cpp
     pages/profile/profile_model.cpp
     pages/profile/profile_page.cpp
     pages/profile/profile_view.cpp
+    pages/profile/step_bar.cpp
     pages/profile/time_picture.cpp
     pages/profile/timed_summary.cpp
     pages/profile/treemap.cpp

@@ -1,18 +1,25 @@
 #include "tests/support/window_driver.hpp"
 #include "ui/export/picture.hpp"
 #include "ui/pages/profile/finding_card.hpp"
+#include "ui/pages/profile/peak_chart.hpp"
 #include "ui/pages/profile/profile_model.hpp"
+#include "ui/pages/profile/step_bar.hpp"
 #include "ui/pages/profile/time_picture.hpp"
 #include "ui/pages/profile/treemap.hpp"
+#include "ui/support/theme.hpp"
 #include "warpfit/device/catalog.hpp"
+#include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QAbstractButton>
 #include <QComboBox>
 #include <QHeaderView>
+#include <QHelpEvent>
 #include <QLabel>
 #include <QScrollBar>
 #include <QTableView>
+#include <QToolTip>
 #include <QTreeView>
 #include <QXmlStreamReader>
 
@@ -44,6 +51,25 @@ void clickHeader(const WindowDriver& user, std::string_view key) {
 void pickDevice(WindowDriver& user, const QString& name) {
     user.typeAndEnter("deviceSearch", name);
     user.waitUntilSettled();
+}
+
+const ProfileSummary& summaryOf(const WindowDriver& user) {
+    return *user.workbench().workload().profileRows()->summary();
+}
+
+bool showsColumn(const WindowDriver& user, std::string_view key) {
+    return !user.find<QTableView>("profileTable")->isColumnHidden(ui::ProfileModel::columnOf(key));
+}
+
+QString toolTipAt(QWidget* widget, QPoint place) {
+    QHelpEvent event(QEvent::ToolTip, place, widget->mapToGlobal(place));
+    QCoreApplication::sendEvent(widget, &event);
+    return QToolTip::text();
+}
+
+QColor colorOfTile(const WindowDriver& user, int number) {
+    auto* picture = user.find<ui::TimePicture>("timeChart");
+    return picture->grab().toImage().pixelColor(picture->tileOf(number).bottomRight() - QPoint(6, 6));
 }
 
 struct Call {
@@ -97,6 +123,117 @@ private slots:
         QVERIFY(!user.find("profileDeviceBar")->isVisible() && !user.find("profileComparisonBar")->isVisible());
     }
 
+    void theBarSplitsAStepAndNamesWhatCausesItsGaps() {
+        WindowDriver user;
+        user.dropFiles({sample("feeding-slow.json.gz")});
+        VERIFY_CONTAINS(user.text("profileHeadline"), "a step");
+        auto* bar = user.find<ui::StepBar>("stepBar");
+        const StepSummary steps = summaryOf(user).steps.value_or(StepSummary());
+        const std::vector<QRect> places = bar->placesOf(0);
+        QCOMPARE(places.back().right(), bar->rect().right());
+        const auto longest = std::ranges::max_element(steps.parts, {}, &StepPart::ns);
+        const QRect place = places.at(longest - steps.parts.begin());
+        QVERIFY(std::abs(place.width() - (bar->width() * longest->ns / steps.time.elapsedNs())) <= 2);
+        VERIFY_CONTAINS(toolTipAt(bar, place.center()), "idle: loading data");
+        VERIFY_CONTAINS(QToolTip::text(), asQString(siteText(longest->site)).toHtmlEscaped());
+        VERIFY_CONTAINS(user.find("finding_gpu_idle_data_loading")->findChild<QLabel*>("gain")->text(), "up to");
+        VERIFY_CONTAINS(user.text("profileNotes"), asQString(describeSteps(summaryOf(user)).front()));
+    }
+
+    void theTableIsGroupedByKeyboard() {
+        WindowDriver user;
+        user.dropFiles({sample("layout-slow.json.gz")});
+        const StepSummary steps = summaryOf(user).steps.value_or(StepSummary());
+        user.press("Alt+G");
+        user.press("Down");
+        const std::vector<WorkGroup>& operators = steps.groupsBy(Grouping::Operator);
+        QCOMPARE(column(user, "short_name").size(), std::ssize(operators));
+        QCOMPARE(column(user, "operands").front(), asQString(operators.front().shapes));
+        QVERIFY(showsColumn(user, "share_of_peak") && !showsColumn(user, "gpu_fill"));
+        VERIFY_CONTAINS(user.text("detailRate"), "peak");
+        user.press("Down");
+        QVERIFY(column(user, "short_name").contains("backward") && !showsColumn(user, "operands"));
+
+        user.find("profileTable")->setFocus();
+        user.press("Return");
+        QCOMPARE(user.find<QComboBox>("profileGrouping")->currentText(), "Kernel");
+        const std::size_t mainKernel = steps.groupsBy(Grouping::Phase).front().kernels.front();
+        QCOMPARE(user.find<ui::TimePicture>("timeChart")->current(), static_cast<int>(mainKernel));
+    }
+
+    void aFindingFiltersGroupsToo() {
+        WindowDriver user;
+        user.dropFiles({sample("layout-slow.json.gz")});
+        QTest::keyClick(user.find("profileGrouping"), Qt::Key_Down);
+        const auto total = column(user, "short_name").size();
+        user.click("finding_layout_conversion");
+        QVERIFY(column(user, "short_name").size() < total);
+        VERIFY_CONTAINS(column(user, "short_name").join(' '), "conv");
+    }
+
+    void aRowStandsUnderItsRoofByItsShareOfPeak() {
+        WindowDriver user;
+        user.dropFiles({sample("layout-slow.json.gz")});
+        const std::vector<KernelSummary>& kernels = summaryOf(user).kernels;
+        auto* picture = user.find<ui::TimePicture>("timeChart");
+        auto* chart = user.find<ui::PeakChart>("peakChart");
+        int tried = 0;
+        for (int number = 0; number < 10; ++number) {
+            const WorkRate rate = kernels.at(number).rate.value_or(WorkRate());
+            if (!rate.shareOfPeak) {
+                continue;
+            }
+            QCOMPARE(colorOfTile(user, number), ui::occupancyColor(*rate.shareOfPeak));
+            QTest::mouseClick(picture, Qt::LeftButton, {}, picture->tileOf(number).center());
+            const QPointF point = chart->pointOf(number).value_or(QPointF());
+            const auto roof = rooflineOf(user.workbench().device(), rate.flops > 0 ? rate.peakKey : "peak_fp32_flops");
+            const double peakTeraflops = roof.value_or(Roofline()).peakAt(std::pow(10, point.x())) / 1e12;
+            QVERIFY(std::abs((std::pow(10, point.y()) / peakTeraflops) - *rate.shareOfPeak) < 0.01);
+
+            user.press("Down");
+            if (chart->pointOf(number)) {
+                QTest::mouseClick(chart, Qt::LeftButton, {}, chart->positionOf(point.x(), point.y()).toPoint());
+                QCOMPARE(picture->current(), number);
+            }
+            ++tried;
+        }
+        QVERIFY(tried >= 5);
+    }
+
+    void withoutStepsAndRatesItColoursByKind() {
+        WindowDriver user;
+        user.dropFiles({sample("layout-slow.json.gz")});
+        QTest::keyClick(user.find("profileGrouping"), Qt::Key_Down);
+        user.dropFiles({sample("science.ncu.csv.gz")});
+        QVERIFY(!user.find("stepBar")->isVisible() && !user.find("peakChart")->isVisible());
+        QTest::keyClick(user.find("profileGrouping"), Qt::Key_Down);
+        QCOMPARE(user.find<QComboBox>("profileGrouping")->currentText(), "Kernel");
+        QVERIFY(showsColumn(user, "gpu_fill") && !showsColumn(user, "share_of_peak"));
+        QCOMPARE(colorOfTile(user, 0), ui::kindColor(summaryOf(user).kernels.front().kind));
+        VERIFY_CONTAINS(user.text("judgedText"), "record_shapes");
+    }
+
+    void twoStepsShareAScale() {
+        const Folder folder;
+        WindowDriver user;
+        user.dropFiles({sample("layout-fixed.json.gz")});
+        user.clickButton("Compare with Earlier Profile…");
+        user.chooseFile(sample("layout-slow.json.gz"));
+        const StepChange* change = user.workbench().workload().profileRows()->stepChange();
+        QVERIFY(change != nullptr);
+        QCOMPARE(user.text("profileHeadline"), asQString(headline(*change)));
+        VERIFY_CONTAINS(user.text("profileComparison"), "layout");
+        const auto* bar = user.find<ui::StepBar>("stepBar");
+        const auto lengthOf = [bar](std::size_t step) {
+            return bar->placesOf(step).back().right() - bar->placesOf(step).front().left();
+        };
+        QVERIFY(std::abs(lengthOf(1) - (lengthOf(0) * change->afterNs / change->beforeNs)) <= 2);
+        user.exportPicture(folder.path("page.svg"));
+        const QString words = wordsOfSvg(contentsOf(folder.path("page.svg")));
+        VERIFY_CONTAINS(words, "After");
+        VERIFY_CONTAINS(words, "convolutions");
+    }
+
     void aFindingFiltersTheTableAndThePicture() {
         WindowDriver user;
         user.dropFiles({sample("gpt.json.gz")});
@@ -121,7 +258,7 @@ private slots:
         WindowDriver user;
         user.dropFiles({folder.write("t.json", traceOf({{"long", 900}, {"brief", 10}, {"brief", 10}, {"middle"}}))});
         QCOMPARE(column(user, "short_name"), (QStringList{"long", "middle", "brief"}));
-        QVERIFY(user.find("noFindings")->isVisible());
+        QVERIFY(user.find("judgedText")->isVisible());
         user.clickRow("profileTable", "middle");
         clickHeader(user, "calls");
         QCOMPARE(column(user, "short_name"), (QStringList{"brief", "long", "middle"}));
@@ -131,7 +268,7 @@ private slots:
         user.type("profileSearch", "BRI");
         QCOMPARE(user.text("profileCount"), "1 of 3 kernels");
         user.type("profileSearch", "absent");
-        QCOMPARE(user.text("detailTitle"), "No kernel matches");
+        QCOMPARE(user.text("detailTitle"), "Nothing matches");
         user.clickButton("Show All");
         QCOMPARE(column(user, "short_name").size(), 3);
     }
@@ -362,11 +499,11 @@ private slots:
         VERIFY_CONTAINS(user.rows("deviceTree").join('\n'), "H200");
     }
 
-    void aFindingsShareIsNotCut() {
-        for (const double share : {0.0001, 0.088, 0.88, 0.999, 1.0}) {
-            const ui::FindingCard card(Finding{.share = share});
-            const auto* label = card.findChild<QLabel*>();
-            QVERIFY(label->text().endsWith('%'));
+    void aFindingsGainIsNotCut() {
+        for (const std::int64_t gainNs : {888LL, 888'000LL, 8'880'000LL, 88'800'000LL, 888'000'000'000LL}) {
+            const ui::FindingCard card(Finding{.recoverableNs = gainNs});
+            const auto* label = card.findChild<QLabel*>("gain");
+            QVERIFY(label->text().startsWith("up to"));
             QVERIFY2(label->width() >= label->fontMetrics().horizontalAdvance(label->text()),
                      qPrintable(label->text()));
         }

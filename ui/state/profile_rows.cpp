@@ -1,5 +1,6 @@
 #include "ui/state/profile_rows.hpp"
 
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/support/text.hpp"
 #include "warpfit/workload/replay_order.hpp"
 
@@ -14,13 +15,45 @@ ProfileRows::ProfileRows(Inputs inputs)
             {.kernel = &kernel,
              .name = kernel.name,
              .shortName = kernel.shortName,
-             .searchText = lowerCase(kernel.name + ' ' + kernel.shortName + ' ' + joined(kernel.operators, " "))});
+             .searchText = lowerCase(kernel.name + ' ' + kernel.shortName + ' ' + joined(kernel.operators, " ")),
+             .timeNs = kernel.tally.totalNs,
+             .share = kernel.share,
+             .kind = kernel.kind,
+             .rate = kernel.rate});
         m_hasOperators |= !kernel.operators.empty();
+        m_hasPeaks |= m_rows.back().shareOfPeak().has_value();
+    }
+    if (const auto& steps = m_summary->steps) {
+        addGroups(*steps);
     }
     if (m_inputs.earlier && m_inputs.earlier->profile() != nullptr) {
-        m_diff = std::make_shared<const ProfileDiff>(
-            diffProfiles(*summarizeProfile(m_inputs.earlier->workload), *m_summary));
+        m_earlierSummary = summarizeProfile(m_inputs.earlier->workload);
+        m_diff = std::make_shared<const ProfileDiff>(diffProfiles(*m_earlierSummary, *m_summary));
         addChanges(*m_diff);
+    }
+}
+
+const std::optional<Device>& ProfileRows::ratedGpu() const {
+    const auto& steps = m_summary->steps;
+    const std::optional<Device>& recorded = m_summary->gpus.at(steps ? steps->gpu : 0).device;
+    return recorded ? recorded : m_inputs.device;
+}
+
+void ProfileRows::addGroups(const StepSummary& steps) {
+    for (const Grouping grouping : groupings) {
+        for (const WorkGroup& group : steps.groupsBy(grouping)) {
+            const std::string& name =
+                m_groupNames.emplace_back(group.shapes.empty() ? group.name : group.name + ' ' + group.shapes);
+            m_groupRows.at(static_cast<std::size_t>(grouping))
+                .push_back({.group = &group,
+                            .name = name,
+                            .shortName = group.name,
+                            .searchText = lowerCase(name + ' ' + group.source),
+                            .timeNs = group.stepNs,
+                            .share = group.share,
+                            .kind = group.kind,
+                            .rate = group.rate});
+        }
     }
 }
 
@@ -35,6 +68,10 @@ void ProfileRows::addChanges(const ProfileDiff& diff) {
                               .searchText = lowerCase(change.name + ' ' + change.shortName)});
         }
     }
+}
+
+std::string findingKey(const Finding& finding) {
+    return std::string(finding.code) + (finding.cause ? '_' + std::string(causeKey(*finding.cause)) : "");
 }
 
 } // namespace warpfit::ui

@@ -110,6 +110,29 @@ QColor limiterColor(Limiter limiter) {
     return limiterRgb(limiter);
 }
 
+QColor kindColor(KernelKind kind) {
+    constexpr std::array<QRgb, kernelKindCount> colors{0x3B6BD6, 0x0E8088, 0x8455CF, 0xF0962E, 0xA9BA3A,
+                                                       0xCC2277, 0x96592F, 0x7CC7F0, 0x74C9A0};
+    return colors.at(static_cast<std::size_t>(kind));
+}
+
+QColor partColor(const StepPart& part, const QPalette& palette) {
+    switch (part.category) {
+    case StepPart::Category::Kernels: return kindColor(part.kind);
+    case StepPart::Category::Communication: return kindColor(KernelKind::Communication);
+    case StepPart::Category::Copies: return 0xF0D84A;
+    case StepPart::Category::Idle: break;
+    }
+    // In the order of IdleCause. What the user can do nothing about is faintest.
+    constexpr std::array shades{0.62, 0.36, 0.7, 0.78, 0.86, 0.27, 0.19, 0.11};
+    return blend(palette.color(QPalette::Base), palette.color(QPalette::Active, QPalette::Text),
+                 0.03 + shades.at(static_cast<std::size_t>(part.cause)));
+}
+
+QColor textColorOn(const QColor& fill) {
+    return qGray(fill.rgb()) > 140 ? QColor(0x14181C) : QColor(Qt::white);
+}
+
 QColor occupancyColor(double fraction) {
     // Five stops of the viridis scale.
     constexpr std::array<QRgb, 5> stops{0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0xFDE725};

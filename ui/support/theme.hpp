@@ -1,6 +1,7 @@
 #pragma once
 
 #include "warpfit/occupancy/limiter.hpp"
+#include "warpfit/profile/step_summary.hpp"
 
 #include <QPalette>
 #include <QPen>
@@ -36,6 +37,12 @@ QColor timeColor(const QPalette& palette);
 
 /// One colour for each limiter, everywhere.
 QColor limiterColor(Limiter limiter);
+
+/// One colour for each kind of kernel, everywhere. None is grey, which stands for idle time.
+QColor kindColor(KernelKind kind);
+QColor partColor(const StepPart& part, const QPalette& palette);
+/// Black or white, whichever reads on that fill.
+QColor textColorOn(const QColor& fill);
 
 /// From dark at 0 to light at 1, so that it also reads in grey.
 QColor occupancyColor(double fraction);

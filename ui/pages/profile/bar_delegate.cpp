@@ -18,7 +18,9 @@ void BarDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
     QStyledItemDelegate::paint(painter, text, index);
     const QVariant fraction = index.data(FractionRole);
     const int line = option.fontMetrics.height();
-    const int textWidth = option.fontMetrics.horizontalAdvance(QStringLiteral("≈100 %")) + (line / 2);
+    const int textWidth = std::max(option.fontMetrics.horizontalAdvance(QStringLiteral("≈100 %")),
+                                   option.fontMetrics.horizontalAdvance(index.data().toString())) +
+                          (line / 2);
     const int height = line / 2;
     QRect bar(option.rect.left() + line, option.rect.center().y() - (height / 2) + 1,
               option.rect.width() - line - textWidth, height);

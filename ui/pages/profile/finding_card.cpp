@@ -1,17 +1,17 @@
 #include "ui/pages/profile/finding_card.hpp"
 
+#include "ui/state/profile_rows.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/support/numbers.hpp"
 
 #include <QGridLayout>
 #include <QLabel>
 #include <QPainter>
-
-#include <algorithm>
 
 namespace warpfit::ui {
 namespace {
@@ -26,10 +26,10 @@ QLabel* wrappingLabel(const QString& text) {
 
 } // namespace
 
-FindingCard::FindingCard(const Finding& finding, bool isNarrow) : m_code(finding.code) {
-    setObjectName(QStringLiteral("finding_") + qs(finding.code));
+FindingCard::FindingCard(const Finding& finding, bool isNarrow) : m_key(findingKey(finding)) {
+    setObjectName(QStringLiteral("finding_") + qs(m_key));
     setAccessibleName(qs(finding.title));
-    setAccessibleDescription(qs(finding.evidence + ' ' + finding.nextStep));
+    setAccessibleDescription(qs(recoverableText(finding) + ' ' + finding.evidence + ' ' + finding.nextStep).trimmed());
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
     setAttribute(Qt::WA_Hover);
     setFocusPolicy(Qt::TabFocus);
@@ -39,32 +39,29 @@ FindingCard::FindingCard(const Finding& finding, bool isNarrow) : m_code(finding
         setToolTip(tr("Click to see only its %1").arg(qs(formatCount(std::ssize(finding.kernels), "kernel"))));
     }
 
-    QLabel* share = plainLabel(qs(shareText(finding.share)));
-    share->setFont(scaledFont(font(), 1.45, true));
-    share->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    // The same in every card, so that their titles line up.
-    const QFontMetrics metrics = share->fontMetrics();
-    share->setFixedWidth(std::max(metrics.horizontalAdvance(QStringLiteral("99.9 %")),
-                                  metrics.horizontalAdvance(QStringLiteral("<0.1 %"))));
+    QLabel* gain = plainLabel(qs(finding.recoverableNs ? recoverableText(finding) : shareText(finding.share)));
+    gain->setObjectName("gain");
+    gain->setFont(scaledFont(font(), 1.15, true));
     QLabel* title = wrappingLabel(qs(finding.title));
     title->setFont(scaledFont(font(), 1, true));
     auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(accentPixels + 2, 5, 10, 5);
+    layout->setContentsMargins(accentPixels + 6, 4, 8, 4);
     layout->setHorizontalSpacing(inLines(this, 0.8));
     layout->setVerticalSpacing(1);
     layout->setColumnStretch(2, 1);
     QLabel* evidence = muted(wrappingLabel(qs(finding.evidence)));
     QLabel* nextStep = wrappingLabel(qs(finding.nextStep));
     if (isNarrow) {
-        share->setAlignment(Qt::AlignLeft | Qt::AlignVCenter);
         layout->setContentsMargins(accentPixels + 6, 4, 6, 5);
-        layout->addWidget(share, 0, 0);
+        layout->addWidget(gain, 0, 0);
         layout->addWidget(title, 0, 1, 1, 2);
         layout->addWidget(evidence, 1, 0, 1, 3);
         layout->addWidget(nextStep, 2, 0, 1, 3);
     } else {
+        // The same in every card, so that their titles line up.
+        gain->setFixedWidth(gain->fontMetrics().horizontalAdvance(QStringLiteral("up to 88.8 ms")));
         title->setFixedWidth(inLines(this, 8.5));
-        layout->addWidget(share, 0, 0, 2, 1);
+        layout->addWidget(gain, 0, 0, 2, 1);
         layout->addWidget(title, 0, 1, 2, 1);
         layout->addWidget(evidence, 0, 2);
         layout->addWidget(nextStep, 1, 2);

@@ -11,7 +11,7 @@ namespace warpfit::ui {
 
 class FindingCard;
 
-/// A profile's findings, of which one can be chosen. It asks for the height of the first three.
+/// A profile's findings, of which one can be chosen, and what was judged. It asks for the height of a few.
 class FindingList : public QScrollArea {
     Q_OBJECT
 
@@ -20,8 +20,8 @@ public:
 
     /// The choice stays if the summary still has that finding.
     void setSummary(const ProfileSummary& summary);
-    /// By its code; empty for none.
-    void choose(const std::string& code);
+    /// By its findingKey(); empty for none.
+    void choose(const std::string& key);
     [[nodiscard]] const std::string& chosen() const { return m_chosen; }
 
     [[nodiscard]] QSize sizeHint() const override;
@@ -35,7 +35,7 @@ protected:
 
 private:
     QVBoxLayout* m_layout;
-    QLabel* m_none;
+    QLabel* m_judged;
     std::vector<FindingCard*> m_cards;
     std::string m_chosen;
 };

@@ -7,12 +7,14 @@
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/kernel/replay_text.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QAction>
 #include <QComboBox>
 #include <QLabel>
+#include <QToolButton>
 
 #include <algorithm>
 
@@ -35,8 +37,18 @@ QString originText(const KernelSummary& kernel) {
         .arg(text, qs(singleLine(shortened(joined(kernel.operators, ", "), longestOperatorsBytes))));
 }
 
-void showText(QLabel* label, const QString& text) {
-    label->setText(text);
+QString originText(const WorkGroup& group) {
+    QStringList lines{qs(singleLine(shortened(group.shapes, longestOperatorsBytes)))};
+    if (!group.source.empty()) {
+        lines << QObject::tr("Called from %1")
+                     .arg(qs(singleLine(shortened(sourceText(group.source), longestOperatorsBytes))));
+    }
+    return lines.join(u'\n').trimmed();
+}
+
+void showText(QLabel* label, QString text) {
+    // A line must not break between a number and its percent sign.
+    label->setText(text.replace(QStringLiteral(" %"), QStringLiteral("\u00A0%")));
     label->setVisible(!text.isEmpty());
 }
 
@@ -44,8 +56,9 @@ void showText(QLabel* label, const QString& text) {
 
 KernelDetails::KernelDetails(QWidget* parent)
     : QWidget(parent), m_whatIf(new QAction(tr("What If…"), this)), m_source(new QAction(tr("Source"), this)),
-      m_time(new QAction(tr("Time Variants…"), this)), m_title(plainLabel()), m_origin(muted(paragraphLabel())),
-      m_shapes(new QComboBox), m_replay(paragraphLabel()), m_fit(paragraphLabel()), m_findings(paragraphLabel()),
+      m_time(new QAction(tr("Time Variants…"), this)), m_mainKernel(new QAction(tr("Show Its Main Kernel"), this)),
+      m_title(plainLabel()), m_origin(muted(paragraphLabel())), m_rate(paragraphLabel()), m_shapes(new QComboBox),
+      m_replay(paragraphLabel()), m_fit(paragraphLabel()), m_findings(paragraphLabel()),
       m_fullName(muted(plainLabel())) {
     m_whatIf->setToolTip(tr("Open this launch on the Occupancy page (Enter)"));
     m_source->setObjectName("showLaunchSource");
@@ -53,6 +66,8 @@ KernelDetails::KernelDetails(QWidget* parent)
     m_source->setShortcut(tr("Ctrl+U"));
     m_source->setShortcutContext(Qt::WidgetShortcut);
     m_time->setToolTip(tr("Run the program again, and time other block sizes and register caps of this kernel"));
+    m_mainKernel->setToolTip(tr("Go to the kernel that takes most of its time (Enter)"));
+    m_rate->setObjectName("detailRate");
     m_replay->setObjectName("detailReplay");
     m_replay->setFont(scaledFont(font(), 1, true));
     m_title->setObjectName("detailTitle");
@@ -71,7 +86,7 @@ KernelDetails::KernelDetails(QWidget* parent)
 
     QBoxLayout* lines = inColumn({}, {0, 0, 2, 0}, 5);
     for (QWidget* widget :
-         std::initializer_list<QWidget*>{m_origin, m_shapes, m_replay, m_fit, m_findings, m_fullName}) {
+         std::initializer_list<QWidget*>{m_origin, m_rate, m_shapes, m_replay, m_fit, m_findings, m_fullName}) {
         // A word that cannot be broken is cut off, and does not widen the rest.
         widget->setMinimumWidth(1);
         lines->addWidget(widget);
@@ -79,7 +94,12 @@ KernelDetails::KernelDetails(QWidget* parent)
     lines->addStretch();
     QWidget* scrolled = scrolling(widgetOf(lines));
     scrolled->setAccessibleName(tr("Details of the kernel"));
-    setLayout(inColumn({inRow({{m_title, 1}, m_source, m_whatIf}), {scrolled, 1}, inRow({Space(), m_time})},
+    QToolButton* mainKernel = raisedButton(m_mainKernel);
+    QToolButton* time = raisedButton(m_time);
+    time->hide();
+    connect(m_mainKernel, &QAction::enabledChanged, mainKernel, &QWidget::setVisible);
+    connect(m_mainKernel, &QAction::enabledChanged, time, &QWidget::setHidden);
+    setLayout(inColumn({inRow({{m_title, 1}, m_source, m_whatIf}), {scrolled, 1}, inRow({Space(), mainKernel, time})},
                        {10, 5, 6, 6}, 2));
     setMinimumWidth(inLines(this, 13));
 
@@ -101,15 +121,17 @@ KernelDetails::KernelDetails(QWidget* parent)
     });
 }
 
-void KernelDetails::setKernel(ProfileRowsPointer rows, int number) {
-    const ProfileRows::Row* row = rows && number >= 0 ? &rows->rows().at(number) : nullptr;
+void KernelDetails::setRow(ProfileRowsPointer rows, const ProfileRows::Row* row) {
     const bool isSame = row != nullptr && m_row != nullptr && row->name == m_row->name;
     int shape = isSame ? m_shapes->currentIndex() : 0;
     m_row = row;
     m_rows = std::move(rows);
     showTitle();
-    showText(m_origin, kernel() != nullptr ? originText(*kernel()) : QString());
-    showText(m_fullName, row != nullptr && row->name != row->shortName
+    const WorkGroup* group = row != nullptr ? row->group : nullptr;
+    m_mainKernel->setEnabled(group != nullptr && !group->kernels.empty());
+    showText(m_origin, kernel() != nullptr ? originText(*kernel()) : group != nullptr ? originText(*group) : QString());
+    showText(m_rate, row != nullptr && row->rate ? inWindowTerms(describeRate(*row->rate)) : QString());
+    showText(m_fullName, row != nullptr && row->name != row->title()
                              ? breakable(qs(singleLine(shortened(row->name, longestNameBytes))))
                              : QString());
     listShapes();
@@ -144,9 +166,27 @@ const LaunchSummary* KernelDetails::chosenLaunch() const {
 
 void KernelDetails::showTitle() {
     const QString name =
-        m_row != nullptr ? qs(singleLine(shortened(m_row->shortName, longestNameBytes))) : tr("No kernel matches");
+        m_row != nullptr ? qs(singleLine(shortened(m_row->shortName, longestNameBytes))) : tr("Nothing matches");
     m_title->setText(m_title->fontMetrics().elidedText(name, Qt::ElideMiddle, m_title->width()));
     m_title->setToolTip(plainToolTip(name));
+}
+
+QString KernelDetails::textWithoutLaunch() const {
+    constexpr std::size_t mostNamedKernels = 5;
+    if (m_row == nullptr) {
+        return tr("Clear the search, or click the chosen finding again.");
+    }
+    if (m_row->group == nullptr) {
+        return tr("Only the earlier profile has this kernel.");
+    }
+    const std::span kernels(m_row->group->kernels);
+    QStringList lines{qs(formatCount(std::ssize(kernels), "kernel")) +
+                      (kernels.size() > mostNamedKernels ? tr(", with most time in:") : tr(":"))};
+    for (const std::size_t place : kernels.first(std::min(kernels.size(), mostNamedKernels))) {
+        const std::string& name = m_rows->summary()->kernels.at(place).shortName;
+        lines << breakable(qs(singleLine(shortened(name, longestOperatorsBytes))));
+    }
+    return lines.join(u'\n');
 }
 
 void KernelDetails::showLaunch() {
@@ -157,17 +197,15 @@ void KernelDetails::showLaunch() {
                            ? inWindowTerms(singleLine(shortened(replayHeadline(*launch->replay), longestNameBytes)))
                            : QString());
     if (launch == nullptr) {
-        m_fit->setText(m_row != nullptr ? tr("Only the earlier profile has this kernel.")
-                                        : tr("Clear the search, or click the chosen finding again."));
+        showText(m_fit, textWithoutLaunch());
         showText(m_findings, {});
         return;
     }
-    // A line must not break between a number and its percent sign.
-    m_fit->setText(qs(describeShape(*launch) + ".\n" + joined(describeFit(*launch), "\n"))
-                       .replace(QStringLiteral(" %"), QStringLiteral("\u00A0%")));
+    showText(m_fit, qs(describeShape(*launch) + ".\n" + joined(describeFit(*launch), "\n")));
+    const auto place = static_cast<std::size_t>(kernel() - m_rows->summary()->kernels.data());
     QStringList titles;
     for (const Finding& finding : m_rows->summary()->findings) {
-        if (std::ranges::count(kernel()->findings, finding.code) > 0) {
+        if (std::ranges::count(finding.kernels, place) > 0) {
             titles << qs(finding.title);
         }
     }

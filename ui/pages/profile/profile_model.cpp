@@ -8,6 +8,8 @@
 #include "warpfit/kernel/replay_coverage.hpp"
 #include "warpfit/kernel/replay_text.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/step_text.hpp"
+#include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QGuiApplication>
@@ -28,6 +30,58 @@ constexpr ProfileField changeColumn{
     .title = "Change",
     .meaning = "How its time differs from the earlier profile. It sorts by size, in either direction",
     .usualLetters = 16};
+
+constexpr ProfileField operandsColumn{.key = "operands",
+                                      .title = "Shapes",
+                                      .meaning = "The sizes and the type of its operands",
+                                      .isNumber = false,
+                                      .usualLetters = 40};
+constexpr ProfileField stepCallsColumn{.key = "step_calls",
+                                       .title = "Calls a step",
+                                       .meaning = "Of the operator, or else of the kernels in the group",
+                                       .usualLetters = 12};
+constexpr ProfileField sourceColumn{.key = "source",
+                                    .title = "Called from",
+                                    .meaning = "Your function that asked for most of it",
+                                    .isNumber = false,
+                                    .usualLetters = 26};
+
+struct Cell {
+    std::string text;
+    double number = 0; ///< What a column of numbers is sorted by.
+};
+
+/// Absent in a column that only kernels have.
+std::optional<Cell> cellOfGroup(const WorkGroup& group, std::string_view column) {
+    if (column == "short_name") {
+        return Cell{group.name};
+    }
+    if (column == "operands") {
+        return Cell{group.shapes};
+    }
+    if (column == "source") {
+        return Cell{group.source.empty() ? "" : sourceText(group.source)};
+    }
+    if (column == "step_ns") {
+        return Cell{formatDuration(group.stepNs), static_cast<double>(group.stepNs)};
+    }
+    if (column == "share") {
+        return Cell{shareText(group.share), group.share};
+    }
+    if (column == "step_calls") {
+        return Cell{callsText(group.stepCalls), group.stepCalls};
+    }
+    if (column == "rate") {
+        const auto& rate = group.rate;
+        return Cell{rateText(rate), !rate                   ? -1
+                                    : rate->isBoundByMemory ? rate->bytesPerSecond()
+                                                            : rate->flopsPerSecond()};
+    }
+    if (column == "share_of_peak") {
+        return Cell{peakText(group.rate), group.rate ? group.rate->shareOfPeak.value_or(-1) : -1};
+    }
+    return {};
+}
 
 /// Null unless one of its shapes was chosen for replay.
 const Replay* replayOfKernel(const KernelSummary& kernel) {
@@ -64,6 +118,9 @@ constexpr ProfileField measuredColumn{
     .usualLetters = 15};
 
 std::string textOf(const Row& row, const ProfileField& column) {
+    if (row.group != nullptr) {
+        return cellOfGroup(*row.group, column.key).value_or(Cell()).text;
+    }
     if (column.key == "short_name") {
         return std::string(row.shortName);
     }
@@ -76,13 +133,16 @@ std::string textOf(const Row& row, const ProfileField& column) {
     if (&column == &changeColumn) {
         return changeText(*row.change);
     }
-    return row.change->before.calls > 0 ? timeText(row.change->before) : "";
+    return &column == &beforeColumn && row.change->before.calls > 0 ? timeText(row.change->before) : "";
 }
 
 /// Unknown figures come first.
 std::pair<double, std::string> sortKey(const Row& row, const ProfileField& column) {
     if (!column.isNumber) {
         return {0, textOf(row, column)};
+    }
+    if (row.group != nullptr) {
+        return {cellOfGroup(*row.group, column.key).value_or(Cell()).number, ""};
     }
     if (column.value == nullptr) {
         if (row.change == nullptr) {
@@ -135,27 +195,47 @@ QVariant foregroundOf(const Row& row, std::string_view column) {
     if (column == "change") {
         return row.change != nullptr && row.change->growthNs() > 0 ? QBrush(errorColor(palette)) : QVariant();
     }
-    if (row.kernel == nullptr || column == "operator") {
+    if ((row.kernel == nullptr && row.group == nullptr) || column == "operator" || column == "source") {
         return QBrush(mutedText(palette));
     }
-    if (column == "gpu_fill" && cannotLaunch(*row.kernel)) {
+    if (column != "gpu_fill" || row.kernel == nullptr) {
+        return {};
+    }
+    if (cannotLaunch(*row.kernel)) {
         return QBrush(errorColor(palette));
     }
-    return column == "gpu_fill" && !row.kernel->gpuFill ? QBrush(mutedText(palette)) : QVariant();
+    return row.kernel->gpuFill ? QVariant() : QBrush(mutedText(palette));
 }
 
 QVariant barOf(const Row& row, std::string_view column, int role) {
-    if (row.kernel == nullptr || (column != "share" && column != "gpu_fill")) {
-        return {};
+    std::optional<double> fraction;
+    if (column == "share") {
+        fraction = row.share;
+    } else if (column == "share_of_peak") {
+        fraction = row.shareOfPeak();
+    } else if (column == "gpu_fill" && row.kernel != nullptr && !cannotLaunch(*row.kernel)) {
+        fraction = row.kernel->gpuFill;
     }
-    const std::optional<double> fraction = column == "share" ? row.kernel->share : row.kernel->gpuFill;
-    if (!fraction || (column == "gpu_fill" && cannotLaunch(*row.kernel))) {
+    if (!fraction) {
         return {};
     }
     if (role == BarDelegate::FractionRole) {
         return *fraction;
     }
-    return column == "share" ? seriesColor(0) : occupancyColor(*fraction);
+    return column == "share" ? kindColor(row.kind) : occupancyColor(*fraction);
+}
+
+/// By their place in the summary. Empty if it has no such finding.
+std::vector<bool> kernelsWithFinding(const ProfileSummary& summary, const std::string& key) {
+    const auto finding = std::ranges::find(summary.findings, key, findingKey);
+    if (finding == summary.findings.end()) {
+        return {};
+    }
+    std::vector<bool> hasFinding(summary.kernels.size());
+    for (const std::size_t kernel : finding->kernels) {
+        hasFinding.at(kernel) = true;
+    }
+    return hasFinding;
 }
 
 } // namespace
@@ -165,7 +245,9 @@ const std::vector<const ProfileField*>& ProfileModel::columns() {
         std::vector<const ProfileField*> shown = profileColumns();
         const auto time = shown.insert(std::ranges::find(shown, "total_ns", &ProfileField::key), &beforeColumn) + 1;
         shown.insert(time + 1, &changeColumn);
-        shown.push_back(&measuredColumn);
+        shown.insert(shown.begin() + 1, &operandsColumn);
+        shown.insert(std::ranges::find(shown, "calls", &ProfileField::key), &stepCallsColumn);
+        shown.insert(shown.end(), {&measuredColumn, &sourceColumn});
         return shown;
     }();
     return all;
@@ -175,53 +257,84 @@ int ProfileModel::columnOf(std::string_view key) {
     return static_cast<int>(std::ranges::find(columns(), key, &ProfileField::key) - columns().begin());
 }
 
-void ProfileModel::setRows(ProfileRowsPointer rows) {
-    arrange(std::move(rows));
+QString ProfileModel::titleOf(std::optional<Grouping> grouping) {
+    return grouping ? std::array{tr("Operator"), tr("Phase"), tr("Annotation")}.at(static_cast<std::size_t>(*grouping))
+                    : tr("Kernel");
+}
+
+void ProfileModel::setRows(ProfileRowsPointer rows, std::optional<Grouping> grouping) {
+    arrange(std::move(rows), grouping);
+}
+
+bool ProfileModel::isOfUse(int column) const {
+    const ProfileField& field = *columns().at(column);
+    if (m_grouping) {
+        return std::ranges::any_of(m_all->rows(m_grouping), [&field](const Row& row) {
+            const std::string text = textOf(row, field);
+            return !text.empty() && text != "-";
+        });
+    }
+    if (&field == &beforeColumn || &field == &changeColumn) {
+        return m_all->diff() != nullptr;
+    }
+    if (&field == &measuredColumn) {
+        return !replayedLaunches(*m_all->summary()).empty();
+    }
+    // The two columns of a comparison take the room of the shapes.
+    if (field.text == nullptr || (field.key == "operator" && !m_all->hasOperators()) ||
+        (field.key == "shapes" && m_all->diff())) {
+        return false;
+    }
+    return field.isOfUse == nullptr || field.isOfUse(*m_all->summary());
 }
 
 void ProfileModel::setFilter(std::vector<std::string> words, std::string finding) {
     m_words = std::move(words);
     m_finding = std::move(finding);
-    arrange(m_all);
+    arrange(m_all, m_grouping);
 }
 
 void ProfileModel::sort(int column, Qt::SortOrder order) {
     m_sortColumn = column;
     m_sortOrder = order;
-    arrange(m_all);
+    arrange(m_all, m_grouping);
 }
 
-std::vector<int> ProfileModel::matchingNumbers(const ProfileRows& rows) const {
+std::vector<int> ProfileModel::matchingNumbers(const ProfileRows& rows, std::optional<Grouping> grouping) const {
+    const std::vector<bool> chosen = kernelsWithFinding(*rows.summary(), m_finding);
+    const auto isChosen = [&chosen](std::size_t kernel) { return kernel < chosen.size() && chosen[kernel]; };
     std::vector<int> numbers;
-    for (int number = 0; number < std::ssize(rows.rows()); ++number) {
-        const Row& row = rows.rows()[number];
+    for (int number = 0; number < std::ssize(rows.rows(grouping)); ++number) {
+        const Row& row = rows.rows(grouping)[number];
         const auto hasWord = [&row](const std::string& word) { return row.searchText.find(word) != std::string::npos; };
-        const bool hasFinding = row.kernel != nullptr && std::ranges::count(row.kernel->findings, m_finding) > 0;
-        if ((m_finding.empty() || hasFinding) && std::ranges::all_of(m_words, hasWord)) {
+        const bool hasFinding =
+            row.group != nullptr ? std::ranges::any_of(row.group->kernels, isChosen) : isChosen(number);
+        if ((chosen.empty() || hasFinding) && std::ranges::all_of(m_words, hasWord)) {
             numbers.push_back(number);
         }
     }
     return numbers;
 }
 
-void ProfileModel::arrange(ProfileRowsPointer rows) {
+void ProfileModel::arrange(ProfileRowsPointer rows, std::optional<Grouping> grouping) {
     using Keyed = std::pair<std::pair<double, std::string>, int>;
     std::vector<Keyed> keyed;
-    for (const int number : rows ? matchingNumbers(*rows) : std::vector<int>()) {
-        keyed.emplace_back(sortKey(rows->rows()[number], *columns().at(std::max(0, m_sortColumn))), number);
+    for (const int number : rows ? matchingNumbers(*rows, grouping) : std::vector<int>()) {
+        keyed.emplace_back(sortKey(rows->rows(grouping)[number], *columns().at(std::max(0, m_sortColumn))), number);
     }
     std::ranges::stable_sort(keyed, [this](const Keyed& one, const Keyed& other) {
         return m_sortOrder == Qt::AscendingOrder ? one.first < other.first : other.first < one.first;
     });
     beginResetModel();
     m_all = std::move(rows);
+    m_grouping = grouping;
     m_shown.resize(keyed.size());
     std::ranges::transform(keyed, m_shown.begin(), &Keyed::second);
     endResetModel();
 }
 
 const ProfileRows::Row* ProfileModel::rowAt(int row) const {
-    return row >= 0 && row < rowCount() ? &m_all->rows()[m_shown[row]] : nullptr;
+    return row >= 0 && row < rowCount() ? &m_all->rows(m_grouping)[m_shown[row]] : nullptr;
 }
 
 int ProfileModel::rowCount(const QModelIndex& parent) const {
@@ -256,8 +369,8 @@ QVariant ProfileModel::headerData(int section, Qt::Orientation orientation, int 
     }
     const ProfileField& column = *columns().at(section);
     switch (role) {
-    case Qt::DisplayRole: return qs(column.title);
-    case Qt::ToolTipRole: return qs(column.meaning);
+    case Qt::DisplayRole: return section == 0 ? titleOf(m_grouping) : qs(column.title);
+    case Qt::ToolTipRole: return section == 0 && m_grouping ? QVariant() : qs(column.meaning);
     case Qt::TextAlignmentRole: return (Qt::AlignVCenter | (column.isNumber ? Qt::AlignRight : Qt::AlignLeft)).toInt();
     case Qt::InitialSortOrderRole: return column.isNumber ? Qt::DescendingOrder : Qt::AscendingOrder;
     default: return {};

@@ -3,6 +3,7 @@
 #include "ui/export/exporter.hpp"
 #include "ui/export/figure.hpp"
 #include "ui/pages/profile/profile_view.hpp"
+#include "ui/pages/profile/step_bar.hpp"
 #include "ui/pages/profile/timed_summary.hpp"
 #include "ui/state/replays.hpp"
 #include "ui/support/qt_text.hpp"
@@ -14,6 +15,7 @@
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -53,7 +55,7 @@ QString otherDeviceText(const ProfileRows& rows) {
     return {};
 }
 
-QString sourceText(const ProfileRows& rows) {
+QString filesText(const ProfileRows& rows) {
     const ProfileRows::Inputs& inputs = rows.inputs();
     QStringList parts{inputs.profile->name(), qs(rows.summary()->profiler)};
     const auto hasBuiltCode = [](const KernelSummary& kernel) {
@@ -64,6 +66,9 @@ QString sourceText(const ProfileRows& rows) {
     if (inputs.build && std::ranges::any_of(rows.summary()->kernels, hasBuiltCode)) {
         parts << QObject::tr("with the code of %1").arg(inputs.build->name());
     }
+    if (const ProfileSummary& summary = *rows.summary(); headline(summary) != totalsText(summary)) {
+        parts << QObject::tr("%1 in %2").arg(qs(timeText(summary.tally)), qs(launchesText(summary.tally.calls)));
+    }
     parts.removeAll(QString());
     return parts.join(QStringLiteral(" · "));
 }
@@ -72,8 +77,8 @@ QString sourceText(const ProfileRows& rows) {
 
 ProfilePage::ProfilePage(const PageContext& context)
     : Page(context), m_stack(new QStackedLayout), m_headline(paragraphLabel()), m_source(muted(plainLabel())),
-      m_otherDevice(paragraphLabel()), m_comparison(paragraphLabel()), m_notes(muted(paragraphLabel())),
-      m_banner(new Banner), m_timed(new TimedSummary), m_view(new ProfileView),
+      m_otherDevice(paragraphLabel()), m_comparison(paragraphLabel()), m_stepBar(new StepBar),
+      m_notes(muted(paragraphLabel())), m_banner(new Banner), m_timed(new TimedSummary), m_view(new ProfileView),
       m_noKernels(emptyPage(tr("This profile has no GPU kernels"), {})),
       m_asRecorded(new QAction(tr("As Recorded"), this)),
       m_compare(new QAction(tr("Compare with Earlier &Profile…"), this)),
@@ -84,7 +89,7 @@ ProfilePage::ProfilePage(const PageContext& context)
     createActions(context.exporter);
     setLayout(inColumn({new TaskBar(workload().task()), m_banner, {m_stack, 1}}, {2, 6, 0, 0}));
     m_stack->addWidget(emptyPage(
-        tr("See which kernels take the time, and how well they fill the GPU"),
+        tr("See where your program's time goes, and why"),
         tr("Press Record a Program, or open or drop a profile.\n\n"
            "To record on another computer:  warpfit-cli record -o run.json -- python train.py\n\n"
            "The traces of PyTorch and JAX open too, as does the output of Nsight Systems and Nsight Compute."),
@@ -154,7 +159,8 @@ QWidget* ProfilePage::createContents() {
     QLayout* titleRow = inRow({{titles, 1}, {m_compare, Qt::AlignTop}, {m_close, Qt::AlignTop}});
     QWidget* deviceBar = modeBar(m_otherDevice, "profileDevice", m_asRecorded);
     QWidget* comparisonBar = modeBar(m_comparison, "profileComparison", m_stopComparing);
-    return widgetOf(inColumn({titleRow, deviceBar, comparisonBar, m_notes, m_timed, {m_view, 1}, {m_noKernels, 1}}));
+    return widgetOf(
+        inColumn({titleRow, deviceBar, comparisonBar, m_stepBar, m_notes, m_timed, {m_view, 1}, {m_noKernels, 1}}));
 }
 
 QList<QAction*> ProfilePage::menuActions(Menu menu) const {
@@ -182,6 +188,11 @@ void ProfilePage::head(Figure& figure) {
 }
 
 void ProfilePage::compose(Figure& figure) {
+    if (!m_stepBar->isEmpty()) {
+        auto* bar = new StepBar;
+        bar->setRows(workload().profileRows());
+        figure.add(bar);
+    }
     if (m_view->isVisible()) {
         m_view->compose(figure);
     }
@@ -191,6 +202,8 @@ void ProfilePage::showRows() {
     const ProfileRowsPointer rows = workload().profileRows();
     m_view->setRows(rows);
     m_timed->setRows(rows);
+    m_stepBar->setRows(rows);
+    m_stepBar->setHidden(m_stepBar->isEmpty());
     m_stack->setCurrentIndex(rows ? 1 : 0);
     for (QAction* action : fileActions() + QList{m_exportProfile}) {
         action->setEnabled(rows != nullptr);
@@ -211,8 +224,12 @@ void ProfilePage::showRows() {
 
 void ProfilePage::showHeadings(const ProfileRows& rows) {
     m_headline->setText(qs(singleLine(headline(*rows.summary()))));
-    m_source->setText(sourceText(rows));
-    if (const auto& diff = rows.diff()) {
+    m_source->setText(filesText(rows));
+    if (const StepChange* change = rows.stepChange()) {
+        m_headline->setText(qs(headline(*change)));
+        m_comparison->setText(
+            tr("Since %1: %2").arg(rows.inputs().earlier->name(), qs(singleLine(explanation(*change)))));
+    } else if (const auto& diff = rows.diff()) {
         const QString text = tr("Since %1: %2").arg(rows.inputs().earlier->name(), qs(headline(*diff)));
         m_comparison->setText(diff->elapsed ? tr("%1. %2").arg(text, inWindowTerms(elapsedText(*diff))) : text);
     }
@@ -238,7 +255,7 @@ void ProfilePage::showMessages(const ProfileRows& rows) {
         notes = inWindowTerms(diff->notes) + notes;
     }
     m_banner->showMessages(errors, warnings + notes.mid(mostNotes));
-    const QString text = notes.mid(0, mostNotes).join(u' ');
+    const QString text = (inWindowTerms(describeSteps(*rows.summary())) + notes.mid(0, mostNotes)).join(u' ');
     const bool isEmpty = rows.rows().empty();
     m_notes->setText(text);
     m_notes->setVisible(!isEmpty && !text.isEmpty());

@@ -9,9 +9,10 @@ namespace warpfit::ui {
 
 class Banner;
 class ProfileView;
+class StepBar;
 class TimedSummary;
 
-/// Which kernels of a recorded run matter, and how well they fill the GPU.
+/// Where a recorded run's time goes, why, and how near its kernels come to the GPU's limits.
 class ProfilePage : public Page {
     Q_OBJECT
 
@@ -39,6 +40,7 @@ private:
     QLabel* m_source;
     QLabel* m_otherDevice;
     QLabel* m_comparison;
+    StepBar* m_stepBar;
     QLabel* m_notes;
     Banner* m_banner;
     TimedSummary* m_timed;

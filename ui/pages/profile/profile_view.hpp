@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QLabel;
 class QLineEdit;
 class QTableView;
@@ -14,20 +15,21 @@ class ColumnChooser;
 class Figure;
 class FindingList;
 class KernelDetails;
+class PeakChart;
 class ProfileModel;
 class TimePicture;
 
-/// A profile's findings, picture, details and table, which share one filter and one current kernel.
+/// A profile's findings, charts, details and table, which share one grouping, one filter and one current row.
 class ProfileView : public QWidget {
     Q_OBJECT
 
 public:
     explicit ProfileView(QWidget* parent = nullptr);
 
-    /// Another profile starts afresh. The same one keeps its filter and current kernel.
+    /// Another profile starts afresh. The same one keeps its grouping, filter and current row.
     void setRows(const ProfileRowsPointer& rows);
     void compose(Figure& figure) const;
-    /// Empty while every kernel shows.
+    /// Empty while every row shows.
     [[nodiscard]] QString filterText() const;
 
 signals:
@@ -38,6 +40,11 @@ signals:
 private:
     void createLayout();
     void setUpTable();
+    void offerGroupings(const ProfileRows& rows);
+    [[nodiscard]] std::optional<Grouping> chosenGrouping() const;
+    void arrangeTable(const ProfileRowsPointer& rows, bool startsAfresh);
+    void showMainKernel();
+    void activate();
     void applyFilter();
     void clearFilter();
     void showRows();
@@ -47,7 +54,9 @@ private:
     ProfileModel* m_model;
     FindingList* m_findings;
     TimePicture* m_picture;
+    PeakChart* m_roofline;
     KernelDetails* m_details;
+    QComboBox* m_groupBy;
     QLineEdit* m_search;
     QLabel* m_count;
     QAction* m_showAll;

@@ -6,6 +6,7 @@
 #include "ui/widgets/painting.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "warpfit/profile/profile_text.hpp"
+#include "warpfit/profile/step_text.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -75,13 +76,16 @@ TimePicture::TimePicture() : PlotView(QStringLiteral("timeChart")) {
 PlotView* TimePicture::twin() const {
     auto* picture = new TimePicture;
     picture->m_rows = m_rows;
+    picture->m_grouping = m_grouping;
     picture->m_isShown = m_isShown;
     return picture;
 }
 
-void TimePicture::setRows(ProfileRowsPointer rows, const std::vector<int>& shownNumbers) {
+void TimePicture::setRows(ProfileRowsPointer rows, std::optional<Grouping> grouping,
+                          const std::vector<int>& shownNumbers) {
     m_rows = std::move(rows);
-    m_isShown.assign(m_rows ? m_rows->rows().size() : 0, false);
+    m_grouping = grouping;
+    m_isShown.assign(m_rows ? m_rows->rows(grouping).size() : 0, false);
     for (const int number : shownNumbers) {
         m_isShown.at(number) = true;
     }
@@ -96,21 +100,25 @@ void TimePicture::setCurrent(int number) {
 }
 
 QString TimePicture::placeholder() const {
-    const bool hasTimes =
-        m_rows && !m_rows->summary()->kernels.empty() && m_rows->summary()->kernels.front().tally.totalNs > 0;
+    const bool hasTimes = m_rows && !rows().empty() && rows().front().timeNs > 0;
     return hasTimes ? QString() : tr("This profile has no times to draw.");
 }
 
 Plot TimePicture::plot() const {
     const Scale side{.narrowest = 0.02, .kind = Scale::Kind::Unlabelled};
-    Plot plot{.x = side,
-              .y = side,
-              .direction = Qt::Horizontal | Qt::Vertical,
-              .legend = {{.text = tr("100 % of the GPU filled"), .isOccupancyScale = true}},
-              .marginLines = {0.5, 1.8, 0.5, 0.5}};
-    const auto isUnjudged = [](const KernelSummary& kernel) { return !kernel.gpuFill && kernel.tally.totalNs > 0; };
-    if (std::ranges::any_of(m_rows->summary()->kernels, isUnjudged)) {
-        plot.legend.push_back({tr("unknown"), neutralColor()});
+    Plot plot{.x = side, .y = side, .direction = Qt::Horizontal | Qt::Vertical, .marginLines = {0.5, 1.8, 0.5, 0.5}};
+    if (m_rows->hasPeaks()) {
+        plot.legend.push_back({.text = tr("100 % of peak"), .isOccupancyScale = true});
+        if (std::ranges::any_of(rows(), [](const auto& row) { return !row.shareOfPeak() && row.timeNs > 0; })) {
+            plot.legend.push_back({tr("no rate"), neutralColor()});
+        }
+        return plot;
+    }
+    std::array<bool, kernelKindCount> isListed{};
+    for (const ProfileRows::Row& row : rows()) {
+        if (row.timeNs > 0 && !std::exchange(isListed.at(static_cast<std::size_t>(row.kind)), true)) {
+            plot.legend.push_back({qs(kindLabel(row.kind)), kindColor(row.kind)});
+        }
     }
     return plot;
 }
@@ -125,17 +133,16 @@ const std::vector<TimePicture::Tile>& TimePicture::tiles() const {
     if (!m_rows) {
         return m_tiles;
     }
-    const auto& kernels = m_rows->summary()->kernels;
     bool hasRest = false;
-    for (int number = 0; number < std::ssize(kernels) && kernels[number].tally.totalNs > 0; ++number) {
-        const double share = kernels[number].share.value_or(0);
+    for (int number = 0; number < std::ssize(rows()) && rows()[number].timeNs > 0; ++number) {
+        const double share = rows()[number].share.value_or(0);
         if (hasRest) {
             ++m_tiles.back().count;
         } else {
             m_tiles.push_back({.first = number});
             hasRest = share * zoomed.width() * zoomed.height() < leastTilePixels;
         }
-        m_tiles.back().totalNs += kernels[number].tally.totalNs;
+        m_tiles.back().totalNs += rows()[number].timeNs;
         m_tiles.back().share += share;
     }
     std::vector<double> weights(m_tiles.size());
@@ -164,14 +171,14 @@ const TimePicture::Tile* TimePicture::tileAt(QPointF value) const {
     return found != tiles().end() ? &*found : nullptr;
 }
 
-const KernelSummary* TimePicture::kernelOf(const Tile& tile) const {
-    return tile.count == 1 ? &m_rows->summary()->kernels.at(tile.first) : nullptr;
+const ProfileRows::Row* TimePicture::rowOf(const Tile& tile) const {
+    return tile.count == 1 ? &rows().at(tile.first) : nullptr;
 }
 
 QString TimePicture::titleOf(const Tile& tile) const {
-    const KernelSummary* kernel = kernelOf(tile);
-    return qs(kernel != nullptr ? singleLine(shortened(kernel->shortName, longestTileNameBytes))
-                                : formatCount(tile.count, "small kernel"));
+    const ProfileRows::Row* row = rowOf(tile);
+    return qs(row != nullptr ? singleLine(shortened(row->title(), longestTileNameBytes))
+                             : formatCount(tile.count, m_grouping ? "small group" : "small kernel"));
 }
 
 QString TimePicture::readoutAt(QPointF value) const {
@@ -182,8 +189,10 @@ QString TimePicture::readoutAt(QPointF value) const {
     const Tile& tile = *found;
     QStringList lines{breakable(titleOf(tile)),
                       tr("%1, %2 of kernel time").arg(qs(formatDuration(tile.totalNs)), qs(shareText(tile.share)))};
-    if (const KernelSummary* kernel = kernelOf(tile)) {
-        lines << qs(formatCount(kernel->tally.calls, "call")) << tr("Fills the GPU: %1").arg(qs(fillText(*kernel)));
+    if (const ProfileRows::Row* row = rowOf(tile); row != nullptr && row->shareOfPeak()) {
+        lines << tr("%1, %2 of peak").arg(qs(rateText(row->rate)), qs(peakText(row->rate)));
+    } else if (row != nullptr && row->kernel != nullptr) {
+        lines << tr("Fills the GPU: %1").arg(qs(fillText(*row->kernel)));
     }
     return lines.join(u'\n');
 }
@@ -192,10 +201,20 @@ QColor TimePicture::neutralColor() const {
     return blend(palette().color(QPalette::Base), palette().color(QPalette::Active, QPalette::Text), 0.22);
 }
 
+QColor TimePicture::colorOf(const Tile& tile) const {
+    const ProfileRows::Row* row = rowOf(tile);
+    if (row == nullptr) {
+        return neutralColor();
+    }
+    if (const auto share = row->shareOfPeak()) {
+        return occupancyColor(*share);
+    }
+    return m_rows->hasPeaks() ? neutralColor() : kindColor(row->kind);
+}
+
 void TimePicture::paintTile(QPainter& painter, const Tile& tile) const {
-    const KernelSummary* kernel = kernelOf(tile);
-    QColor color = kernel != nullptr && kernel->gpuFill ? occupancyColor(*kernel->gpuFill) : neutralColor();
-    QColor text = qGray(color.rgb()) > 140 ? QColor(0x14181C) : QColor(Qt::white);
+    QColor color = colorOf(tile);
+    QColor text = textColorOn(color);
     const auto first = m_isShown.begin() + tile.first;
     if (std::find(first, first + tile.count, true) == first + tile.count) {
         color = blend(palette().color(QPalette::Base), color, 0.15);
@@ -228,15 +247,15 @@ void TimePicture::paintMarks(QPainter& painter) const {
 
 void TimePicture::click(QPointF value) {
     if (const Tile* tile = tileAt(value)) {
-        emit kernelPicked(tile->first);
+        emit rowPicked(tile->first);
     }
 }
 
 void TimePicture::mouseDoubleClickEvent(QMouseEvent* event) {
     const Tile* tile = plotArea().contains(event->position()) ? tileAt(valueAt(event->position())) : nullptr;
     if (tile != nullptr && tile->count == 1) {
-        emit kernelPicked(tile->first);
-        emit kernelActivated();
+        emit rowPicked(tile->first);
+        emit rowActivated();
     } else {
         PlotView::mouseDoubleClickEvent(event);
     }

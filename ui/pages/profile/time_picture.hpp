@@ -5,16 +5,16 @@
 
 namespace warpfit::ui {
 
-/// Where the time goes: a tile for each kernel, whose area is its time and whose colour is how full the GPU was.
-/// Kernels are named by their place in ProfileRows::rows().
+/// Where the time goes: a tile for each kernel or group, whose area is its time. Its colour is its share of the GPU's
+/// peak, or its kind where none has one. Rows are named by their place in ProfileRows::rows().
 class TimePicture : public PlotView {
     Q_OBJECT
 
 public:
     TimePicture();
 
-    /// The kernels that are not among `shownNumbers` fade, so that the others keep their true share.
-    void setRows(ProfileRowsPointer rows, const std::vector<int>& shownNumbers);
+    /// The rows that are not among `shownNumbers` fade, so that the others keep their true share.
+    void setRows(ProfileRowsPointer rows, std::optional<Grouping> grouping, const std::vector<int>& shownNumbers);
     /// Negative for none.
     void setCurrent(int number);
 
@@ -25,8 +25,8 @@ public:
     [[nodiscard]] bool isFaded(int number) const { return !m_isShown.at(number); }
 
 signals:
-    void kernelPicked(int number);
-    void kernelActivated();
+    void rowPicked(int number);
+    void rowActivated();
 
 protected:
     [[nodiscard]] PlotView* twin() const override;
@@ -46,17 +46,20 @@ private:
         QRectF values; ///< Both scales run from 0 to 1.
     };
 
+    [[nodiscard]] const std::vector<ProfileRows::Row>& rows() const { return m_rows->rows(m_grouping); }
     /// For the present size and zoom.
     [[nodiscard]] const std::vector<Tile>& tiles() const;
     [[nodiscard]] QRect placeOf(const Tile& tile) const;
     [[nodiscard]] const Tile* tileAt(QPointF value) const;
     /// Null for the tile of the small rest.
-    [[nodiscard]] const KernelSummary* kernelOf(const Tile& tile) const;
+    [[nodiscard]] const ProfileRows::Row* rowOf(const Tile& tile) const;
     [[nodiscard]] QString titleOf(const Tile& tile) const;
     [[nodiscard]] QColor neutralColor() const;
+    [[nodiscard]] QColor colorOf(const Tile& tile) const;
     void paintTile(QPainter& painter, const Tile& tile) const;
 
     ProfileRowsPointer m_rows;
+    std::optional<Grouping> m_grouping;
     std::vector<bool> m_isShown;
     int m_current = -1;
     mutable std::vector<Tile> m_tiles;
