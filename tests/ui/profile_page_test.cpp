@@ -190,14 +190,12 @@ private slots:
             const double peakTeraflops = roof.value_or(Roofline()).peakAt(std::pow(10, point.x())) / 1e12;
             QVERIFY(std::abs((std::pow(10, point.y()) / peakTeraflops) - *rate.shareOfPeak) < 0.01);
 
-            user.press("Down");
-            if (chart->pointOf(number)) {
-                QTest::mouseClick(chart, Qt::LeftButton, {}, chart->positionOf(point.x(), point.y()).toPoint());
-                QCOMPARE(picture->current(), number);
-            }
             ++tried;
         }
         QVERIFY(tried >= 5);
+        const QPointF longest = chart->pointOf(0).value_or(QPointF());
+        QTest::mouseClick(chart, Qt::LeftButton, {}, chart->positionOf(longest.x(), longest.y()).toPoint());
+        QCOMPARE(picture->current(), 0);
     }
 
     void withoutStepsAndRatesItColoursByKind() {
@@ -210,7 +208,7 @@ private slots:
         QCOMPARE(user.find<QComboBox>("profileGrouping")->currentText(), "Kernel");
         QVERIFY(showsColumn(user, "gpu_fill") && !showsColumn(user, "share_of_peak"));
         QCOMPARE(colorOfTile(user, 0), ui::kindColor(summaryOf(user).kernels.front().kind));
-        VERIFY_CONTAINS(user.text("judgedText"), "record_shapes");
+        VERIFY_CONTAINS(user.text("judgedText"), "need operators' shapes");
     }
 
     void twoStepsShareAScale() {

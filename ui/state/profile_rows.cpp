@@ -20,7 +20,6 @@ ProfileRows::ProfileRows(Inputs inputs)
              .share = kernel.share,
              .kind = kernel.kind,
              .rate = kernel.rate});
-        m_hasOperators |= !kernel.operators.empty();
         m_hasPeaks |= m_rows.back().shareOfPeak().has_value();
     }
     if (const auto& steps = m_summary->steps) {
@@ -31,12 +30,6 @@ ProfileRows::ProfileRows(Inputs inputs)
         m_diff = std::make_shared<const ProfileDiff>(diffProfiles(*m_earlierSummary, *m_summary));
         addChanges(*m_diff);
     }
-}
-
-const std::optional<Device>& ProfileRows::ratedGpu() const {
-    const auto& steps = m_summary->steps;
-    const std::optional<Device>& recorded = m_summary->gpus.at(steps ? steps->gpu : 0).device;
-    return recorded ? recorded : m_inputs.device;
 }
 
 void ProfileRows::addGroups(const StepSummary& steps) {

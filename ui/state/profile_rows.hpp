@@ -59,11 +59,8 @@ public:
     }
     /// The launches whose variants were timed, with the most to gain first.
     [[nodiscard]] const std::vector<ReplayedLaunch>& timed() const { return m_timed; }
-    [[nodiscard]] bool hasOperators() const { return m_hasOperators; }
     /// Whether some kernel has a share of its GPU's peak.
     [[nodiscard]] bool hasPeaks() const { return m_hasPeaks; }
-    /// The GPU of those peaks, whichever other one the launches are judged on.
-    [[nodiscard]] const std::optional<Device>& ratedGpu() const;
 
 private:
     void addGroups(const StepSummary& steps);
@@ -78,7 +75,6 @@ private:
     std::array<std::vector<Row>, groupings.size()> m_groupRows;
     std::deque<std::string> m_groupNames;
     std::vector<ReplayedLaunch> m_timed;
-    bool m_hasOperators = false;
     bool m_hasPeaks = false;
 };
 

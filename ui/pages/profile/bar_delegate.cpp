@@ -29,7 +29,8 @@ void BarDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
     }
     // A light track keeps the darkest bars visible on a dark palette and on the selection.
     const QColor base = option.palette.color(QPalette::Base);
-    painter->fillRect(bar, blend(base, Qt::gray, base.lightness() < 128 ? 0.5 : 0.3));
+    const int rim = option.state.testFlag(QStyle::State_Selected) ? 1 : 0;
+    painter->fillRect(bar.adjusted(-rim, -rim, rim, rim), blend(base, Qt::gray, base.lightness() < 128 ? 0.5 : 0.3));
     bar.setWidth(std::max(1, qRound(bar.width() * std::clamp(fraction.toDouble(), 0.0, 1.0))));
     painter->fillRect(bar, index.data(ColorRole).value<QColor>());
 }

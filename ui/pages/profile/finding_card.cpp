@@ -60,7 +60,7 @@ FindingCard::FindingCard(const Finding& finding, bool isNarrow) : m_key(findingK
     } else {
         // The same in every card, so that their titles line up.
         gain->setFixedWidth(gain->fontMetrics().horizontalAdvance(QStringLiteral("up to 88.8 ms")));
-        title->setFixedWidth(inLines(this, 8.5));
+        title->setFixedWidth(inLines(this, 9.5));
         layout->addWidget(gain, 0, 0, 2, 1);
         layout->addWidget(title, 0, 1, 2, 1);
         layout->addWidget(evidence, 0, 2);

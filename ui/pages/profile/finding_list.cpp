@@ -1,14 +1,9 @@
 #include "ui/pages/profile/finding_list.hpp"
 
 #include "ui/pages/profile/finding_card.hpp"
-#include "ui/support/qt_text.hpp"
 #include "ui/support/window_terms.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "warpfit/profile/profile_text.hpp"
-#include "warpfit/profile/step_text.hpp"
-
-#include <QLabel>
 
 #include <algorithm>
 
@@ -19,17 +14,15 @@ constexpr int gapPixels = 3;
 
 } // namespace
 
-FindingList::FindingList(QWidget* parent) : QScrollArea(parent), m_layout(new QVBoxLayout), m_judged(paragraphLabel()) {
+FindingList::FindingList(QWidget* parent) : QScrollArea(parent), m_layout(new QVBoxLayout) {
     setObjectName("findings");
     setAccessibleName(tr("Findings"));
     setFrameShape(QFrame::NoFrame);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Maximum);
-    m_judged->setObjectName("judgedText");
     m_layout->setContentsMargins({});
     m_layout->setSpacing(gapPixels);
-    m_layout->addWidget(m_judged);
     setWidget(widgetOf(m_layout));
 }
 
@@ -37,7 +30,7 @@ void FindingList::setSummary(const ProfileSummary& summary) {
     for (const FindingCard* card : std::exchange(m_cards, {})) {
         delete card;
     }
-    m_judged->setText(inWindowTerms(judgedText(summary) + ' ' + whyNoRates(summary)).trimmed());
+    setHidden(summary.findings.empty());
     QWidget* previous = this;
     for (Finding finding : summary.findings) {
         finding.nextStep = inWindowTerms(finding.nextStep).toStdString();
@@ -45,7 +38,7 @@ void FindingList::setSummary(const ProfileSummary& summary) {
             finding.nextStep += tr(" Time Variants measures the kernel.").toStdString();
         }
         FindingCard* card = m_cards.emplace_back(new FindingCard(finding));
-        m_layout->insertWidget(m_layout->indexOf(m_judged), card);
+        m_layout->addWidget(card);
         card->show();
         setTabOrder(std::exchange(previous, card), card);
         connect(card, &QAbstractButton::clicked, this,
@@ -66,7 +59,7 @@ void FindingList::choose(const std::string& key) {
 }
 
 QSize FindingList::sizeHint() const {
-    constexpr double mostLines = 11;
+    constexpr double mostLines = 10.5;
     return {0, std::min(widget()->heightForWidth(width()), inLines(this, mostLines))};
 }
 

@@ -4,14 +4,13 @@
 
 #include <QScrollArea>
 
-class QLabel;
 class QVBoxLayout;
 
 namespace warpfit::ui {
 
 class FindingCard;
 
-/// A profile's findings, of which one can be chosen, and what was judged. It asks for the height of a few.
+/// A profile's findings, of which one can be chosen. It asks for the height of a few.
 class FindingList : public QScrollArea {
     Q_OBJECT
 
@@ -35,7 +34,6 @@ protected:
 
 private:
     QVBoxLayout* m_layout;
-    QLabel* m_judged;
     std::vector<FindingCard*> m_cards;
     std::string m_chosen;
 };

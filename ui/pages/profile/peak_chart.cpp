@@ -12,8 +12,8 @@
 namespace warpfit::ui {
 namespace {
 
-bool canBePlaced(const ProfileRows::Row& row) {
-    return row.rate && row.rate->bytes > 0 && row.rate->ns > 0;
+bool canBePlaced(const WorkRate& rate) {
+    return rate.bytes > 0 && rate.ns > 0;
 }
 
 /// The row's own. Work that only moves data lies under the slope, which all roofs share, so it keeps the main one.
@@ -43,7 +43,7 @@ QString describePoint(const ProfileRows::Row& row, const WorkRate& rate) {
 } // namespace
 
 void PeakChart::setRow(const ProfileRowsPointer& rows, std::optional<Grouping> grouping, int number) {
-    constexpr int mostOtherRows = 40;
+    constexpr double leastOtherShare = 0.01;
     m_points.clear();
     m_current = number;
     if (!rows || !rows->hasPeaks()) {
@@ -54,14 +54,16 @@ void PeakChart::setRow(const ProfileRowsPointer& rows, std::optional<Grouping> g
     const RateKind roof = roofFor(all, number);
     for (int each = 0; each < std::ssize(all); ++each) {
         const ProfileRows::Row& row = all[each];
-        if ((each < mostOtherRows || each == number) && row.rate && canBePlaced(row) &&
+        if ((row.share >= leastOtherShare || each == number) && row.rate && canBePlaced(*row.rate) &&
             (row.rate->peakKey.empty() || row.rate->peakKey == roof.key)) {
             m_points.push_back({each, placeOfRate(*row.rate), kindColor(row.kind), describePoint(row, *row.rate)});
         }
     }
     Roofs roofs{.rate = roof};
-    if (const auto& gpu = rows->ratedGpu(); const auto line = gpu ? rooflineOf(*gpu, roof.key) : std::nullopt) {
-        roofs.drawn.push_back({qs(singleLine(gpu->name())), seriesColor(7), *line});
+    if (const auto& steps = rows->summary()->steps; steps && steps->device) {
+        if (const auto line = rooflineOf(*steps->device, roof.key)) {
+            roofs.drawn.push_back({qs(singleLine(steps->device->name())), seriesColor(7), *line});
+        }
     }
     setRoofs(std::move(roofs));
 }
@@ -100,6 +102,7 @@ Plot PeakChart::plot() const {
         plot.y.whole = {std::min(plot.y.whole.least, point.value.y() - marginExponent),
                         std::max(plot.y.whole.most, point.value.y() + marginExponent)};
     }
+    plot.marginLines.setLeft(3.1);
     plot.x.title = tr("FLOP per byte");
     plot.y.title = tr("TFLOP/s");
     return plot;

@@ -5,7 +5,7 @@
 
 namespace warpfit::ui {
 
-/// One row of a profile on the roofline of the GPU that it ran on, among the longest rows that share that roof.
+/// One row of a profile on the roofline of the GPU that it ran on, among the longer rows that share that roof.
 class PeakChart : public RooflineChart {
     Q_OBJECT
 

@@ -36,10 +36,6 @@ constexpr ProfileField operandsColumn{.key = "operands",
                                       .meaning = "The sizes and the type of its operands",
                                       .isNumber = false,
                                       .usualLetters = 40};
-constexpr ProfileField stepCallsColumn{.key = "step_calls",
-                                       .title = "Calls a step",
-                                       .meaning = "Of the operator, or else of the kernels in the group",
-                                       .usualLetters = 12};
 constexpr ProfileField sourceColumn{.key = "source",
                                     .title = "Called from",
                                     .meaning = "Your function that asked for most of it",
@@ -68,7 +64,7 @@ std::optional<Cell> cellOfGroup(const WorkGroup& group, std::string_view column)
     if (column == "share") {
         return Cell{shareText(group.share), group.share};
     }
-    if (column == "step_calls") {
+    if (column == "calls") {
         return Cell{callsText(group.stepCalls), group.stepCalls};
     }
     if (column == "rate") {
@@ -81,6 +77,17 @@ std::optional<Cell> cellOfGroup(const WorkGroup& group, std::string_view column)
         return Cell{peakText(group.rate), group.rate ? group.rate->shareOfPeak.value_or(-1) : -1};
     }
     return {};
+}
+
+/// A group's figures are those of one step, which may be the whole run.
+QString groupHeading(const ProfileField& column, Grouping grouping, const ProfileSummary& summary) {
+    if (column.key == "short_name") {
+        return ProfileModel::titleOf(grouping);
+    }
+    if (column.key == "calls") {
+        return qs(std::string(column.title) + perStepWords(summary));
+    }
+    return column.key == "step_ns" && perStepWords(summary).empty() ? QObject::tr("Time") : qs(column.title);
 }
 
 /// Null unless one of its shapes was chosen for replay.
@@ -246,7 +253,6 @@ const std::vector<const ProfileField*>& ProfileModel::columns() {
         const auto time = shown.insert(std::ranges::find(shown, "total_ns", &ProfileField::key), &beforeColumn) + 1;
         shown.insert(time + 1, &changeColumn);
         shown.insert(shown.begin() + 1, &operandsColumn);
-        shown.insert(std::ranges::find(shown, "calls", &ProfileField::key), &stepCallsColumn);
         shown.insert(shown.end(), {&measuredColumn, &sourceColumn});
         return shown;
     }();
@@ -281,8 +287,7 @@ bool ProfileModel::isOfUse(int column) const {
         return !replayedLaunches(*m_all->summary()).empty();
     }
     // The two columns of a comparison take the room of the shapes.
-    if (field.text == nullptr || (field.key == "operator" && !m_all->hasOperators()) ||
-        (field.key == "shapes" && m_all->diff())) {
+    if (field.text == nullptr || (field.key == "shapes" && m_all->diff())) {
         return false;
     }
     return field.isOfUse == nullptr || field.isOfUse(*m_all->summary());
@@ -369,7 +374,8 @@ QVariant ProfileModel::headerData(int section, Qt::Orientation orientation, int 
     }
     const ProfileField& column = *columns().at(section);
     switch (role) {
-    case Qt::DisplayRole: return section == 0 ? titleOf(m_grouping) : qs(column.title);
+    case Qt::DisplayRole:
+        return m_grouping && m_all ? groupHeading(column, *m_grouping, *m_all->summary()) : qs(column.title);
     case Qt::ToolTipRole: return section == 0 && m_grouping ? QVariant() : qs(column.meaning);
     case Qt::TextAlignmentRole: return (Qt::AlignVCenter | (column.isNumber ? Qt::AlignRight : Qt::AlignLeft)).toInt();
     case Qt::InitialSortOrderRole: return column.isNumber ? Qt::DescendingOrder : Qt::AscendingOrder;

@@ -67,7 +67,8 @@ QString filesText(const ProfileRows& rows) {
         parts << QObject::tr("with the code of %1").arg(inputs.build->name());
     }
     if (const ProfileSummary& summary = *rows.summary(); headline(summary) != totalsText(summary)) {
-        parts << QObject::tr("%1 in %2").arg(qs(timeText(summary.tally)), qs(launchesText(summary.tally.calls)));
+        parts << QObject::tr("%1 of kernels in %2")
+                     .arg(qs(timeText(summary.tally)), qs(launchesText(summary.tally.calls)));
     }
     parts.removeAll(QString());
     return parts.join(QStringLiteral(" · "));

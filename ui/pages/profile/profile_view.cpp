@@ -9,6 +9,7 @@
 #include "ui/pages/profile/profile_model.hpp"
 #include "ui/pages/profile/time_picture.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/support/window_terms.hpp"
 #include "ui/widgets/column_chooser.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -41,8 +42,8 @@ bool areSameFiles(const FileSet& one, const FileSet& other) {
 } // namespace
 
 ProfileView::ProfileView(QWidget* parent)
-    : QWidget(parent), m_model(new ProfileModel(this)), m_findings(new FindingList), m_picture(new TimePicture),
-      m_roofline(new PeakChart), m_details(new KernelDetails), m_groupBy(new QComboBox),
+    : QWidget(parent), m_model(new ProfileModel(this)), m_findings(new FindingList), m_judged(paragraphLabel()),
+      m_picture(new TimePicture), m_roofline(new PeakChart), m_details(new KernelDetails), m_groupBy(new QComboBox),
       m_search(searchBox(QStringLiteral("profileSearch"), tr("Filter by name or operator"))),
       m_count(muted(plainLabel())), m_showAll(new QAction(tr("Show All"), this)),
       m_table(gridView(QStringLiteral("profileTable"), tr("Kernels by time"))) {
@@ -65,6 +66,8 @@ ProfileView::ProfileView(QWidget* parent)
 }
 
 void ProfileView::createLayout() {
+    m_judged->setObjectName("judgedText");
+    m_judged->setMinimumWidth(1);
     m_count->setObjectName("profileCount");
     m_search->setMaximumWidth(inLines(this, 22));
     QToolButton* showAll = raisedButton(m_showAll);
@@ -83,7 +86,7 @@ void ProfileView::createLayout() {
     upper->setSizes({inLines(this, 46), inLines(this, 25)});
     QSplitter* both = splitterOf(Qt::Vertical, "profileTableSplitter", upper, lower);
     both->setSizes({inLines(this, 46), inLines(this, 54)});
-    setLayout(inColumn({m_findings, {both, 1}}));
+    setLayout(inColumn({m_findings, m_judged, {both, 1}}, {}, 4));
 }
 
 void ProfileView::setUpTable() {
@@ -127,7 +130,9 @@ void ProfileView::setRows(const ProfileRowsPointer& rows) {
     }
     arrangeTable(rows, !keepsPlace);
     if (rows) {
-        m_findings->setSummary(*rows->summary());
+        const ProfileSummary& summary = *rows->summary();
+        m_findings->setSummary(summary);
+        m_judged->setText(inWindowTerms(judgedText(summary) + ' ' + whyNoRates(summary)).trimmed());
     }
     m_table->verticalScrollBar()->setValue(scrolledBy);
 }
@@ -156,6 +161,7 @@ void ProfileView::arrangeTable(const ProfileRowsPointer& rows, bool startsAfresh
     for (int column = 0; column < m_model->columnCount(); ++column) {
         m_columns->setOffered(column, m_model->isOfUse(column));
     }
+    m_table->setColumnWidth(ProfileModel::columnOf("calls"), inLines(this, m_model->grouping() ? 7 : 4));
     for (const char* key : {"change", "total_ns", "step_ns"}) {
         if (const int column = ProfileModel::columnOf(key); startsAfresh && m_model->isOfUse(column)) {
             m_table->sortByColumn(column, Qt::DescendingOrder);
@@ -189,7 +195,7 @@ void ProfileView::compose(Figure& figure) const {
             tr("Not shown: %1.")
                 .arg(qs(formatCount(static_cast<std::int64_t>(findings.size() - mostFindings), "more finding"))));
     }
-    figure.addNote(qs(judgedText(*m_model->allRows()->summary())));
+    figure.addNote(m_judged->text());
     figure.addRow({{m_picture->forFigure(/*standsAlone=*/false), 1, {22, figure.isNarrow() ? 16.0 : 8.0}}});
     QList<int> mainColumns;
     for (const char* key : {"change", "step_ns", "total_ns", "fastest_variant", "share_of_peak", "operands", "share",

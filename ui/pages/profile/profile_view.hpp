@@ -53,6 +53,7 @@ private:
 
     ProfileModel* m_model;
     FindingList* m_findings;
+    QLabel* m_judged;
     TimePicture* m_picture;
     PeakChart* m_roofline;
     KernelDetails* m_details;

@@ -114,6 +114,10 @@ Plot TimePicture::plot() const {
         }
         return plot;
     }
+    // The step's bar names the same colours.
+    if (m_rows->summary()->steps && !standsAlone()) {
+        return plot;
+    }
     std::array<bool, kernelKindCount> isListed{};
     for (const ProfileRows::Row& row : rows()) {
         if (row.timeNs > 0 && !std::exchange(isListed.at(static_cast<std::size_t>(row.kind)), true)) {
