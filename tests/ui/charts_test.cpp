@@ -138,7 +138,7 @@ private slots:
         int tried = 0;
         for (const QString page : {"Ctrl+2", "Ctrl+3", "Ctrl+5", "Ctrl+4"}) {
             if (page == "Ctrl+4") {
-                m_user->dropFiles({dataFile("profiles/gpt.json.gz")});
+                m_user->dropFiles({dataFile("profiles/layout-slow.json.gz")});
             }
             m_user->press(page);
             m_user->waitUntilSettled();
@@ -162,7 +162,7 @@ private slots:
                 ++tried;
             }
         }
-        QCOMPARE(tried, 12);
+        QCOMPARE(tried, 13);
     }
 
     void aChartThatFillsThePageGivesWayAndKeepsItsTabStop() {

@@ -193,7 +193,7 @@ private slots:
             }
         };
         check("live");
-        user.dropFiles({dataFile("triton"), dataFile("profiles/gpt.json.gz")});
+        user.dropFiles({dataFile("triton"), dataFile("profiles/fusion-slow.json.gz")});
         user.openKernel(kernelNamed(openFile(dataFile("triton")).kernels, "tile_product"), catalogDevice("H100"));
         user.workbench().pin();
         user.workbench().setLaunch({.threads = 128, .registers = 72, .dynamicSharedBytes = 30'000, .grid = 5000});

@@ -66,7 +66,7 @@ private slots:
     void tabReachesEveryControlAndEachHasAName() {
         WindowDriver user;
         user.dropFiles(
-            {dataFile("zoo-zstd.fatbin"), dataFile("h100-measured.json"), dataFile("profiles/decode.json.gz")});
+            {dataFile("zoo-zstd.fatbin"), dataFile("h100-measured.json"), dataFile("profiles/layout-slow.json.gz")});
         user.workbench().setChosenDevices({catalogDevice("H100"), catalogDevice("A100")});
         user.press("Ctrl+2");
         user.typeAndEnter("registersBox", "72");

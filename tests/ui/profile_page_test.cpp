@@ -10,6 +10,7 @@
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/profile/profile_text.hpp"
 #include "warpfit/profile/step_text.hpp"
+#include "warpfit/read/input_file.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QAbstractButton>
@@ -586,6 +587,27 @@ private slots:
         }
         const QAbstractItemModel* model = user.find<QTableView>("profileTable")->model();
         VERIFY_CONTAINS(model->index(0, 0).data(Qt::ToolTipRole).toString(), "&lt;h1&gt;");
+    }
+
+    void anOperatorsNameStaysPlainText() {
+        const Folder folder;
+        WindowDriver user;
+        const std::string trace =
+            readAll(InputFile{.bytes = Bytes(contentsOf(sample("feeding-slow.json.gz")))}.stream());
+        user.dropFiles(
+            {folder.write("t.json", replaced(replaced(trace, "aten::", "<h1>"), "__next__", "__next__<h1>"))});
+        QTest::keyClick(user.find("profileGrouping"), Qt::Key_Down);
+        QVERIFY(user.text("detailTitle").startsWith("<h1>"));
+        const QAbstractItemModel* model = user.find<QTableView>("profileTable")->model();
+        VERIFY_CONTAINS(model->index(0, 0).data(Qt::ToolTipRole).toString(), "&lt;h1&gt;");
+        auto* bar = user.find<ui::StepBar>("stepBar");
+        QString toolTips;
+        for (const QRect& place : bar->placesOf(0)) {
+            toolTips += toolTipAt(bar, place.center());
+        }
+        QVERIFY(toolTips.contains("&lt;h1&gt;") && !toolTips.contains("<h1>"));
+        user.exportPicture(folder.path("page.svg"));
+        VERIFY_CONTAINS(wordsOfSvg(contentsOf(folder.path("page.svg"))), "<h1>");
     }
 
     void smallKernelsShareATile() {

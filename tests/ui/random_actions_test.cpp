@@ -124,7 +124,7 @@ private:
             {"zoo-lz4.fatbin", "zoo.whl", "triton", "linked.log", "zoo-h200-raw.csv", "snapshot-v1.json",
              "h100-measured.json", "device-query.txt", "scenarios-v1.json", "calculator.ncu-occ", "bounded.ptx",
              "profiles/science.json.gz", "profiles/science.ncu.csv.gz", "profiles/jax.trace.json.gz",
-             "replay/fdtd.json", "replay/merge-sort.json", "absent"});
+             "profiles/layout-slow.json.gz", "replay/fdtd.json", "replay/merge-sort.json", "absent"});
         QGuiApplication::clipboard()->setText(asQString(dataFile(name).string()));
         m_user.find("pages")->setFocus();
         m_user.press("Ctrl+V");

@@ -286,8 +286,8 @@ bool ProfileModel::isOfUse(int column) const {
     if (&field == &measuredColumn) {
         return !replayedLaunches(*m_all->summary()).empty();
     }
-    // The two columns of a comparison take the room of the shapes.
-    if (field.text == nullptr || (field.key == "shapes" && m_all->diff())) {
+    // The two columns of a comparison take the room of these.
+    if (field.text == nullptr || ((field.key == "shapes" || field.key == "step_ns") && m_all->diff())) {
         return false;
     }
     return field.isOfUse == nullptr || field.isOfUse(*m_all->summary());

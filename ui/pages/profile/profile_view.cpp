@@ -100,6 +100,7 @@ void ProfileView::setUpTable() {
             column,
             inLines(this, linesPerLetter * static_cast<double>(ProfileModel::columns().at(column)->usualLetters)));
     }
+    m_table->setColumnWidth(ProfileModel::columnOf("step_ns"), inLines(this, 6.2));
     keepColumnFilling(m_table, ProfileModel::columnOf("short_name"),
                       m_table->columnWidth(ProfileModel::columnOf("short_name")));
 
@@ -161,7 +162,8 @@ void ProfileView::arrangeTable(const ProfileRowsPointer& rows, bool startsAfresh
     for (int column = 0; column < m_model->columnCount(); ++column) {
         m_columns->setOffered(column, m_model->isOfUse(column));
     }
-    m_table->setColumnWidth(ProfileModel::columnOf("calls"), inLines(this, m_model->grouping() ? 7 : 4));
+    // Groups give it a longer heading.
+    m_table->setColumnWidth(ProfileModel::columnOf("calls"), inLines(this, m_model->grouping() ? 7.5 : 4.5));
     for (const char* key : {"change", "total_ns", "step_ns"}) {
         if (const int column = ProfileModel::columnOf(key); startsAfresh && m_model->isOfUse(column)) {
             m_table->sortByColumn(column, Qt::DescendingOrder);

@@ -181,7 +181,7 @@ const ProfileRows::Row* TimePicture::rowOf(const Tile& tile) const {
 
 QString TimePicture::titleOf(const Tile& tile) const {
     const ProfileRows::Row* row = rowOf(tile);
-    return qs(row != nullptr ? singleLine(shortened(row->title(), longestTileNameBytes))
+    return qs(row != nullptr ? singleLine(shortened(row->shortName, longestTileNameBytes))
                              : formatCount(tile.count, m_grouping ? "small group" : "small kernel"));
 }
 
@@ -193,7 +193,11 @@ QString TimePicture::readoutAt(QPointF value) const {
     const Tile& tile = *found;
     QStringList lines{breakable(titleOf(tile)),
                       tr("%1, %2 of kernel time").arg(qs(formatDuration(tile.totalNs)), qs(shareText(tile.share)))};
-    if (const ProfileRows::Row* row = rowOf(tile); row != nullptr && row->shareOfPeak()) {
+    const ProfileRows::Row* row = rowOf(tile);
+    if (row != nullptr && row->group != nullptr && !row->group->shapes.empty()) {
+        lines.insert(1, qs(singleLine(shortened(row->group->shapes, longestTileNameBytes))));
+    }
+    if (row != nullptr && row->shareOfPeak()) {
         lines << tr("%1, %2 of peak").arg(qs(rateText(row->rate)), qs(peakText(row->rate)));
     } else if (row != nullptr && row->kernel != nullptr) {
         lines << tr("Fills the GPU: %1").arg(qs(fillText(*row->kernel)));
