@@ -76,7 +76,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(driver.find("recordDialog")->isHidden(), 30'000);
         driver.waitUntilSettled();
         QCOMPARE(driver.find<QTabWidget>("pages")->currentWidget()->objectName(), "profile");
-        VERIFY_CONTAINS(driver.text("profileHeadline"), "40 launches");
+        VERIFY_CONTAINS(driver.text("profileSource"), "40 launches");
         VERIFY_CONTAINS(contentsOf(m_folder.path("recording.json")), "\"symbol\":\"two words\"");
     }
 
@@ -88,7 +88,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(driver.find("recordDialog")->isHidden(), 30'000);
         driver.waitUntilSettled();
         VERIFY_CONTAINS(outputOf(driver), "interrupts 1");
-        VERIFY_CONTAINS(driver.text("profileHeadline"), "5 launches");
+        VERIFY_CONTAINS(driver.text("profileSource"), "5 launches");
     }
 
     void withoutAGpuItSaysWhy() {
