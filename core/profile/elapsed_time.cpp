@@ -33,10 +33,13 @@ std::optional<double> slowestOf(const ProfileSummary& summary, const Figure& nsO
 }
 
 std::optional<double> stepNsOf(const ProfiledGpu& gpu) {
-    // A repeating pattern may be a part of a step, or leave out what grew, so no gate rests on it.
-    return gpu.steps && gpu.steps->source == StepSource::Marked
-               ? std::optional(static_cast<double>(gpu.steps->time.elapsedNs()) / static_cast<double>(gpu.steps->count))
-               : std::nullopt;
+    // Other marks, a repeating pattern and a guess at warm-up can all leave out what grew, so no gate rests on them.
+    if (!gpu.steps || gpu.steps->mark != scheduledMark) {
+        return std::nullopt;
+    }
+    const StepProfile& steps = *gpu.steps;
+    return static_cast<double>(steps.time.elapsedNs() + steps.warmUpNs) /
+           static_cast<double>(steps.count + steps.warmUpSteps);
 }
 
 std::optional<double> spanNsOf(const ProfiledGpu& gpu) {

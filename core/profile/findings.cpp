@@ -8,12 +8,19 @@
 namespace warpfit {
 namespace {
 
-double judgedShareOf(const ProfileSummary& summary, const JudgedStep& step, const std::vector<bool>& claimed) {
+double judgedShareOf(const ProfileSummary& summary, const JudgedStep& step, const std::vector<bool>& claimed,
+                     std::span<const Finding> onLaunches) {
+    std::vector<bool> hasLaunchFinding(summary.kernels.size());
+    for (const Finding& finding : onLaunches) {
+        for (const std::size_t place : finding.kernels) {
+            hasLaunchFinding[place] = true;
+        }
+    }
     double unjudgedNs = 0;
     for (std::size_t i = 0; i < claimed.size(); ++i) {
         const JudgedStep::Row& row = step.rows()[i];
-        const bool isJudged =
-            claimed[i] || (row.rate && row.rate->shareOfPeak) || row.work->kind == KernelKind::Communication;
+        const bool isJudged = claimed[i] || hasLaunchFinding[row.kernel] || (row.rate && row.rate->shareOfPeak) ||
+                              row.work->kind == KernelKind::Communication;
         unjudgedNs += isJudged ? 0 : static_cast<double>(row.work->ns);
     }
     const TimeSplit& time = step.profile().time;
@@ -53,6 +60,7 @@ void addFindings(ProfileSummary& summary, const JudgedStep& step) {
         }
     }
     more = findingsOnLaunches(summary);
+    summary.judgedShare = judgedShareOf(summary, step, claimed, more);
     moveOnto(findings, more);
     // What cannot launch comes before all that is only slow.
     std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
@@ -64,7 +72,6 @@ void addFindings(ProfileSummary& summary, const JudgedStep& step) {
         }
     }
     summary.findings = std::move(findings);
-    summary.judgedShare = judgedShareOf(summary, step, claimed);
 }
 
 } // namespace warpfit

@@ -47,13 +47,16 @@ FindingWords hostWaitWords(const IdleTime& idle) {
 
 FindingWords launchRateWords(const IdleTime& idle) {
     std::int64_t calls = 0;
+    std::int64_t ns = 0;
     for (const JudgedStep::Row& row : idle.step.rows()) {
-        calls += row.work->calls;
+        const bool computes = row.work->kind != KernelKind::Communication;
+        calls += computes ? row.work->calls : 0;
+        ns += computes ? row.work->ns : 0;
     }
     return {fmt::format("The CPU launches more slowly than the GPU works, which leaves it idle for {}. Its {} run for "
                         "{} on average.",
                         idle.amount(), launchesText(idle.step.perStep(static_cast<double>(calls))),
-                        formatDuration(idle.step.workNs() / std::max<std::int64_t>(1, calls))),
+                        formatDuration(ns / std::max<std::int64_t>(1, calls))),
             idle.isPytorch
                 ? "Launch less often: try torch.compile(mode=\"reduce-overhead\"), a CUDA graph or a larger batch."
                 : "Launch less often: try a CUDA graph, fused kernels or more work in each launch."};

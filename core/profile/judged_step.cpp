@@ -41,10 +41,13 @@ std::optional<std::size_t> waitedForOf(std::span<const ProfiledGpu> gpus) {
     return waitNs > steps.time.elapsedNs() / steps.count / 50 ? std::optional(gpu) : std::nullopt;
 }
 
+/// Collectives do not count, as they are longest for those who wait.
 std::size_t busiestOf(std::span<const ProfiledGpu> gpus) {
-    return std::ranges::max_element(
-               gpus, {}, [](const ProfiledGpu& gpu) { return std::pair(gpu.steps != nullptr, gpu.tally.totalNs); }) -
-           gpus.begin();
+    const auto workOf = [](const ProfiledGpu& gpu) {
+        return std::pair(gpu.steps != nullptr,
+                         gpu.steps ? gpu.steps->time.kernelsNs / gpu.steps->count : gpu.tally.totalNs);
+    };
+    return std::ranges::max_element(gpus, {}, workOf) - gpus.begin();
 }
 
 StepProfile wholeWithoutTimeline(const ProfileSummary& summary) {

@@ -93,6 +93,8 @@ KernelTraits traitsOfKernel(std::string_view name) {
     traits.isStridedCopy = stem.ends_with("::elementwise_kernel") && contains(lower, "direct_copy_kernel");
     traits.kind = traits.isStridedCopy ? Layout : traits.kind;
     traits.isFormatChange = containsAny(stem, {"nchwtonhwc", "nhwctonchw"});
+    traits.isNchwBatchNorm =
+        containsAny(stem, {"batch_norm", "bn_fw", "bn_bw"}) && !containsAny(stem, {"channels_last", "nhwc"});
     traits.usesTensorCores =
         containsAny(lower, {"tensorop", "wmma", "tf32", "1688", "_tensor", "nvjet", "warpgroup", "fmha"}) &&
         !contains(lower, "_ffma");

@@ -36,6 +36,7 @@ struct KernelTraits {
     bool isBackward = false;  ///< Only known of a softmax.
     bool isStridedCopy = false;
     bool isFormatChange = false; ///< Between NCHW and NHWC.
+    bool isNchwBatchNorm = false;
     bool isOverTensorList = false;
     bool isAdamUpdate = false; ///< The last of the separate kernels of Adam and its kin.
     bool isIndexedSum = false;

@@ -108,6 +108,8 @@ std::string shapesOf(Operands operands) {
             type = type.empty() ? typeOf(operand).shortName : type;
         }
     }
+    // Operands of one shape need it only once.
+    shapes.erase(std::ranges::unique(shapes).begin(), shapes.end());
     return std::string(trimmed(fmt::format("{} {}", joined(shapes, ", "), type)));
 }
 

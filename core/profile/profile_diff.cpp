@@ -112,12 +112,18 @@ std::string headline(const ProfileDiff& diff) {
 }
 
 std::string elapsedText(const ProfileDiff& diff) {
-    constexpr std::array subjects{"A step", "From the first kernel to the last", "The same number of calls",
-                                  "Kernels alone"};
+    constexpr std::array subjects{"A step, with warm-up and on the slowest GPU", "From the first kernel to the last",
+                                  "The same number of calls", "Kernels alone"};
     if (!diff.elapsed) {
         return {};
     }
     const ElapsedChange& elapsed = *diff.elapsed;
+    const auto agrees = [](double ns, std::int64_t stepNs) {
+        return std::abs(ns - static_cast<double>(stepNs)) <= ns / 200;
+    };
+    if (diff.steps && agrees(elapsed.beforeNs, diff.steps->beforeNs) && agrees(elapsed.afterNs, diff.steps->afterNs)) {
+        return {};
+    }
     return fmt::format("{}: {} → {} ({}){}", subjects.at(static_cast<std::size_t>(elapsed.basis)),
                        formatDuration(std::llround(elapsed.beforeNs)), formatDuration(std::llround(elapsed.afterNs)),
                        growthText(elapsed.beforeNs, elapsed.afterNs),

@@ -58,7 +58,7 @@ TimeVerdict judgeTime(const ProfileDiff* diff, bool oldIsWhole, bool newIsWhole,
 
 /// "15.9 ms → 9.4 ms (−41 %), in 231 → 231 launches"
 std::string headline(const ProfileDiff& diff);
-/// "A step: 20 ms → 13.4 ms (−33 %)"; empty if it is not known.
+/// What the gate goes by, as "Kernels alone: 20 ms → 13.4 ms (−33 %)". Empty if it is not known, or is the steps' time.
 std::string elapsedText(const ProfileDiff& diff);
 /// "kernel time grew by more than 5 %", or the same of what else did.
 std::string excessText(const ProfileDiff& diff, double tolerancePercent);

@@ -100,7 +100,8 @@ bool hasOperators(const ProfileSummary& summary) {
 
 /// Rates say more, unless the question is how the launches fit another GPU.
 bool showsFit(const ProfileSummary& summary) {
-    return !hasRates(summary) || summary.otherDevice;
+    const auto hasShare = [](const KernelSummary& kernel) { return kernel.rate && kernel.rate->shareOfPeak; };
+    return std::ranges::none_of(summary.kernels, hasShare) || summary.otherDevice;
 }
 
 double boundRateOf(const WorkRate& rate) {
@@ -132,7 +133,7 @@ constexpr auto profileFieldTable = std::to_array<ProfileField>({
      .text = [](const KernelSummary& kernel) { return shareText(kernel.share); }, .usualLetters = 14},
     {.key = "share_of_peak", .place = KernelJson, .value = ofKernel<&KernelSummary::rate, &WorkRate::shareOfPeak>,
      .title = "Of peak", .meaning = "How near it comes to this GPU's arithmetic rate or bandwidth, whichever limits it",
-     .text = [](const KernelSummary& kernel) { return peakText(kernel.rate); }, .usualLetters = 14, .isOfUse = hasRates},
+     .text = [](const KernelSummary& kernel) { return peakText(kernel.rate); }, .usualLetters = 16, .isOfUse = hasRates},
     {.key = "rate", .value = ofKernel<&KernelSummary::rate, boundRateOf>,
      .title = "Rate", .meaning = "The least work that its operators' shapes call for, over its time",
      .text = [](const KernelSummary& kernel) { return rateText(kernel.rate); }, .usualLetters = 12, .isOfUse = hasRates},

@@ -78,7 +78,7 @@ struct ProfileSummary {
     bool isCutToDuration = false;     ///< As in Profile.
     bool mayLackGraphs = false;
     std::optional<StepSummary> steps; ///< Absent where the time between kernels is not known.
-    double judgedShare = 0;           ///< Of a step: all but the kernels of which only the launch shape is known.
+    double judgedShare = 0;           ///< Of a step: all but the kernels that have neither a rate nor a finding.
 };
 
 /// With no `device`, each launch is judged on the GPU that it ran on. Where the file names no GPU, `device` is taken

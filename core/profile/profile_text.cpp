@@ -196,13 +196,14 @@ std::string judgedText(const ProfileSummary& summary) {
         sentences.emplace_back("No findings.");
     }
     if (summary.tally.totalNs > 0) {
-        sentences.push_back(fmt::format(
-            "{} of the time was judged{}.", shareText(summary.judgedShare),
-            summary.judgedShare < 1 ? "; of the other kernels, only the names and launch shapes were" : ""));
+        constexpr double nearlyAll = 0.95;
+        sentences.push_back(
+            fmt::format("{} of the time was judged.{}", shareText(summary.judgedShare),
+                        summary.judgedShare < nearlyAll ? " The rest is in kernels that have no rate." : ""));
     }
     if (unjudged > 0) {
-        sentences.push_back(fmt::format("{} of {} could not be judged in full.", formatCount(unjudged),
-                                        launchesText(summary.tally.calls)));
+        sentences.push_back(fmt::format("For {} of {}, the fit to the GPU could not be judged in full.",
+                                        formatCount(unjudged), launchesText(summary.tally.calls)));
     } else if (summary.findings.empty() && summary.judgedShare < 0.5) {
         sentences.emplace_back("For what happens inside a kernel, run: ncu --set full -k NAME -c 1 COMMAND");
     }

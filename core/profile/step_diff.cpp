@@ -86,8 +86,13 @@ std::optional<StepChange> diffSteps(const ProfileSummary& before, const ProfileS
             operators.add(group.name, group.name, side, group.stepNs);
         }
     }
-    return StepChange{before.steps->time.elapsedNs(), after.steps->time.elapsedNs(), source == StepSource::Marked,
-                      parts.sorted(), operators.sorted()};
+    return StepChange{before.steps->time.elapsedNs(),
+                      after.steps->time.elapsedNs(),
+                      source,
+                      before.steps->count,
+                      after.steps->count,
+                      parts.sorted(),
+                      operators.sorted()};
 }
 
 std::string headline(const StepChange& change) {
@@ -98,7 +103,7 @@ std::string headline(const StepChange& change) {
 std::string explanation(const StepChange& change) {
     const std::int64_t growthNs = change.afterNs - change.beforeNs;
     if (std::abs(growthNs) <= change.beforeNs / 100) {
-        return "That is the same within 1 %.";
+        return "The steps take the same time, within 1 %.";
     }
     const std::string parts = mainChanges(change.parts, growthNs);
     const std::string operators = mainChanges(change.operators, growthNs);

@@ -18,7 +18,9 @@ struct PartChange {
 struct StepChange {
     std::int64_t beforeNs = 0;
     std::int64_t afterNs = 0;
-    bool areMarked = false;
+    StepSource source = StepSource::Marked; ///< The weaker of the two.
+    std::int64_t beforeCount = 0;
+    std::int64_t afterCount = 0;
     std::vector<PartChange> parts; ///< Their changes add up to that of the step.
     std::vector<PartChange> operators;
 };

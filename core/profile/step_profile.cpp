@@ -9,6 +9,8 @@ StepProfile& StepProfile::operator+=(const StepProfile& other) {
     count = source == StepSource::Whole ? 1 : count + other.count;
     warmUpSteps += other.warmUpSteps;
     readbacksNs += other.readbacksNs;
+    warmUpNs += other.warmUpNs;
+    mark = mark == other.mark ? mark : "";
     leftOutNs += other.leftOutNs;
     for (const auto part :
          {&TimeSplit::kernelsNs, &TimeSplit::communicationNs, &TimeSplit::copiesNs, &TimeSplit::idleNs}) {
@@ -20,7 +22,6 @@ StepProfile& StepProfile::operator+=(const StepProfile& other) {
     kernelNames.insert(kernelNames.end(), other.kernelNames.begin(), other.kernelNames.end());
     idle.insert(idle.end(), other.idle.begin(), other.idle.end());
     copies.insert(copies.end(), other.copies.begin(), other.copies.end());
-    isCut |= other.isCut;
     hasOperators |= other.hasOperators;
     hasShapes |= other.hasShapes;
     return *this;

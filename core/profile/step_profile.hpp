@@ -31,6 +31,9 @@ enum class WorkPattern : std::uint8_t { None, UnfusedAttention, UnfusedOptimizer
 
 enum class CopyKind : std::uint8_t { PageableUpload, Upload, PageableDownload, Download, OnDevice };
 
+/// The marks of torch.profiler.schedule, which follow one another without a gap.
+inline constexpr std::string_view scheduledMark = "ProfilerStep";
+
 /// Stands for the operator where a DataLoader does its work in the training loop's own process.
 inline constexpr std::string_view loaderWithoutWorkers = "DataLoader with num_workers=0";
 /// Stands for the operator where work was queued in time, and still did not start.
@@ -90,9 +93,11 @@ struct TimeSplit {
 
 struct StepProfile {
     StepSource source = StepSource::Whole;
+    std::string mark; ///< The name of the marks, without their numbers.
     std::int64_t count = 1;
     std::int64_t warmUpSteps = 0; ///< Left out for being slower than the later ones.
-    std::int64_t leftOutNs = 0;   ///< Pauses for start-up or for the profiler.
+    std::int64_t warmUpNs = 0;
+    std::int64_t leftOutNs = 0; ///< Pauses for start-up or for the profiler.
     TimeSplit time;
     std::vector<std::string> kernelNames;
     std::vector<StepWork> work;

@@ -18,7 +18,7 @@ namespace {
 
 // clang-format off
 constexpr auto causeWords = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"host_wait", "after waits"}, {"launch_rate", "launching"}, {"data_loading", "loading data"},
+    {"host_wait", "CPU waited for GPU"}, {"launch_rate", "slow launching"}, {"data_loading", "loading data"},
     {"allocation", "allocating"}, {"compiling", "compiling"}, {"other", "other work"},
     {"queued", "between queued launches"}, {"profiler", "added by the profiler"},
 });
@@ -26,6 +26,14 @@ constexpr auto causeWords = std::to_array<std::pair<std::string_view, std::strin
 
 std::string rateFigure(double value) {
     return value >= 100 ? formatCount(std::llround(std::min(value, 1e15))) : formatDecimal(value, value >= 10 ? 0 : 1);
+}
+
+/// A whole step mostly crosses to the host, or trains.
+bool mayBeAPart(const StepProfile& profile) {
+    return profile.copies.empty() && profile.readbacksNs == 0 &&
+           std::ranges::none_of(profile.work, [](const StepWork& row) {
+               return row.kind == KernelKind::Optimizer || row.phase == Phase::Backward;
+           });
 }
 
 std::string sourceSentence(const ProfileSummary& summary, const StepSummary& steps, const StepProfile& profile) {
@@ -38,14 +46,17 @@ std::string sourceSentence(const ProfileSummary& summary, const StepSummary& ste
                                                        std::plus(), std::mem_fn(&StepWork::calls));
     if (outside > 0) {
         leftOut.push_back(launchesText(outside) +
-                          (profile.isCut ? " outside the part that was kept of this long run" : " outside the steps"));
+                          (steps.source == StepSource::Whole ? " before that" : " outside the steps"));
     }
     if (profile.leftOutNs > profile.time.elapsedNs() / 100) {
         leftOut.push_back(formatDuration(profile.leftOutNs) + " of pauses for start-up or for the profiler");
     }
-    constexpr std::array sources{"The steps are the marked ones.",
-                                 "The steps are the repeats of a pattern of launches.",
-                                 "No steps are marked and no pattern repeats, so this is one stretch of time."};
+    const std::array<std::string, 3> sources{
+        fmt::format("The steps are the ranges named {}.", profile.mark.empty() ? "as such" : inQuotes(profile.mark)),
+        fmt::format("The steps are the repeats of a pattern of launches{}.",
+                    mayBeAPart(profile) ? ", which may be only a part of one, such as a layer" : ""),
+        fmt::format("No steps are marked and no pattern repeats, so this is one stretch of {}.",
+                    formatDuration(steps.time.elapsedNs()))};
     return fmt::format("{}{}", sources.at(static_cast<std::size_t>(steps.source)),
                        leftOut.empty() ? "" : fmt::format(" Left out: {}.", listInWords(leftOut)));
 }

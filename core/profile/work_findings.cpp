@@ -17,16 +17,17 @@ namespace {
 
 using JudgedRow = JudgedStep::Row;
 
+constexpr double farFromPeak = 0.1;
+
 /// The rows that a rule has claimed, most time first.
 struct Claim {
     const ProfileSummary& summary;
     const JudgedStep& step;
     std::vector<const JudgedRow*> rows;
     std::int64_t ns = 0;
+    bool changesFormat =
+        std::ranges::any_of(step.rows(), [](const JudgedRow& row) { return row.traits->isFormatChange; });
 
-    [[nodiscard]] bool any(bool KernelTraits::* trait) const {
-        return std::ranges::any_of(rows, [trait](const JudgedRow* row) { return row->traits->*trait; });
-    }
     [[nodiscard]] const KernelSummary& kernelOf(const JudgedRow& row) const { return summary.kernels[row.kernel]; }
 
     /// "36 launches take 4.2 ms a step"
@@ -90,8 +91,15 @@ FindingWords attentionWords(const Claim& claim) {
             : "Use a fused attention kernel, such as cuDNN's or FlashAttention."};
 }
 
+/// In NCHW a batch norm has a block for each channel, and a convolution's rows are as long as its picture.
+bool isSlowInNchw(const JudgedRow& row, const Claim& claim) {
+    const bool isSlowNorm = row.traits->isNchwBatchNorm && row.rate && row.rate->shareOfPeak.value_or(1) < farFromPeak;
+    return claim.changesFormat &&
+           (isSlowNorm || (row.work->kind == KernelKind::Convolution && missedAlignment(claim.kernelOf(row).name)));
+}
+
 bool isUnalignedProduct(const JudgedRow& row, const Claim& claim) {
-    return missedAlignment(claim.kernelOf(row).name).has_value();
+    return missedAlignment(claim.kernelOf(row).name) && !isSlowInNchw(row, claim);
 }
 
 FindingWords unalignedWords(const Claim& claim) {
@@ -164,21 +172,33 @@ FindingWords optimizerWords(const Claim& claim) {
         "Pass fused=True to Adam, AdamW, SGD or Adagrad. For another optimizer, compile its step with torch.compile."};
 }
 
+bool isForLayout(const JudgedRow& row, const Claim& claim) {
+    return row.work->pattern == WorkPattern::LayoutConversion || isSlowInNchw(row, claim);
+}
+
+double savedByOneLayout(const JudgedRow& row, const GpuPeaks& peaks) {
+    return row.work->pattern == WorkPattern::LayoutConversion ? allOf(row, peaks) : beyondThePeak(row, peaks);
+}
+
 FindingWords layoutWords(const Claim& claim) {
     std::int64_t formatNs = 0;
     for (const JudgedRow* row : claim.rows) {
-        formatNs += row->traits->isFormatChange ? row->work->ns : 0;
+        formatNs += row->traits->isStridedCopy ? 0 : row->work->ns;
     }
+    const bool slowsOthers =
+        std::ranges::any_of(claim.rows, [&claim](const JudgedRow* row) { return isSlowInNchw(*row, claim); });
     const std::string channelsLast = "model.to(memory_format=torch.channels_last), and the same for its input";
     if (2 * formatNs >= claim.ns) {
-        return {fmt::format("cuDNN turns tensors from NCHW to NHWC and back around convolutions: {}, as in {}.",
-                            claim.amount(), claim.example()),
+        return {fmt::format("cuDNN turns tensors from NCHW to NHWC and back around convolutions{}: {}, as in {}.",
+                            slowsOthers ? ", and other kernels are slow in NCHW" : "", claim.amount(), claim.example()),
                 ranPytorch(claim.summary) ? fmt::format("Keep them in NHWC: {}.", channelsLast)
                                           : "Keep the tensors in NHWC."};
     }
-    const bool convolves = std::ranges::any_of(claim.step.rows(), [&claim](const JudgedRow& row) {
-        return row.work->kind == KernelKind::Convolution && row.work->ns > claim.ns / 20;
-    });
+    std::int64_t convolutionsNs = 0;
+    for (const JudgedRow& row : claim.step.rows()) {
+        convolutionsNs += row.work->kind == KernelKind::Convolution ? row.work->ns : 0;
+    }
+    const bool convolves = convolutionsNs > claim.step.workNs() / 10;
     return {
         fmt::format("Copies only change the order of data in memory: {}, as in {}.", claim.amount(), claim.example()),
         fmt::format(
@@ -203,11 +223,10 @@ FindingWords chainWords(const Claim& claim) {
 bool isFarFromPeak(const JudgedRow& row, const Claim& claim) {
     // A short one is bound by latency, whatever it does.
     constexpr std::int64_t shortestNs = 100'000;
-    constexpr double mostShareOfPeak = 0.1;
     const StepWork& work = *row.work;
     const bool hasPeak = row.rate && row.rate->shareOfPeak;
     return work.ns / std::max<std::int64_t>(1, work.calls) >= shortestNs && work.ns >= claim.step.workNs() / 50 &&
-           (hasPeak ? row.rate->shareOfPeak < mostShareOfPeak : row.traits->isIndexedSum);
+           (hasPeak ? row.rate->shareOfPeak < farFromPeak : row.traits->isIndexedSum);
 }
 
 FindingWords slowKernelWords(const Claim& claim) {
@@ -230,11 +249,12 @@ FindingWords slowKernelWords(const Claim& claim) {
                 "Let cuDNN try its other kernels with torch.backends.cudnn.benchmark = True. Very few channels, or "
                 "a number that is no multiple of 8, suit the Tensor Cores badly."};
     }
+    const auto words = split(kernelStem(claim.kernelOf(row).name), ":");
     return {
         evidence,
         fmt::format(
             "Try another shape or layout for it, or torch.compile. To see inside it: ncu --set full -k {} -c 1 COMMAND",
-            shellWord("regex:" + std::string(split(kernelStem(claim.kernelOf(row).name), ":").back())))};
+            words.empty() ? "NAME" : shellWord("regex:" + std::string(words.back())))};
 }
 
 using enum WorkPattern;
@@ -246,7 +266,7 @@ constexpr auto workRules = std::to_array<WorkRule>({
     {"unaligned_gemm",      "Unaligned matrix products",  isUnalignedProduct,        beyondThePeak,       unalignedWords},
     {"fp32_matmul",         "Products in FP32",           missesTensorCores,         beyondTensorCores,   fp32Words},
     {"unfused_optimizer",   "Unfused optimizer",          follows<UnfusedOptimizer>, savedByFusedUpdate,  optimizerWords},
-    {"layout_conversion",   "Layout conversions",         follows<LayoutConversion>, allOf,               layoutWords},
+    {"layout_conversion",   "Layout conversions",         isForLayout,               savedByOneLayout,    layoutWords},
     {"unfused_elementwise", "Unfused elementwise kernels", follows<ElementwiseChain>, beyondTheLongest,   chainWords},
     {"slow_kernel",         "A kernel far from its limit", isFarFromPeak,            beyondThePeak,       slowKernelWords},
 });

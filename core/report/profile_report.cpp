@@ -157,7 +157,7 @@ void addFindingBlocks(Prose& blocks, const ProfileSummary& summary) {
     }
 }
 
-/// With steps, its order, times and shares are those of a step.
+/// With steps, its order, times, shares and calls are those of a step.
 Prose kernelProse(const ProfileSummary& summary, std::size_t top) {
     const bool hasSteps = !perStepWords(summary).empty();
     const auto nsOf = [hasSteps](const KernelSummary* kernel) {
@@ -175,6 +175,7 @@ Prose kernelProse(const ProfileSummary& summary, std::size_t top) {
         shown.push_back(*kernel);
         restNs -= nsOf(kernel);
         if (hasSteps && allNs > 0) {
+            shown.back().tally.calls = std::llround(std::ceil(kernel->stepCalls));
             shown.back().share = static_cast<double>(nsOf(kernel)) / static_cast<double>(allNs);
         }
     }
@@ -230,8 +231,9 @@ JsonValue stepChangeJson(const ProfileDiff& diff) {
                    {"step_basis", nullptr},
                    {"step_parts", partChangesJson(steps.parts)},
                    {"step_operators", partChangesJson(steps.operators)}};
-    if (diff.steps && !steps.areMarked) {
-        json.update({{"old_step_ns", steps.beforeNs}, {"new_step_ns", steps.afterNs}, {"step_basis", "repeating"}});
+    if (diff.steps && (!diff.elapsed || diff.elapsed->basis != ElapsedChange::Basis::Step)) {
+        json.update(
+            {{"old_step_ns", steps.beforeNs}, {"new_step_ns", steps.afterNs}, {"step_basis", sourceKey(steps.source)}});
     } else if (const auto& elapsed = diff.elapsed) {
         json.update({{"old_step_ns", std::llround(elapsed->beforeNs)},
                      {"new_step_ns", std::llround(elapsed->afterNs)},
@@ -252,8 +254,10 @@ Report changedTimesReport(const std::shared_ptr<const ProfileDiff>& diff, std::s
     const auto prose = [diff, top, rowAt](Medium) {
         const std::size_t shown = std::min(top, diff->kernels.size());
         Prose blocks = diff->steps ? stepChangeProse(*diff->steps) : Prose();
-        blocks.emplace_back(diff->steps ? Paragraph{{fmt::format("All kernels: {}", headline(*diff))}}
-                                        : Paragraph{{""}, headline(*diff)});
+        blocks.emplace_back(
+            diff->steps ? Paragraph{{fmt::format("All kernels, in and around the {} → {} steps: {}",
+                                                 diff->steps->beforeCount, diff->steps->afterCount, headline(*diff))}}
+                        : Paragraph{{""}, headline(*diff)});
         if (shown > 0) {
             blocks.emplace_back(Rows{{"Change", "Before", "After", "Calls", "Kernel"}, shown, rowAt});
         }
@@ -262,9 +266,8 @@ Report changedTimesReport(const std::shared_ptr<const ProfileDiff>& diff, std::s
                 {fmt::format("Not shown: {} that changed less.",
                              formatCount(static_cast<std::int64_t>(diff->kernels.size() - shown), "kernel"))}});
         }
-        // The gate goes by this. A span without marks can be mostly set-up, so it does not lead.
-        if (diff->elapsed && (!diff->steps || !diff->steps->areMarked)) {
-            blocks.emplace_back(Paragraph{{elapsedText(*diff)}});
+        if (const std::string elapsed = elapsedText(*diff); !elapsed.empty()) {
+            blocks.emplace_back(Paragraph{{elapsed}});
         }
         blocks.emplace_back(List{"Notes", diff->notes});
         return blocks;

@@ -34,6 +34,9 @@ CALLS = {
     "kernels triton zoo.whl": lambda: warpfit.kernels("triton", "zoo.whl"),
     "kernels profiles/decode.json.gz": lambda: warpfit.kernels("profiles/decode.json.gz"),
     "profile profiles/gpt.json.gz --top 3": lambda: warpfit.profile("profiles/gpt.json.gz", top=3),
+    "profile profiles/layout-slow.json.gz --by operator": lambda: warpfit.profile(
+        "profiles/layout-slow.json.gz", by="operator"
+    ),
     "profile profiles/science.json.gz --device A100": lambda: warpfit.profile(
         "profiles/science.json.gz", device="A100"
     ),

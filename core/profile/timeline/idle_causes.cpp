@@ -10,7 +10,7 @@
 
 // A gap is often caused well before it: a CPU that was held up loses its lead over the GPU, and the launches that
 // follow come too late. So each hold-up is a debt that later gaps are charged to, and so is the profiler's own cost.
-// docs/profiles.md has the figures' sources.
+// docs/benchmarks.md says how the profiler's share was measured.
 namespace warpfit {
 namespace {
 
@@ -41,9 +41,9 @@ std::optional<IdleCause> causeOfRange(std::string_view range) {
 /// The part of the CPU's time between launches that PyTorch's profiler adds.
 double profilersShareOf(const HostSide& host) {
     if (host.hasStacks()) {
-        return 0.65;
+        return 0.55;
     }
-    return host.hasShapes() ? 0.55 : 0.45;
+    return host.hasShapes() ? 0.5 : 0.4;
 }
 
 class IdleExplainer {
@@ -56,7 +56,7 @@ public:
 
     ExplainedIdle explain() && {
         const std::vector<bool> isStartUp = findStartUp();
-        std::int64_t reachedNs = std::min(m_events.front().startNs, m_steps.fromNs);
+        std::int64_t reachedNs = std::min(m_events.front().startNs, m_steps.warmUpFromNs);
         for (std::size_t i = 0; i < m_events.size() && reachedNs < m_steps.toNs; ++i) {
             const Launched& event = m_events[i];
             followHostTo(event);
@@ -238,6 +238,8 @@ private:
         const std::int64_t countedToNs = std::max(countedFromNs, std::min(toNs, m_steps.toNs));
         const std::int64_t pausedNs = m_profilersPauses.within(countedFromNs, countedToNs);
         m_result.leftOutNs += pausedNs;
+        m_result.warmUpPausesNs +=
+            m_profilersPauses.within(std::max(fromNs, m_steps.warmUpFromNs), std::min(toNs, m_steps.fromNs));
         Gap gap{toNs - fromNs - m_profilersPauses.within(fromNs, toNs), countedToNs - countedFromNs - pausedNs};
         const Launched* event = next < m_events.size() ? &m_events[next] : nullptr;
         const bool isAmongReadbacks = isAmongDownloads(next);

@@ -79,14 +79,15 @@ StepProfilePointer analyzeSteps(const Timeline& timeline, const HostSide& host, 
     if (lastNs - firstNs > longestCallNs) {
         return nullptr;
     }
-    const StepBounds steps = findSteps(events, host);
+    const StepBounds steps = findSteps(events, host, kernelNames);
     ExplainedIdle explained = explainIdle(events, host, steps, isFromStart && !timeline.isCut());
     StepProfile profile{.source = steps.source,
+                        .mark = steps.mark,
                         .count = steps.count,
                         .warmUpSteps = steps.warmUpSteps,
+                        .warmUpNs = steps.fromNs - steps.warmUpFromNs - explained.warmUpPausesNs,
                         .leftOutNs = explained.leftOutNs,
                         .idle = std::move(explained.idle),
-                        .isCut = timeline.isCut(),
                         .hasOperators = host.hasOperators(),
                         .hasShapes = host.hasShapes()};
     for (const StepIdle& idle : profile.idle) {

@@ -17,38 +17,53 @@ using Boundaries = std::vector<std::int64_t>;
 class LaunchOrder {
 public:
     explicit LaunchOrder(std::span<const Launched> events) {
+        m_launches.reserve(events.size());
         for (const Launched& event : events) {
-            m_launchesAndEndsNs.emplace_back(event.launchNs, event.endNs);
+            m_launches.push_back({event.launchNs, event.endNs, static_cast<double>(event.durationNs())});
         }
-        std::ranges::sort(m_launchesAndEndsNs);
-        for (std::size_t i = 1; i < m_launchesAndEndsNs.size(); ++i) {
-            m_launchesAndEndsNs[i].second = std::max(m_launchesAndEndsNs[i].second, m_launchesAndEndsNs[i - 1].second);
+        std::ranges::sort(m_launches, {}, &Launch::ns);
+        for (std::size_t i = 1; i < m_launches.size(); ++i) {
+            m_launches[i].endNs = std::max(m_launches[i].endNs, m_launches[i - 1].endNs);
+            m_launches[i].workNs += m_launches[i - 1].workNs;
         }
     }
 
     [[nodiscard]] std::int64_t countBetween(std::int64_t fromNs, std::int64_t toNs) const {
         return countBefore(toNs) - countBefore(fromNs);
     }
-    /// When the GPU had finished all that was launched before `ns`, and no earlier than that.
+    /// The GPU's time for all that was launched before `ns`.
+    [[nodiscard]] double workNsBefore(std::int64_t ns) const {
+        const std::int64_t count = countBefore(ns);
+        return count > 0 ? m_launches[count - 1].workNs : 0;
+    }
+    /// When the GPU had finished that, and no earlier than `ns`.
     [[nodiscard]] std::int64_t caughtUpWith(std::int64_t ns) const {
         const std::int64_t count = countBefore(ns);
-        return count > 0 ? std::max(ns, m_launchesAndEndsNs[count - 1].second) : ns;
+        return count > 0 ? std::max(ns, m_launches[count - 1].endNs) : ns;
     }
 
 private:
+    /// The last two include the earlier launches.
+    struct Launch {
+        std::int64_t ns;
+        std::int64_t endNs;
+        double workNs;
+    };
+
     [[nodiscard]] std::int64_t countBefore(std::int64_t ns) const {
-        return std::ranges::lower_bound(m_launchesAndEndsNs, std::pair(ns, INT64_MIN)) - m_launchesAndEndsNs.begin();
+        return std::ranges::lower_bound(m_launches, ns, {}, &Launch::ns) - m_launches.begin();
     }
 
-    std::vector<std::pair<std::int64_t, std::int64_t>> m_launchesAndEndsNs;
+    std::vector<Launch> m_launches;
 };
 
 /// The name without its number. Empty unless it sounds like a step.
 std::string markFamilyOf(std::string_view annotation) {
-    std::string name = lowerCase(annotation);
-    std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
-    return containsAny(name, {"step", "iter", "batch"}) && !containsAny(name, {"optim", "norm", "load", "aten::"})
-               ? name
+    std::string name(annotation);
+    std::erase_if(name, [](char c) { return (c >= '0' && c <= '9') || c == '#'; });
+    const std::string lower = lowerCase(name);
+    return containsAny(lower, {"step", "iter", "batch"}) && !containsAny(lower, {"optim", "norm", "load", "aten::"})
+               ? std::string(trimmed(name))
                : "";
 }
 
@@ -62,26 +77,28 @@ Marks chooseMarks(std::span<const Launched> events, const HostSide& host, const 
             }
         }
     }
-    if (const auto found = families.find("profilerstep#"); found != families.end()) {
+    if (const auto found = families.find(std::string(scheduledMark)); found != families.end()) {
         return found->second;
     }
-    // A range of another name must hold nearly all the work, or it is only a part of a step.
+    // Ranges of another name must hold most of the work. Of two that hold about as much, the fewer enclose the others.
     Marks best;
-    std::int64_t mostLaunches = std::ssize(events) / 2;
+    double mostNs = 0;
     for (const auto& [name, marks] : families) {
-        std::int64_t inside = 0;
+        double ns = 0;
         for (const HostSpan* mark : marks) {
-            inside += launches.countBetween(mark->startNs, mark->endNs);
+            ns += launches.workNsBefore(mark->endNs) - launches.workNsBefore(mark->startNs);
         }
-        if (!name.empty() && marks.size() > 1 && inside > mostLaunches) {
+        if (!name.empty() && marks.size() > 1 && 2 * ns > launches.workNsBefore(INT64_MAX) &&
+            ns > mostNs * (marks.size() < best.size() ? 0.9 : 1.1)) {
             best = marks;
-            mostLaunches = inside;
+            mostNs = ns;
         }
     }
     return best;
 }
 
-Boundaries markedBoundaries(std::span<const Launched> events, const HostSide& host) {
+/// Gives `family` the marks' name.
+Boundaries markedBoundaries(std::span<const Launched> events, const HostSide& host, std::string& family) {
     const LaunchOrder launches(events);
     Marks marks = chooseMarks(events, host, launches);
     const auto launchesIn = [&launches](const HostSpan* mark) {
@@ -97,8 +114,15 @@ Boundaries markedBoundaries(std::span<const Launched> events, const HostSide& ho
     for (const HostSpan* mark : marks) {
         boundaries.push_back(launches.caughtUpWith(mark->startNs));
     }
-    if (!marks.empty()) {
-        boundaries.push_back(launches.caughtUpWith(marks.back()->endNs));
+    if (marks.empty()) {
+        return boundaries;
+    }
+    family = markFamilyOf(host.text(marks.front()->name));
+    // A step runs until the next mark. The last has none, and lacks what lies between the marks, such as loading.
+    const std::int64_t endNs = launches.caughtUpWith(marks.back()->endNs);
+    if (family == scheduledMark || marks.size() == 1 ||
+        endNs - boundaries.back() >= (boundaries.back() - boundaries[marks.size() - 2]) / 20 * 19) {
+        boundaries.push_back(endNs);
     }
     return boundaries;
 }
@@ -123,7 +147,33 @@ bool areLayers(std::span<const Launched> events, const Launched& first, const La
     return std::any_of(events.data(), &first, isForeign) && std::any_of(&end, events.data() + events.size(), isForeign);
 }
 
-Boundaries repeatingBoundaries(std::span<const Launched> events, const HostSide& host) {
+/// Where gradients are accumulated, the rounds are micro-batches, and a step lasts until the optimizer has run.
+std::vector<std::size_t> joinedUpToUpdates(const std::vector<std::size_t>& starts,
+                                           std::span<const GpuEvent* const> events,
+                                           std::span<const std::string_view> kernelNames) {
+    std::unordered_map<std::uint32_t, bool> updatesByKernel;
+    const auto updates = [&](const GpuEvent* event) {
+        if (!event->isKernel()) {
+            return false;
+        }
+        const auto [known, isNew] = updatesByKernel.try_emplace(event->kernel);
+        if (isNew) {
+            const KernelTraits traits = traitsOfKernel(kernelNames[event->kernel]);
+            known->second = traits.kind == KernelKind::Optimizer || traits.isAdamUpdate;
+        }
+        return known->second || static_cast<const Launched*>(event)->context.phase == Phase::Optimizer;
+    };
+    std::vector<std::size_t> afterUpdates;
+    for (std::size_t i = 1; i < starts.size(); ++i) {
+        if (std::ranges::any_of(events.subspan(starts[i - 1], starts[i] - starts[i - 1]), updates)) {
+            afterUpdates.push_back(starts[i]);
+        }
+    }
+    return afterUpdates.size() > 1 && 2 * afterUpdates.size() <= starts.size() ? afterUpdates : starts;
+}
+
+Boundaries repeatingBoundaries(std::span<const Launched> events, const HostSide& host,
+                               std::span<const std::string_view> kernelNames) {
     std::vector<const GpuEvent*> shaping;
     for (const Launched& event : events) {
         if (shapesAPattern(event)) {
@@ -132,7 +182,7 @@ Boundaries repeatingBoundaries(std::span<const Launched> events, const HostSide&
     }
     const auto at = [&shaping](std::size_t i) -> const Launched& { return *static_cast<const Launched*>(shaping[i]); };
     const auto operatorAt = [&at](std::size_t i) { return at(i).context.outerOperator; };
-    const std::vector<std::size_t> starts = findRepetition(shaping);
+    const std::vector<std::size_t> starts = joinedUpToUpdates(findRepetition(shaping), shaping, kernelNames);
     if (starts.empty() || (host.hasOperators() && areLayers(events, at(starts.front()), at(starts.back())))) {
         return {};
     }
@@ -167,15 +217,22 @@ std::int64_t countWarmUpSteps(const Boundaries& boundaries) {
 
 } // namespace
 
-StepBounds findSteps(std::span<const Launched> events, const HostSide& host) {
-    for (const auto& [source, find] :
-         {std::pair(StepSource::Marked, &markedBoundaries), {StepSource::Repeating, &repeatingBoundaries}}) {
-        if (const Boundaries boundaries = find(events, host); !boundaries.empty()) {
-            const std::int64_t warmUp = countWarmUpSteps(boundaries);
-            if (boundaries[warmUp] < boundaries.back()) {
-                return {source, boundaries[warmUp], boundaries.back(), std::ssize(boundaries) - 1 - warmUp, warmUp};
-            }
-        }
+StepBounds findSteps(std::span<const Launched> events, const HostSide& host,
+                     std::span<const std::string_view> kernelNames) {
+    std::string mark;
+    Boundaries boundaries = markedBoundaries(events, host, mark);
+    if (boundaries.empty()) {
+        boundaries = repeatingBoundaries(events, host, kernelNames);
+    }
+    if (const std::int64_t warmUp = boundaries.empty() ? 0 : countWarmUpSteps(boundaries);
+        !boundaries.empty() && boundaries[warmUp] < boundaries.back()) {
+        return {.source = mark.empty() ? StepSource::Repeating : StepSource::Marked,
+                .fromNs = boundaries[warmUp],
+                .toNs = boundaries.back(),
+                .count = std::ssize(boundaries) - 1 - warmUp,
+                .warmUpSteps = warmUp,
+                .warmUpFromNs = boundaries.front(),
+                .mark = mark};
     }
     return {.fromNs = events.front().startNs, .toNs = std::ranges::max(events, {}, &Launched::endNs).endNs};
 }

@@ -13,13 +13,16 @@ struct StepBounds {
     std::int64_t toNs = 0;
     std::int64_t count = 1;
     std::int64_t warmUpSteps = 0;
+    std::int64_t warmUpFromNs = fromNs;
+    std::string mark;
 
     [[nodiscard]] bool holds(std::int64_t ns) const {
         return ns >= fromNs && (ns < toNs || source == StepSource::Whole);
     }
 };
 
-/// By marks, or else by repetition, or else the whole. `events` must have a kernel.
-StepBounds findSteps(std::span<const Launched> events, const HostSide& host);
+/// By marks, or else by repetition, or else the whole. `events` must have a kernel, which is a place in `kernelNames`.
+StepBounds findSteps(std::span<const Launched> events, const HostSide& host,
+                     std::span<const std::string_view> kernelNames);
 
 } // namespace warpfit

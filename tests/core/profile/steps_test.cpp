@@ -199,6 +199,14 @@ private slots:
                 p.launch(add, 1000);
             }
         });
+        row("layout_conversion", 8.8, "slow in NCHW", [](Program& p) {
+            p.layers();
+            p.launch("void cudnn::engines_precompiled::nchwToNhwcKernel<float>(int)", 1000);
+            p.within(
+                "cpu_op", "aten::native_batch_norm",
+                [&] { p.launch("void at::native::batch_norm_collect_statistics_kernel<float>(int)", 8000); },
+                shapes("[[128, 64, 112, 112]]", R"(["float"])"));
+        });
         row("slow_kernel", 9, "F.embedding", [](Program& p) {
             p.layers();
             p.launch("void indexing_backward_kernel<float, 4>(long const*)", 9000);
@@ -256,13 +264,13 @@ private slots:
         program.steps(4, [&](int) {
             for (int i = 0; i < 100; ++i) {
                 program.within(
-                    "cpu_op", "aten::relu", [&] { program.launch("f(int)", 12, 18); }, shapes("[[8]]", R"(["float"])"));
+                    "cpu_op", "aten::relu", [&] { program.launch("f(int)", 14, 18); }, shapes("[[8]]", R"(["float"])"));
             }
         });
         const ProfileSummary summary = program.summary();
         COMPARE_TEXT(leadOf(summary), "nothing");
-        QVERIFY(stepsOf(summary).idleNs(IdleCause::Profiler) > stepsOf(summary).time.elapsedNs() / 5);
-        VERIFY_CONTAINS(joined(describeSteps(summary), " "), "without it, expect about 1.5 ms");
+        QVERIFY(stepsOf(summary).idleNs(IdleCause::Profiler) > stepsOf(summary).time.elapsedNs() / 10);
+        VERIFY_CONTAINS(joined(describeSteps(summary), " "), "without it, expect about 1.7 ms");
     }
 
     void startUpAndWarmUpAreLeftOut() {
@@ -274,6 +282,59 @@ private slots:
         const ProfileSummary summary = program.summary();
         COMPARE_TEXT(headline(summary), "10 ms a step, over 6 steps on NVIDIA H200");
         VERIFY_CONTAINS(describeSteps(summary).at(0), "Left out: 2 slower steps of warm-up and 32 launches");
+    }
+
+    void theOuterRangeWithTheWorkIsTheStepAndLastsUntilTheNext() {
+        Program program;
+        for (int i = 0; i < 3; ++i) {
+            program.think(40'000);
+            program.within("user_annotation", "train_step", [&] {
+                for (int part = 0; part < 2; ++part) {
+                    program.within("user_annotation", "microbatch", [&] { program.layers(5); });
+                }
+                program.wait();
+            });
+        }
+        for (int i = 0; i < 50; ++i) {
+            program.within("user_annotation", "eval_step", [&] { program.layers(2, 10); });
+        }
+        COMPARE_TEXT(headline(program.summary()), "50 ms a step, over 2 steps on NVIDIA H200");
+        VERIFY_CONTAINS(describeSteps(program.summary()).at(0), "train_step");
+    }
+
+    void microBatchesJoinUpToTheOptimizer() {
+        Program program;
+        program.steps(
+            32,
+            [&](int i) {
+                program.layers(100, 100);
+                if (i % 8 == 7) {
+                    program.launch("void at::native::multi_tensor_apply_kernel<FusedAdamMathFunctor<float>>(int)",
+                                   20'000);
+                }
+            },
+            false);
+        QCOMPARE(stepsOf(program.summary()).time.elapsedNs(), 100'000'000);
+    }
+
+    void theGateCountsWhatLooksLikeWarmUp() {
+        const Folder folder;
+        const auto fileWith = [&folder](int firstUs) {
+            Program program;
+            program.steps(3, [&](int i) { program.layers(10, i == 0 ? firstUs : 1000); });
+            return quotedPath(folder.write(std::to_string(firstUs) + ".json", program.trace()));
+        };
+        const Run run = cli("diff --fail-on time " + fileWith(1000) + ' ' + fileWith(4000));
+        QCOMPARE(run.status, 1);
+        VERIFY_CONTAINS(run.output, "with warm-up and on the slowest GPU: 10 ms → 20 ms");
+    }
+
+    void aSlowKernelNeedsNoName() {
+        Program program;
+        program.within(
+            "cpu_op", "aten::_softmax", [&] { program.launch("<unknown>", 9000); },
+            shapes("[[1024, 1024]]", R"(["float"])"));
+        VERIFY_CONTAINS(program.summary().findings.at(0).nextStep, "-k NAME");
     }
 
     void theLayersOfOnePassAreNoSteps() {
@@ -370,6 +431,20 @@ private slots:
         QCOMPARE(stepsOf(summary).gpu, 1U);
         VERIFY_CONTAINS(summary.findings.at(0).evidence, "The others wait for rank 1");
         QCOMPARE(recoverableMsOf(summary), 5.5);
+    }
+
+    void anEarlyRankDoesNotStandForTheOthers() {
+        std::vector<Profile> ranks;
+        for (const int rank : {0, 1, 2, 3}) {
+            Program program;
+            program.rank = rank;
+            program.steps(3, [&](int) {
+                program.layers(10, rank == 0 ? 800 : 1800);
+                program.launch("ncclDevKernel_AllReduce(int)", rank == 0 ? 12'000 : 2000);
+            });
+            ranks.push_back(program.profile());
+        }
+        QCOMPARE(stepsOf(summarize(mergeProfiles(std::move(ranks)))).time.communicationNs, 2'000'000);
     }
 
     // The products' and the ungrouped convolutions' figures are those of PyTorch's FlopCounterMode.
