@@ -47,16 +47,14 @@ HostSide::HostSide(const Timeline& timeline) : m_timeline(timeline), m_contexts(
         if (span.type <= HostSpan::Type::Frame) {
             open.push_back(place);
         } else if (span.correlation != 0) {
-            m_callsByCorrelation.push_back(place);
+            m_calls.push_back({{span.process, span.correlation}, span.startNs, place});
             callers = m_contexts[place].phase != Phase::Backward ? &open : callers;
         }
         m_hasOperators |= span.type == HostSpan::Type::Operator;
         m_hasShapes |= span.operands != 0;
         m_hasStacks |= span.type == HostSpan::Type::Frame;
     }
-    std::ranges::stable_sort(m_callsByCorrelation, {}, [&all](std::uint32_t place) {
-        return std::pair(all[place].process, all[place].correlation);
-    });
+    std::ranges::sort(m_calls);
 }
 
 SpanContext HostSide::within(SpanContext outer, std::uint32_t place) const {
@@ -88,17 +86,14 @@ SpanContext HostSide::within(SpanContext outer, std::uint32_t place) const {
 }
 
 const HostSpan* HostSide::callOf(const GpuEvent& event) const {
-    const std::vector<HostSpan>& all = spans();
-    const auto calls = std::ranges::equal_range(
-        m_callsByCorrelation, std::pair(event.process, event.correlation), {},
-        [&all](std::uint32_t place) { return std::pair(all[place].process, all[place].correlation); });
+    const auto calls = std::ranges::equal_range(m_calls, std::pair(event.process, event.correlation), {},
+                                                &Call::processAndCorrelation);
     if (calls.empty()) {
         return nullptr;
     }
     // Joined traces repeat their numbers, and the two clocks can disagree.
-    const auto later =
-        std::ranges::upper_bound(calls, event.startNs, {}, [&all](std::uint32_t place) { return all[place].startNs; });
-    return &all[later == calls.begin() ? *later : *std::prev(later)];
+    const auto later = std::ranges::upper_bound(calls, event.startNs, {}, &Call::startNs);
+    return &spans()[(later == calls.begin() ? later : std::prev(later))->place];
 }
 
 std::vector<Launched> HostSide::eventsOf(std::uint16_t gpu) const {

@@ -42,12 +42,20 @@ public:
     [[nodiscard]] bool hasStacks() const { return m_hasStacks; }
 
 private:
+    struct Call {
+        std::pair<std::uint32_t, std::uint32_t> processAndCorrelation;
+        std::int64_t startNs;
+        std::uint32_t place;
+
+        auto operator<=>(const Call&) const = default;
+    };
+
     [[nodiscard]] SpanContext within(SpanContext outer, std::uint32_t place) const;
     [[nodiscard]] const HostSpan* callOf(const GpuEvent& event) const;
 
     const Timeline& m_timeline;
     std::vector<SpanContext> m_contexts;
-    std::vector<std::uint32_t> m_callsByCorrelation;
+    std::vector<Call> m_calls; ///< Sorted.
     bool m_hasOperators = false;
     bool m_hasShapes = false;
     bool m_hasStacks = false;

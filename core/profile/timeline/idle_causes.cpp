@@ -19,7 +19,7 @@ using SpanType = HostSpan::Type;
 constexpr std::int64_t queuedGapNs = 3000;
 constexpr std::int64_t longestLaunchNs = 500'000;
 constexpr std::int64_t tracedLaunchNs = 1500;
-constexpr std::int64_t mostProfiledSpanNs = 12'000;
+constexpr std::int64_t mostProfiledSpanNs = 25'000;
 constexpr std::int64_t shortestStartUpNs = 250'000'000;
 
 struct HoldUp {

@@ -78,8 +78,8 @@ private:
 class Timeline {
 public:
     struct Limits {
-        std::size_t events = 400'000;
-        std::size_t spans = 600'000;
+        std::size_t events = 240'000;
+        std::size_t spans = 240'000;
     };
 
     Timeline() = default;

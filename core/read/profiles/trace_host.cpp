@@ -19,6 +19,20 @@ bool isUsersFrame(std::string_view frame) {
            std::ranges::none_of(others, [frame](std::string_view start) { return frame.starts_with(start); });
 }
 
+/// Half of a trace's operators are these, which neither launch nor wait.
+bool onlyMakesAView(std::string_view name) {
+    constexpr auto views = std::to_array<std::string_view>(
+        {"aten::as_strided",  "aten::view",         "aten::t",         "aten::transpose", "aten::empty",
+         "aten::empty_like",  "aten::_unsafe_view", "aten::expand",    "aten::select",    "aten::slice",
+         "aten::permute",     "aten::squeeze",      "aten::unsqueeze", "aten::detach",    "aten::narrow",
+         "aten::alias",       "aten::result_type",  "detach",          "TBackward0",      "ViewBackward0",
+         "TransposeBackward0"});
+    // Most begin alike, so their ends tell them apart sooner.
+    return std::ranges::any_of(views, [name](std::string_view view) {
+        return view.size() == name.size() && view.back() == name.back() && view == name;
+    });
+}
+
 /// The JSON that operandsIn() reads. It is valid until the next call on this thread.
 std::string_view operandsOf(const TraceEvent& event) {
     using enum TraceEvent::Field;
@@ -45,6 +59,9 @@ std::optional<HostSpan::Type> hostTypeOf(const TraceEvent& event) {
     const std::string_view category = event[TraceEvent::Category];
     const std::string_view name = event[TraceEvent::Name];
     if (category == "cpu_op" || category == "Operator") {
+        if (onlyMakesAView(name)) {
+            return std::nullopt;
+        }
         // Older versions write ranges as operators.
         return name.find('#') != std::string_view::npos ? Annotation : Operator;
     }

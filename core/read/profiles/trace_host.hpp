@@ -6,7 +6,8 @@
 // The CPU's side of a PyTorch trace.
 namespace warpfit {
 
-/// Absent for any other event, and for the frames of PyTorch's and Python's own code.
+/// Absent for any other event, for operators that only make a view, and for the frames of PyTorch's and Python's own
+/// code.
 std::optional<HostSpan::Type> hostTypeOf(const TraceEvent& event);
 
 /// 0 if it has none.
