@@ -60,7 +60,7 @@ void RateSum::add(const StepWork& row, const KernelTraits& traits, const GpuPeak
     const std::string_view key = peaks.keyFor(row, traits);
     const auto leastNs = peaks.leastNs(row.flops, row.bytes, key);
     const bool isBoundByMemory = row.flops <= 0 || (leastNs && leastNs == peaks.leastNs(0, row.bytes, {}));
-    if (leastNs > static_cast<double>(row.ns)) {
+    if (leastNs && *leastNs > static_cast<double>(row.ns)) {
         // The cache, which is a few times as fast as memory, can serve small tensors. Failing a reason, the count is
         // wrong.
         constexpr double mostCacheGain = 4;

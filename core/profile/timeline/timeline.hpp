@@ -62,8 +62,8 @@ CopyKind copyKindOf(std::int64_t direction, bool isPageable);
 class TextPool {
 public:
     TextPool() = default;
-    TextPool(TextPool&&) = default;
-    TextPool& operator=(TextPool&&) = default;
+    TextPool(TextPool&&) noexcept = default;
+    TextPool& operator=(TextPool&&) noexcept = default;
 
     TextId idOf(std::string_view text);
     std::string_view operator[](TextId id) const { return id > 0 ? std::string_view(m_texts[id - 1]) : ""; }

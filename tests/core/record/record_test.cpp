@@ -541,7 +541,7 @@ private slots:
             bytes += messageOf(messages::Kind::Name, slot, "kernel" + std::to_string(slot));
         }
         constexpr std::uint64_t msNs = 1'000'000;
-        for (std::uint64_t startNs = msNs; startNs < 60'000 * 6 * msNs; startNs += 6 * msNs) {
+        for (std::uint64_t startNs = msNs; startNs < 6 * msNs * 60'000; startNs += 6 * msNs) {
             for (std::uint32_t i = 0; i < 3; ++i) {
                 bytes += messageOf(
                     messages::Kind::Launch,
