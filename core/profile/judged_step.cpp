@@ -215,7 +215,7 @@ void JudgedStep::describe(ProfileSummary& summary) const {
     for (const Row& row : m_rows) {
         rowsByKernel[row.kernel].push_back(&row);
     }
-    const bool hasSteps = m_hasTimeline || totalActivity(summary.gpus);
+    const bool knowsGaps = m_hasTimeline || totalActivity(summary.gpus);
     for (std::size_t place = 0; KernelSummary & kernel : summary.kernels) {
         if (const std::vector<const Row*>& rows = rowsByKernel[place++]; rows.empty()) {
             kernel.kind = traitsOfKernel(kernel.name).kind;
@@ -224,10 +224,10 @@ void JudgedStep::describe(ProfileSummary& summary) const {
             kernel.kind = all.kind;
             kernel.rate = all.rate;
             kernel.stepCalls = all.stepCalls;
-            kernel.stepNs = hasSteps ? std::optional(all.stepNs) : std::nullopt;
+            kernel.stepNs = knowsGaps ? std::optional(all.stepNs) : std::nullopt;
         }
     }
-    if (hasSteps) {
+    if (knowsGaps) {
         const TimeSplit& time = m_profile->time;
         StepSummary& steps =
             summary.steps.emplace(StepSummary{.source = m_profile->source,

@@ -13,13 +13,6 @@
 #include <unordered_map>
 
 namespace warpfit {
-namespace {
-
-std::string_view signOf(std::int64_t change) {
-    return change < 0 ? "−" : "+";
-}
-
-} // namespace
 
 TimeVerdict judgeTime(const ProfileDiff* diff, bool oldIsWhole, bool newIsWhole, double tolerancePercent) {
     if (diff == nullptr) {
@@ -142,8 +135,7 @@ std::string changeText(const TimeChange& change) {
     if (!change.before.timeNs() || !change.after.timeNs()) {
         return "-";
     }
-    const std::string amount =
-        fmt::format("{}{}", signOf(change.growthNs()), formatDuration(std::abs(change.growthNs())));
+    const std::string amount = signedDurationText(change.growthNs());
     if (change.before.calls == 0 || change.after.calls == 0) {
         return amount + (change.before.calls == 0 ? " (new)" : " (gone)");
     }

@@ -90,10 +90,6 @@ bool hasRates(const ProfileSummary& summary) {
     return std::ranges::any_of(summary.kernels, [](const KernelSummary& kernel) { return kernel.rate.has_value(); });
 }
 
-bool hasSteps(const ProfileSummary& summary) {
-    return !perStepWords(summary).empty();
-}
-
 bool hasOperators(const ProfileSummary& summary) {
     return std::ranges::any_of(summary.kernels, [](const KernelSummary& kernel) { return !kernel.operators.empty(); });
 }
@@ -102,10 +98,6 @@ bool hasOperators(const ProfileSummary& summary) {
 bool showsFit(const ProfileSummary& summary) {
     const auto hasShare = [](const KernelSummary& kernel) { return kernel.rate && kernel.rate->shareOfPeak; };
     return std::ranges::none_of(summary.kernels, hasShare) || summary.otherDevice;
-}
-
-double boundRateOf(const WorkRate& rate) {
-    return rate.isBoundByMemory ? rate.bytesPerSecond() : rate.flopsPerSecond();
 }
 
 using enum ProfileField::Place;
@@ -134,7 +126,7 @@ constexpr auto profileFieldTable = std::to_array<ProfileField>({
     {.key = "share_of_peak", .place = KernelJson, .value = ofKernel<&KernelSummary::rate, &WorkRate::shareOfPeak>,
      .title = "Of peak", .meaning = "How near it comes to this GPU's arithmetic rate or bandwidth, whichever limits it",
      .text = [](const KernelSummary& kernel) { return peakText(kernel.rate); }, .usualLetters = 16, .isOfUse = hasRates},
-    {.key = "rate", .value = ofKernel<&KernelSummary::rate, boundRateOf>,
+    {.key = "rate", .value = ofKernel<&KernelSummary::rate, &WorkRate::boundPerSecond>,
      .title = "Rate", .meaning = "The least work that its operators' shapes call for, over its time",
      .text = [](const KernelSummary& kernel) { return rateText(kernel.rate); }, .usualLetters = 12, .isOfUse = hasRates},
     {.key = "kind", .place = KernelJson, .value = ofKernel<kindKeyOf>},

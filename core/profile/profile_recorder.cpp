@@ -146,12 +146,13 @@ void ProfileRecorder::addSteps() {
     const HostSide host(m_timeline);
     std::vector<std::string_view> names(m_profile.kernels.size());
     std::ranges::transform(m_profile.kernels, names.begin(), &ProfiledKernel::name);
+    NamedKernels named(names);
     const bool isFromStart = !m_profile.profiler.ends_with(" trace");
     for (std::size_t place = 0; const auto& [number, gpu] : m_gpus) {
         if (gpu.tally.calls > 0) {
             ProfiledGpu& profiled = m_profile.gpus[place++];
             profiled.steps =
-                profiled.activity ? analyzeSteps(m_timeline, host, gpu.place, names, isFromStart) : nullptr;
+                profiled.activity ? analyzeSteps(m_timeline, host, gpu.place, named, isFromStart) : nullptr;
         }
     }
 }

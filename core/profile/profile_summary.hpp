@@ -81,6 +81,11 @@ struct ProfileSummary {
     double judgedShare = 0;           ///< Of a step: all but the kernels that have neither a rate nor a finding.
 };
 
+/// False for a whole run, whose figures are not those of a step.
+inline bool hasSteps(const ProfileSummary& summary) {
+    return summary.steps && summary.steps->source != StepSource::Whole;
+}
+
 /// With no `device`, each launch is judged on the GPU that it ran on. Where the file names no GPU, `device` is taken
 /// to be that one. The kernels of a `build` join by name, and add their stack and barriers.
 ProfileSummary summarize(const Profile& profile, const Device* device = nullptr, std::span<const Kernel> build = {});

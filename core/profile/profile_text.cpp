@@ -96,6 +96,10 @@ std::string shareText(std::optional<double> share) {
     return formatDecimal(percent < 100 ? std::min(percent, 99.9) : percent, isNearAnEnd ? 1 : 0) + " %";
 }
 
+std::string signedDurationText(std::int64_t ns) {
+    return (ns < 0 ? "−" : "+") + formatDuration(std::abs(ns));
+}
+
 std::string growthText(double before, double after) {
     return fmt::format("{}{}", after < before ? "−" : "+",
                        shareText(std::abs(after - before) / std::max(before, 1e-9)));

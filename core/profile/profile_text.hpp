@@ -16,6 +16,8 @@ std::string launchesText(std::int64_t count);
 std::string timeText(const CallTally& tally);
 /// "21 %", "0.4 %", "<0.1 %" or "-".
 std::string shareText(std::optional<double> share);
+/// "−3.3 ms", "+12 µs"
+std::string signedDurationText(std::int64_t ns);
 /// "−33 %"
 std::string growthText(double before, double after);
 

@@ -114,7 +114,7 @@ std::string explanation(const StepChange& change) {
 
 std::string changeText(const PartChange& change) {
     const std::int64_t ns = change.growthNs();
-    return ns == 0 ? "same" : (ns < 0 ? "−" : "+") + formatDuration(std::abs(ns));
+    return ns == 0 ? "same" : signedDurationText(ns);
 }
 
 } // namespace warpfit

@@ -22,7 +22,6 @@ StepProfile& StepProfile::operator+=(const StepProfile& other) {
     kernelNames.insert(kernelNames.end(), other.kernelNames.begin(), other.kernelNames.end());
     idle.insert(idle.end(), other.idle.begin(), other.idle.end());
     copies.insert(copies.end(), other.copies.begin(), other.copies.end());
-    hasOperators |= other.hasOperators;
     hasShapes |= other.hasShapes;
     return *this;
 }

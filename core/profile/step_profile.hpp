@@ -105,7 +105,6 @@ struct StepProfile {
     std::vector<StepCopies> copies; ///< Between host and GPU, without those of a few values.
     std::int64_t readbacksNs = 0;   ///< The part of TimeSplit::copiesNs that is for downloads of a few values.
     bool isCut = false;             ///< Only the end of a long profile was looked at.
-    bool hasOperators = false;
     bool hasShapes = false;
 
     /// Of another run on the same GPU.

@@ -21,6 +21,8 @@ struct WorkRate {
 
     [[nodiscard]] double flopsPerSecond() const { return flops * 1e9 / static_cast<double>(ns); }
     [[nodiscard]] double bytesPerSecond() const { return bytes * 1e9 / static_cast<double>(ns); }
+    /// Whichever of the two is limited.
+    [[nodiscard]] double boundPerSecond() const { return isBoundByMemory ? bytesPerSecond() : flopsPerSecond(); }
 };
 
 enum class Grouping : std::uint8_t { Operator, Phase, Annotation };

@@ -125,7 +125,7 @@ std::string siteText(const CallSite& site) {
 }
 
 std::string perStepWords(const ProfileSummary& summary) {
-    return summary.steps && summary.steps->source != StepSource::Whole ? " a step" : "";
+    return hasSteps(summary) ? " a step" : "";
 }
 
 std::vector<std::string> describeSteps(const ProfileSummary& summary) {

@@ -16,12 +16,7 @@ std::span<const GpuEvent> lastStepsOf(std::span<const GpuEvent> events, std::siz
     if (events.size() <= wanted) {
         return events;
     }
-    std::vector<const GpuEvent*> shaping;
-    for (const GpuEvent& event : events) {
-        if (shapesAPattern(event)) {
-            shaping.push_back(&event);
-        }
-    }
+    const std::vector<const GpuEvent*> shaping = patternEventsOf(events);
     if (const std::vector<std::size_t> starts = findRepetition(shaping); !starts.empty()) {
         constexpr std::size_t fewestSteps = 4;
         const GpuEvent* end = shaping[starts.back()] + 1;

@@ -106,9 +106,9 @@ Table kernelTable(const ProfileSummary& summary, std::span<const KernelSummary> 
     // The names go last, where their length moves nothing.
     std::ranges::rotate(columns, std::ranges::find_if(columns, &ProfileField::isNumber));
     // A terminal has no room for both times.
-    const bool hasSteps = !perStepWords(summary).empty();
-    std::erase_if(columns, [&summary, hasSteps](const ProfileField* column) {
-        return (column->isOfUse != nullptr && !column->isOfUse(summary)) || (hasSteps && column->key == "total_ns");
+    const bool isPerStep = hasSteps(summary);
+    std::erase_if(columns, [&summary, isPerStep](const ProfileField* column) {
+        return (column->isOfUse != nullptr && !column->isOfUse(summary)) || (isPerStep && column->key == "total_ns");
     });
     Table table;
     table.rows.resize(kernels.size());
@@ -159,9 +159,9 @@ void addFindingBlocks(Prose& blocks, const ProfileSummary& summary) {
 
 /// With steps, its order, times, shares and calls are those of a step.
 Prose kernelProse(const ProfileSummary& summary, std::size_t top) {
-    const bool hasSteps = !perStepWords(summary).empty();
-    const auto nsOf = [hasSteps](const KernelSummary* kernel) {
-        return hasSteps ? kernel->stepNs.value_or(0) : kernel->tally.totalNs;
+    const bool isPerStep = hasSteps(summary);
+    const auto nsOf = [isPerStep](const KernelSummary* kernel) {
+        return isPerStep ? kernel->stepNs.value_or(0) : kernel->tally.totalNs;
     };
     std::vector<const KernelSummary*> all;
     std::int64_t allNs = 0;
@@ -174,7 +174,7 @@ Prose kernelProse(const ProfileSummary& summary, std::size_t top) {
     for (const KernelSummary* kernel : std::span(all).first(std::min(top, all.size()))) {
         shown.push_back(*kernel);
         restNs -= nsOf(kernel);
-        if (hasSteps && allNs > 0) {
+        if (isPerStep && allNs > 0) {
             shown.back().tally.calls = std::llround(std::ceil(kernel->stepCalls));
             shown.back().share = static_cast<double>(nsOf(kernel)) / static_cast<double>(allNs);
         }

@@ -42,7 +42,7 @@ Prose stepProse(const ProfileSummary& summary) {
         return {};
     }
     const std::int64_t elapsedNs = summary.steps->time.elapsedNs();
-    Table table{{"Time", "Share", perStepWords(summary).empty() ? "Part of the run" : "Part of a step"}};
+    Table table{{"Time", "Share", hasSteps(summary) ? "Part of a step" : "Part of the run"}};
     const auto add = [&](std::int64_t ns, const std::string& label) {
         table.rows.push_back(
             {formatDuration(ns), shareText(static_cast<double>(ns) / static_cast<double>(elapsedNs)), label});
@@ -59,7 +59,7 @@ Prose stepProse(const ProfileSummary& summary) {
         add(smallNs, "smaller parts");
     }
     std::vector<std::string> lines = describeSteps(summary);
-    if (!perStepWords(summary).empty()) {
+    if (hasSteps(summary)) {
         lines.push_back(fmt::format("In all, kernels ran for {}.", totalsText(summary)));
     }
     return {rowsOf(std::move(table)), Paragraph{std::move(lines)}};

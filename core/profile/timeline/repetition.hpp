@@ -6,9 +6,16 @@
 
 namespace warpfit {
 
-/// Kernels do, and copies to or from the host. Fills and the like come and go with the allocator.
-inline bool shapesAPattern(const GpuEvent& event) {
-    return event.isKernel() || event.copy != CopyKind::OnDevice;
+/// Kernels, and copies to or from the host. Fills and the like come and go with the allocator.
+template <typename Event>
+std::vector<const GpuEvent*> patternEventsOf(std::span<const Event> events) {
+    std::vector<const GpuEvent*> shaping;
+    for (const GpuEvent& event : events) {
+        if (event.isKernel() || event.copy != CopyKind::OnDevice) {
+            shaping.push_back(&event);
+        }
+    }
+    return shaping;
 }
 
 /// The places at which the pattern of such events starts again, or none if most of them follow no pattern.

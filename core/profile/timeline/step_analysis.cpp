@@ -1,6 +1,5 @@
 #include "warpfit/profile/timeline/step_analysis.hpp"
 
-#include "warpfit/kernel/library_names.hpp"
 #include "warpfit/profile/timeline/coverage.hpp"
 #include "warpfit/profile/timeline/idle_causes.hpp"
 #include "warpfit/profile/timeline/step_work.hpp"
@@ -39,9 +38,8 @@ void addCopies(std::span<const Launched> events, const HostSide& host, const Ste
     }
 }
 
-void addBusyTime(std::span<const Launched> events, const HostSide& host, const StepBounds& steps,
-                 std::span<const std::string_view> kernelNames, StepProfile& profile) {
-    std::unordered_map<std::uint32_t, bool> communicates;
+void addBusyTime(std::span<const Launched> events, const HostSide& host, const StepBounds& steps, NamedKernels& named,
+                 StepProfile& profile) {
     Coverage compute;
     Coverage kernels;
     Coverage all;
@@ -49,9 +47,7 @@ void addBusyTime(std::span<const Launched> events, const HostSide& host, const S
         all.add(event.startNs, event.endNs);
         if (event.isKernel()) {
             kernels.add(event.startNs, event.endNs);
-            const auto [known, isNew] = communicates.try_emplace(event.kernel);
-            known->second = isNew ? isCommunication(kernelNames[event.kernel]) : known->second;
-            if (!known->second) {
+            if (named.traitsOf(event.kernel).kind != KernelKind::Communication) {
                 compute.add(event.startNs, event.endNs);
             }
         }
@@ -65,8 +61,8 @@ void addBusyTime(std::span<const Launched> events, const HostSide& host, const S
 
 } // namespace
 
-StepProfilePointer analyzeSteps(const Timeline& timeline, const HostSide& host, std::uint16_t gpu,
-                                std::span<const std::string_view> kernelNames, bool isFromStart) {
+StepProfilePointer analyzeSteps(const Timeline& timeline, const HostSide& host, std::uint16_t gpu, NamedKernels& named,
+                                bool isFromStart) {
     const std::vector<Launched> events = host.eventsOf(gpu);
     if (std::ranges::none_of(events, &Launched::isKernel)) {
         return nullptr;
@@ -79,7 +75,7 @@ StepProfilePointer analyzeSteps(const Timeline& timeline, const HostSide& host, 
     if (lastNs - firstNs > longestCallNs) {
         return nullptr;
     }
-    const StepBounds steps = findSteps(events, host, kernelNames);
+    const StepBounds steps = findSteps(events, host, named);
     ExplainedIdle explained = explainIdle(events, host, steps, isFromStart && !timeline.isCut());
     StepProfile profile{.source = steps.source,
                         .mark = steps.mark,
@@ -88,13 +84,12 @@ StepProfilePointer analyzeSteps(const Timeline& timeline, const HostSide& host, 
                         .warmUpNs = steps.fromNs - steps.warmUpFromNs - explained.warmUpPausesNs,
                         .leftOutNs = explained.leftOutNs,
                         .idle = std::move(explained.idle),
-                        .hasOperators = host.hasOperators(),
                         .hasShapes = host.hasShapes()};
     for (const StepIdle& idle : profile.idle) {
         profile.time.idleNs += idle.ns;
     }
-    addBusyTime(events, host, steps, kernelNames, profile);
-    addWork(events, explained.launchIdleNs, host, steps, kernelNames, profile);
+    addBusyTime(events, host, steps, named, profile);
+    addWork(events, explained.launchIdleNs, host, steps, named, profile);
     return profile.work.empty() ? nullptr : std::make_shared<const StepProfile>(std::move(profile));
 }
 

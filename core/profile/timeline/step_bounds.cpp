@@ -149,19 +149,14 @@ bool areLayers(std::span<const Launched> events, const Launched& first, const La
 
 /// Where gradients are accumulated, the rounds are micro-batches, and a step lasts until the optimizer has run.
 std::vector<std::size_t> joinedUpToUpdates(const std::vector<std::size_t>& starts,
-                                           std::span<const GpuEvent* const> events,
-                                           std::span<const std::string_view> kernelNames) {
-    std::unordered_map<std::uint32_t, bool> updatesByKernel;
+                                           std::span<const GpuEvent* const> events, NamedKernels& named) {
     const auto updates = [&](const GpuEvent* event) {
         if (!event->isKernel()) {
             return false;
         }
-        const auto [known, isNew] = updatesByKernel.try_emplace(event->kernel);
-        if (isNew) {
-            const KernelTraits traits = traitsOfKernel(kernelNames[event->kernel]);
-            known->second = traits.kind == KernelKind::Optimizer || traits.isAdamUpdate;
-        }
-        return known->second || static_cast<const Launched*>(event)->context.phase == Phase::Optimizer;
+        const KernelTraits& traits = named.traitsOf(event->kernel);
+        return traits.kind == KernelKind::Optimizer || traits.isAdamUpdate ||
+               static_cast<const Launched*>(event)->context.phase == Phase::Optimizer;
     };
     std::vector<std::size_t> afterUpdates;
     for (std::size_t i = 1; i < starts.size(); ++i) {
@@ -172,17 +167,11 @@ std::vector<std::size_t> joinedUpToUpdates(const std::vector<std::size_t>& start
     return afterUpdates.size() > 1 && 2 * afterUpdates.size() <= starts.size() ? afterUpdates : starts;
 }
 
-Boundaries repeatingBoundaries(std::span<const Launched> events, const HostSide& host,
-                               std::span<const std::string_view> kernelNames) {
-    std::vector<const GpuEvent*> shaping;
-    for (const Launched& event : events) {
-        if (shapesAPattern(event)) {
-            shaping.push_back(&event);
-        }
-    }
+Boundaries repeatingBoundaries(std::span<const Launched> events, const HostSide& host, NamedKernels& named) {
+    const std::vector<const GpuEvent*> shaping = patternEventsOf(events);
     const auto at = [&shaping](std::size_t i) -> const Launched& { return *static_cast<const Launched*>(shaping[i]); };
     const auto operatorAt = [&at](std::size_t i) { return at(i).context.outerOperator; };
-    const std::vector<std::size_t> starts = joinedUpToUpdates(findRepetition(shaping), shaping, kernelNames);
+    const std::vector<std::size_t> starts = joinedUpToUpdates(findRepetition(shaping), shaping, named);
     if (starts.empty() || (host.hasOperators() && areLayers(events, at(starts.front()), at(starts.back())))) {
         return {};
     }
@@ -217,12 +206,11 @@ std::int64_t countWarmUpSteps(const Boundaries& boundaries) {
 
 } // namespace
 
-StepBounds findSteps(std::span<const Launched> events, const HostSide& host,
-                     std::span<const std::string_view> kernelNames) {
+StepBounds findSteps(std::span<const Launched> events, const HostSide& host, NamedKernels& named) {
     std::string mark;
     Boundaries boundaries = markedBoundaries(events, host, mark);
     if (boundaries.empty()) {
-        boundaries = repeatingBoundaries(events, host, kernelNames);
+        boundaries = repeatingBoundaries(events, host, named);
     }
     if (const std::int64_t warmUp = boundaries.empty() ? 0 : countWarmUpSteps(boundaries);
         !boundaries.empty() && boundaries[warmUp] < boundaries.back()) {

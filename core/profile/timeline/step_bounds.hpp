@@ -1,6 +1,7 @@
 #pragma once
 
 #include "warpfit/profile/timeline/host_side.hpp"
+#include "warpfit/profile/timeline/named_kernels.hpp"
 
 #include <span>
 
@@ -21,8 +22,7 @@ struct StepBounds {
     }
 };
 
-/// By marks, or else by repetition, or else the whole. `events` must have a kernel, which is a place in `kernelNames`.
-StepBounds findSteps(std::span<const Launched> events, const HostSide& host,
-                     std::span<const std::string_view> kernelNames);
+/// By marks, or else by repetition, or else the whole. `events` must have a kernel.
+StepBounds findSteps(std::span<const Launched> events, const HostSide& host, NamedKernels& named);
 
 } // namespace warpfit

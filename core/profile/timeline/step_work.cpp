@@ -24,8 +24,8 @@ double bytesOfFormatChange(const OperatorCost& cost, std::int64_t blocks) {
 
 class WorkAdder {
 public:
-    WorkAdder(const HostSide& host, std::span<const std::string_view> kernelNames, StepProfile& profile)
-        : m_host(host), m_kernelNames(kernelNames), m_profile(profile) {}
+    WorkAdder(const HostSide& host, NamedKernels& named, StepProfile& profile)
+        : m_host(host), m_named(named), m_profile(profile) {}
 
     void add(std::span<const Launched> events, std::span<const std::int64_t> launchIdleNs, const StepBounds& steps) {
         std::vector<KernelWork> kernels;
@@ -60,9 +60,7 @@ public:
 
 private:
     KernelWork workOf(const Launched& event) {
-        const auto [known, isNew] = m_traits.try_emplace(event.kernel);
-        const KernelTraits& traits = known->second =
-            isNew ? traitsOfKernel(m_kernelNames[event.kernel]) : known->second;
+        const KernelTraits& traits = m_named.traitsOf(event.kernel);
         const SpanContext& context = event.context;
         // A convolution's bias or a product's copy is an operator of its own.
         const bool isHelper = traits.isFromPytorch && (traits.isFusible || traits.kind == KernelKind::Layout);
@@ -110,7 +108,7 @@ private:
         if (isNew) {
             const auto [number, isNewKernel] = m_numbers.try_emplace(kernel.event->kernel, m_numbers.size());
             if (isNewKernel) {
-                m_profile.kernelNames.emplace_back(m_kernelNames[kernel.event->kernel]);
+                m_profile.kernelNames.emplace_back(m_named.nameOf(kernel.event->kernel));
             }
             m_profile.work.push_back({.kernel = number->second,
                                       .kind = kernel.kind,
@@ -137,10 +135,9 @@ private:
     }
 
     const HostSide& m_host;
-    std::span<const std::string_view> m_kernelNames;
+    NamedKernels& m_named;
     StepProfile& m_profile;
     const KernelTraits m_noTraits;
-    std::unordered_map<std::uint32_t, KernelTraits> m_traits;
     std::unordered_map<std::uint32_t, std::size_t> m_numbers;
     std::map<std::tuple<TextId, TextId, KernelKind, int>, CostPointer> m_costs;
     std::map<std::tuple<std::uint32_t, const OperatorCost*, TextId, TextId, TextId, KernelKind, WorkPattern, Phase>,
@@ -151,8 +148,8 @@ private:
 } // namespace
 
 void addWork(std::span<const Launched> events, std::span<const std::int64_t> launchIdleNs, const HostSide& host,
-             const StepBounds& steps, std::span<const std::string_view> kernelNames, StepProfile& profile) {
-    WorkAdder(host, kernelNames, profile).add(events, launchIdleNs, steps);
+             const StepBounds& steps, NamedKernels& named, StepProfile& profile) {
+    WorkAdder(host, named, profile).add(events, launchIdleNs, steps);
 }
 
 } // namespace warpfit

@@ -4,8 +4,8 @@
 
 namespace warpfit {
 
-/// Gives a profile its `work` and `kernelNames`. GpuEvent::kernel is a place in `kernelNames`, which are demangled.
+/// Gives a profile its `work` and `kernelNames`.
 void addWork(std::span<const Launched> events, std::span<const std::int64_t> launchIdleNs, const HostSide& host,
-             const StepBounds& steps, std::span<const std::string_view> kernelNames, StepProfile& profile);
+             const StepBounds& steps, NamedKernels& named, StepProfile& profile);
 
 } // namespace warpfit

@@ -68,10 +68,7 @@ std::optional<Cell> cellOfGroup(const WorkGroup& group, std::string_view column)
         return Cell{callsText(group.stepCalls), group.stepCalls};
     }
     if (column == "rate") {
-        const auto& rate = group.rate;
-        return Cell{rateText(rate), !rate                   ? -1
-                                    : rate->isBoundByMemory ? rate->bytesPerSecond()
-                                                            : rate->flopsPerSecond()};
+        return Cell{rateText(group.rate), group.rate ? group.rate->boundPerSecond() : -1};
     }
     if (column == "share_of_peak") {
         return Cell{peakText(group.rate), group.rate ? group.rate->shareOfPeak.value_or(-1) : -1};
@@ -87,7 +84,7 @@ QString groupHeading(const ProfileField& column, Grouping grouping, const Profil
     if (column.key == "calls") {
         return qs(std::string(column.title) + perStepWords(summary));
     }
-    return column.key == "step_ns" && perStepWords(summary).empty() ? QObject::tr("Time") : qs(column.title);
+    return column.key == "step_ns" && !hasSteps(summary) ? QObject::tr("Time") : qs(column.title);
 }
 
 /// Null unless one of its shapes was chosen for replay.

@@ -66,7 +66,7 @@ QString filesText(const ProfileRows& rows) {
     if (inputs.build && std::ranges::any_of(rows.summary()->kernels, hasBuiltCode)) {
         parts << QObject::tr("with the code of %1").arg(inputs.build->name());
     }
-    if (const ProfileSummary& summary = *rows.summary(); headline(summary) != totalsText(summary)) {
+    if (const ProfileSummary& summary = *rows.summary(); hasSteps(summary)) {
         parts << QObject::tr("%1 of kernels in %2")
                      .arg(qs(timeText(summary.tally)), qs(launchesText(summary.tally.calls)));
     }
