@@ -10,6 +10,8 @@ add_library(warpfit_core STATIC
     build/variants.cpp
     device/api_names.cpp
     device/architecture.cpp
+    device/board.cpp
+    device/board_model.cpp
     device/catalog.cpp
     device/catalog_tables.cpp
     device/comparison.cpp
@@ -19,8 +21,11 @@ add_library(warpfit_core STATIC
     device/device_text.cpp
     device/gpu_names.cpp
     device/gpu_problem.cpp
+    device/health.cpp
+    device/health_rules.cpp
     device/host.cpp
     device/key_figure.cpp
+    device/link_rules.cpp
     device/measurements.cpp
     device/other_vendor.cpp
     device/plausibility.cpp
@@ -28,9 +33,12 @@ add_library(warpfit_core STATIC
     device/property.cpp
     device/property_table.cpp
     device/reading.cpp
+    device/wiring.cpp
+    device/wiring_plan.cpp
     documents/capture_file.cpp
     documents/device_json.cpp
     documents/launch_json.cpp
+    documents/machine_json.cpp
     documents/recorded_members.cpp
     documents/recorded_timeline.cpp
     documents/recording.cpp
@@ -38,15 +46,21 @@ add_library(warpfit_core STATIC
     documents/scenario_file.cpp
     documents/snapshot.cpp
     documents/verification_file.cpp
-    gpu/enumerate_apart.cpp
-    gpu/live_gpus.cpp
+    gpu/ask_apart.cpp
+    gpu/enumerate.cpp
+    gpu/host_monitor.cpp
     gpu/monitor.cpp
     gpu/nvml.cpp
+    gpu/nvml_board.cpp
     gpu/nvml_facts.cpp
+    gpu/nvml_survey.cpp
+    gpu/pci_tree.cpp
     gpu/probe_kernels.cpp
     gpu/shared_library.cpp
     kernel/code_choice.cpp
     kernel/code_module.cpp
+    kernel/cuda_error.cpp
+    kernel/cuda_error_checks.cpp
     kernel/cuda_release.cpp
     kernel/float_difference.cpp
     kernel/guidance.cpp
@@ -105,7 +119,6 @@ add_library(warpfit_core STATIC
     profile/step_diff.cpp
     profile/step_profile.cpp
     profile/step_text.cpp
-    profile/work_findings.cpp
     profile/timeline/host_side.cpp
     profile/timeline/idle_causes.cpp
     profile/timeline/repetition.cpp
@@ -114,6 +127,7 @@ add_library(warpfit_core STATIC
     profile/timeline/step_work.cpp
     profile/timeline/timeline.cpp
     profile/timeline/work_patterns.cpp
+    profile/work_findings.cpp
     read/batch.cpp
     read/binaries/archive.cpp
     read/binaries/code_versions.cpp
@@ -136,10 +150,12 @@ add_library(warpfit_core STATIC
     read/devices/own_documents.cpp
     read/devices/printed_gpus.cpp
     read/devices/smi_fields.cpp
+    read/devices/smi_links.cpp
     read/devices/smi_listings.cpp
     read/devices/smi_query.cpp
     read/devices/smi_rows.cpp
     read/devices/smi_table.cpp
+    read/devices/smi_topology.cpp
     read/devices/torch_properties.cpp
     read/input_file.cpp
     read/logs/compiler_log.cpp
@@ -201,6 +217,8 @@ add_library(warpfit_core STATIC
     report/chart_data.cpp
     report/comparison_report.cpp
     report/device_report.cpp
+    report/host_report.cpp
+    report/host_tables.cpp
     report/kernel_report.cpp
     report/lines_report.cpp
     report/lines_text.cpp
@@ -252,6 +270,7 @@ add_library(warpfit_core STATIC
     toolkit/stored_ptx.cpp
     toolkit/tune.cpp
     workload/device_name.cpp
+    workload/host_list.cpp
     workload/kernel_choice.cpp
     workload/kernel_gate.cpp
     workload/kernel_list.cpp
@@ -278,7 +297,7 @@ set_property(TARGET warpfit_core PROPERTY WARPFIT_PUBLIC_HEADERS
     profile/profile.hpp read/open_file.hpp report/comparison_report.hpp report/device_report.hpp
     report/kernel_report.hpp report/measurement_report.hpp report/occupancy_report.hpp report/report.hpp
     report/results_report.hpp report/tuning_report.hpp report/verification_report.hpp toolkit/ncu.hpp toolkit/nsys.hpp
-    toolkit/tune.hpp workload/kernel_list.hpp
+    toolkit/tune.hpp workload/kernel_list.hpp report/host_report.hpp workload/host_list.hpp
 
     build/build.hpp device/architecture.hpp device/comparison.hpp device/compute_capability.hpp device/gpu_problem.hpp
     device/host.hpp device/measurements.hpp device/property.hpp device/reading.hpp gpu/probe_options.hpp
@@ -286,7 +305,8 @@ set_property(TARGET warpfit_core PROPERTY WARPFIT_PUBLIC_HEADERS
     occupancy/gpu_limits.hpp occupancy/launch.hpp occupancy/launch_input.hpp occupancy/limiter.hpp occupancy/notes.hpp
     occupancy/verification.hpp occupancy/waves.hpp profile/recorded_launch.hpp read/batch.hpp report/table.hpp
     support/bytes.hpp support/csv.hpp support/error.hpp toolkit/compiler_error.hpp workload/open_files.hpp
-    workload/workload.hpp workload/workload_diff.hpp
+    workload/workload.hpp workload/workload_diff.hpp device/board.hpp device/health.hpp device/wiring.hpp
+    kernel/cuda_error.hpp kernel/cuda_release.hpp
 )
 
 # Headers are included as "warpfit/...", here as in programs that use the library.
@@ -316,7 +336,7 @@ target_sources(warpfit_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catalog_data.cpp
 
 if(cuda_include_dirs)
     target_sources(warpfit_core PRIVATE
-        gpu/block_counter.cpp gpu/enumerate.cpp gpu/gpu_context.cpp gpu/measure.cpp gpu/replay_memory.cpp
+        gpu/block_counter.cpp gpu/cuda_devices.cpp gpu/gpu_context.cpp gpu/measure.cpp gpu/replay_memory.cpp
         gpu/replay_runner.cpp gpu/replay_worker.cpp gpu/verify.cpp)
     target_include_directories(warpfit_core SYSTEM PRIVATE ${cuda_include_dirs})
 else()

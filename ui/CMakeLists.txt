@@ -18,7 +18,6 @@ add_library(warpfit_ui STATIC
     devices/device_panel.cpp
     devices/device_picker.cpp
     devices/device_tree_model.cpp
-    devices/host_page.cpp
     export/export_dialog.cpp
     export/exporter.cpp
     export/figure.cpp
@@ -28,6 +27,11 @@ add_library(warpfit_ui STATIC
     pages/compare/comparison_charts.cpp
     pages/compare/comparison_model.cpp
     pages/compare/figure_bars.cpp
+    pages/host/host_findings.cpp
+    pages/host/host_page.cpp
+    pages/host/host_view.cpp
+    pages/host/wiring_layout.cpp
+    pages/host/wiring_picture.cpp
     pages/kernels/kernel_filter.cpp
     pages/kernels/kernel_histogram.cpp
     pages/kernels/kernel_model.cpp
@@ -39,6 +43,7 @@ add_library(warpfit_ui STATIC
     pages/kernels/runs_on/remedy_box.cpp
     pages/kernels/runs_on/runs_on_model.cpp
     pages/kernels/runs_on/runs_on_panel.cpp
+    pages/live/live_charts.cpp
     pages/live/live_page.cpp
     pages/live/reading_feed.cpp
     pages/occupancy/across_panel.cpp
@@ -95,12 +100,14 @@ add_library(warpfit_ui STATIC
     state/capture_folder.cpp
     state/device_nodes.cpp
     state/file_set.cpp
+    state/fleet.cpp
     state/follow_kernel.cpp
     state/incoming_files.cpp
     state/kernel_rows.cpp
     state/open_workload.cpp
     state/profile_rows.cpp
     state/replays.cpp
+    state/shown_host.cpp
     state/take_files.cpp
     state/workbench.cpp
     state/workbench_files.cpp
@@ -127,6 +134,7 @@ add_library(warpfit_ui STATIC
     widgets/workbench_view.cpp
     window/export_menu.cpp
     window/file_intake.cpp
+    window/host_follower.cpp
     window/live_gpu_source.cpp
     window/main_window.cpp
     window/main_window_menus.cpp

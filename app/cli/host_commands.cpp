@@ -1,8 +1,8 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/inputs.hpp"
 #include "warpfit/documents/snapshot.hpp"
-#include "warpfit/gpu/enumerate.hpp"
 #include "warpfit/report/comparison_report.hpp"
+#include "warpfit/report/host_report.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
 #include "warpfit/support/text.hpp"
@@ -16,6 +16,28 @@ namespace {
 
 using Kind = Parameter::Kind;
 
+int inspectHosts(const Arguments& arguments) {
+    constexpr int mostSeconds = 3600;
+    const Format format = formatOf(arguments);
+    std::vector<std::string> known = problemCodes();
+    known.emplace_back("any");
+    const std::vector<std::string> codes = arguments.choices("--fail-on", known);
+    DriverLocation location;
+    if (const auto seconds = arguments.number("--timeout", 1, mostSeconds)) {
+        location.nvmlPatience = std::chrono::seconds(2 * *seconds);
+    }
+    const HostReportOptions options{arguments.has("--serials"), deviceOption(arguments)};
+    const HostList list = arguments.has("FILE") ? hostsIn(readFiles(arguments.list("FILE")))
+                                                : judgeHosts({inspectThisComputer(location)});
+    printReport(hostReport(list, options), format);
+    if (codes.empty()) {
+        printMessages(list.unread);
+        return list.unread.empty() ? Answered : BadInput;
+    }
+    const HostGate gate = gateHosts(list, codes);
+    return gateStatus(gate.isPassed, gate.unchecked);
+}
+
 int takeSnapshot(const Arguments& arguments) {
     if (arguments.has("--format") && formatOf(arguments) != Format::Json) {
         throw InputError("a snapshot is always JSON; `show` and `devices` print other formats");
@@ -24,14 +46,11 @@ int takeSnapshot(const Arguments& arguments) {
     if (path != "-") {
         checkReplacesOnly(snapshotFormat, path);
     }
-    const LiveGpus gpus = enumerateGpus();
-    const Host host = gpus.host();
-    if (gpus.problem && host.devices.empty()) {
-        throw UnavailableError(gpus.problem->text());
+    const Host host = inspectThisComputer();
+    if (host.driverProblem) {
+        printMessage(host.driverProblem->text());
     }
-    if (gpus.problem || gpus.nvmlProblem) {
-        printMessage(gpus.problem ? gpus.problem->text() : gpus.nvmlProblem.value_or(""));
-    }
+    printMessages(host.unread);
     const std::string text = writeSnapshot(arguments.has("--anonymous") ? host.anonymous() : host);
     if (path != "-") {
         writeFile(path, text);
@@ -87,8 +106,22 @@ int compare(const Arguments& arguments) {
 
 std::vector<Command> hostCommands() {
     return {
+        {.name = "host",
+         .description = "Check whether a machine is well, and show its wiring; or explain an error of CUDA",
+         .footer = "Examples:\n  warpfit-cli host\n  warpfit-cli host --fail-on any\n"
+                   "  nvidia-smi -q | warpfit-cli host -\n  warpfit-cli host snapshots/\n"
+                   "  warpfit-cli host error.txt --device H100\n  warpfit-cli host --format markdown > for-support.md",
+         .parameters = {{"FILE", "",
+                         "Snapshots, folders of them, output of nvidia-smi or an error (default: this computer)",
+                         Kind::List},
+                        {"--fail-on", "CODE,...", "Exit 1 on these problems: any, " + joined(problemCodes(), ", ")},
+                        {"--serials", "", "Also print serial numbers and UUIDs", Kind::Flag},
+                        {"--timeout", "SECONDS", "How long a GPU may take to answer (default: 5)"},
+                        {"--device", "DEVICE", "The GPU to check an error against"},
+                        formatParameter()},
+         .run = inspectHosts},
         {.name = "snapshot",
-         .description = "Record every GPU of this computer, to open on another",
+         .description = "Record every GPU of this computer, its health and its wiring, to open on another",
          .footer = "Examples:\n  warpfit-cli snapshot --anonymous -o report.json\n"
                    "  ssh node7 warpfit-cli snapshot > node7.json",
          .parameters = {{"-o,--output", "FILE", "Where to write it (default: standard output)"},

@@ -7,6 +7,7 @@
 #include "warpfit/gpu/enumerate.hpp"
 #include "warpfit/profile/step_text.hpp"
 #include "warpfit/replay/replay_kernels.hpp"
+#include "warpfit/report/host_report.hpp"
 #include "warpfit/report/occupancy_report.hpp"
 #include "warpfit/report/profile_report.hpp"
 #include "warpfit/report/replay_report.hpp"
@@ -74,7 +75,7 @@ DeviceResult showDevice(nb::handle name) {
 }
 
 DeviceList liveDevices() {
-    const LiveGpus gpus = enumerateGpusApart();
+    const LiveGpus gpus = askApart(enumerateGpus);
     DeviceList list(gpus.host().devices);
     if (gpus.problem) {
         list.messages.push_back(gpus.problem->text());
@@ -98,6 +99,20 @@ DeviceList listDevices(const nb::args& files, bool withCatalog) {
         addReadingMessages(found, list);
         return list;
     }));
+}
+
+HostResult showHosts(const nb::args& files, nb::handle deviceName, bool hasSerialNumbers) {
+    Messages notes;
+    const HostReportOptions options{hasSerialNumbers, deviceUnlessNone(deviceName, notes)};
+    const std::vector<Source> sources = files.empty() ? std::vector<Source>() : sourcesIn(files);
+    return delivered(waitFor([&](const std::stop_token& stop) {
+                         HostResult result(sources.empty() ? judgeHosts({inspectThisComputer()})
+                                                           : hostsIn(openFiles(sources, {.stop = stop})),
+                                           options);
+                         result.messages = result.problems = result.list.unread;
+                         return result;
+                     }),
+                     notes);
 }
 
 OccupancyResult adviseOn(const ChosenKernel& chosen, const OccupancyReportOptions& options) {
@@ -267,6 +282,10 @@ void bindFunctions(nb::module_& module) {
     using namespace nb::literals;
     module.def("devices", listDevices, "files"_a, "catalog"_a = false,
                "This computer's GPUs, the devices in files, or the catalog.");
+    module.def(
+        "host", showHosts, "files"_a, "device"_a = nb::none(), "serials"_a = false,
+        "Whether this computer, or the hosts in snapshots and output of nvidia-smi, are well, and their wiring.\n\n"
+        "A file that holds an error of CUDA gets its likely causes, checked against the device.");
     module.def("device", showDevice, "name"_a = 0,
                "Every property of a device: an ordinal, an architecture, a catalog name or a file.");
     module.def(

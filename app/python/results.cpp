@@ -84,6 +84,39 @@ nb::list replayRows(const ReplayResult& replay) {
     return rows;
 }
 
+/// One for each GPU.
+nb::list hostRows(const HostResult& result) {
+    nb::list rows;
+    for (const JsonValue& host : result.json->at("hosts")) {
+        for (const JsonValue& gpu : host.at("gpus")) {
+            std::vector<std::string> codes;
+            for (const JsonValue& problem : host.at("problems")) {
+                if (problem.at("gpu").is_null() || problem.at("gpu") == gpu.at("ordinal")) {
+                    codes.push_back(problem.at("code").get<std::string>());
+                }
+            }
+            const JsonValue place{
+                {"host", host.at("name")}, {"gpu", gpu.at("ordinal")}, {"problems", joined(codes, " ")}};
+            rows.append(rowOf({&place, &gpu.at("facts")}));
+        }
+    }
+    return rows;
+}
+
+bool passesGate(const HostResult& result, const nb::args& given) {
+    std::vector<std::string> codes = nb::cast<std::vector<std::string>>(given);
+    for (const std::string& code : codes) {
+        if (const auto known = problemCodes(); code != "any" && std::ranges::count(known, code) == 0) {
+            throw InputError(fmt::format("{} is none of {}", inQuotes(code), listInWords(known, "or")));
+        }
+    }
+    if (codes.empty()) {
+        codes.emplace_back("any");
+    }
+    const HostGate gate = gateHosts(result.list, codes);
+    return gate.isPassed && gate.unchecked.empty();
+}
+
 /// Makes the list under `key` a sequence. `itemAt` takes a place in it.
 template <typename List>
 void bindList(nb::class_<List, Result> type, const char* key, nb::object (*itemAt)(const List&, std::size_t)) {
@@ -122,6 +155,9 @@ Result::Result(Report answer)
     : Record{std::make_shared<const JsonValue>(JsonValue::parse(reportText(answer, Format::Json)))},
       report(std::move(answer)) {}
 
+HostResult::HostResult(HostList judged, const HostReportOptions& options)
+    : Result(hostReport(judged, options)), list(std::move(judged)) {}
+
 DeviceResult::DeviceResult(const Device& described) : Result(propertiesReport(described)), device(described) {}
 
 DeviceList::DeviceList(const std::vector<Device>& listed) : Result(deviceListReport(listed)), devices(listed) {}
@@ -142,6 +178,9 @@ void bindResults(nb::module_& module) {
     nb::class_<DeviceResult, Result>(module, "Device").def("to_records", [](const DeviceResult& result) {
         return oneRow(result, "properties");
     });
+    nb::class_<HostResult, Result>(module, "Hosts")
+        .def("to_records", hostRows)
+        .def("passes", passesGate, "Whether these problems, or else all, were checked for and not found.");
     nb::class_<ProfileResult, Result>(module, "Profile").def("to_records", profileRows);
     nb::class_<ReplayResult, Result>(module, "Replay").def("to_records", replayRows);
     nb::class_<KernelRecord, Record>(module, "Kernel").doc() = "One of Kernels. occupancy() takes it, and advises.";

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/python/record.hpp"
-#include "warpfit/report/report.hpp"
+#include "warpfit/report/host_report.hpp"
 #include "warpfit/workload/kernel_list.hpp"
 
 #include <vector>
@@ -28,6 +28,12 @@ struct ProfileResult : Result {
 
 struct ReplayResult : Result {
     using Result::Result;
+};
+
+struct HostResult : Result {
+    HostResult(HostList judged, const HostReportOptions& options);
+
+    HostList list;
 };
 
 struct DeviceResult : Result {

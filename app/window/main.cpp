@@ -104,7 +104,7 @@ int main(int argc, char** argv) {
         .parameters =
             {{"FILE", "", "Files to open", app::Parameter::Kind::List},
              {"--device", "DEVICE", "A live ordinal (0), an architecture (sm_90), a catalog name (H200) or a file"},
-             {"--page", "PAGE", "properties, occupancy, kernels, profile, compare, live or start"},
+             {"--page", "PAGE", "properties, occupancy, kernels, profile, compare, live, host or start"},
              {"--compare", "DEVICE", "Add a device to the Compare page; may be given several times",
               app::Parameter::Kind::List},
              {"--screenshot", "OUT", "Save the window or a figure as .png, .svg or .pdf and exit; needs no display"},

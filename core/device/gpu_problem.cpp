@@ -33,6 +33,8 @@ constexpr auto wordings = std::to_array<Wording>({
     {"The NVIDIA driver is not ready", "On a system with NVSwitch, start the nvidia-fabricmanager service."},
     {"The NVIDIA driver failed",
      "See what nvidia-smi and dmesg say; after a suspend, reloading the nvidia_uvm module often helps."},
+    {"The NVIDIA driver did not answer in time",
+     "A GPU may be hung: look for Xid in dmesg, and reboot. Without persistence mode, many GPUs can be slow to start."},
 });
 
 } // namespace

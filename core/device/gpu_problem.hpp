@@ -17,6 +17,7 @@ enum class GpuProblemCause : std::uint8_t {
     NoPermission,
     SystemNotReady,
     DriverError,
+    NoAnswer,
 };
 
 /// Why there is no live GPU, or why one is missing.

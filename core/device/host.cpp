@@ -18,6 +18,45 @@ const Device* Host::parentOf(const Device& slice) const {
     return found == devices.end() ? nullptr : &*found;
 }
 
+bool Host::tellsOfGpus() const {
+    return !devices.empty() || !boards.empty() || (driverProblem && driverProblem->cause == GpuProblemCause::NoAnswer);
+}
+
+const Board* Host::board(int ordinal) const {
+    const auto found = std::ranges::find(boards, ordinal, &Board::ordinal);
+    return found != boards.end() ? &*found : nullptr;
+}
+
+const Board* Host::boardHolding(const Device& device) const {
+    const Board own = boardOf(device);
+    const auto found = std::ranges::find_if(
+        boards, [&](const Board& each) { return isSameBoard(each, own).value_or(device.ordinal() == each.ordinal); });
+    return found != boards.end() ? &*found : nullptr;
+}
+
+Host Host::withBoards() const {
+    Host copy = *this;
+    if (!boards.empty()) {
+        return copy;
+    }
+    for (const Device& device : devices) {
+        if (parentOf(device) != nullptr) {
+            continue;
+        }
+        Board& board = copy.boards.emplace_back(boardOf(device));
+        if (const auto ordinal = device.ordinal(); ordinal && !board.has(Fact::Index)) {
+            board.facts[Fact::Index] = *ordinal;
+        }
+        for (const Device& slice : devices) {
+            if (parentOf(slice) == &device) {
+                board.slices.push_back(sliceProfile(slice));
+            }
+        }
+    }
+    numberBoards(copy.boards);
+    return copy;
+}
+
 Host Host::anonymous() const {
     Host copy = *this;
     copy.name.reset();
@@ -25,6 +64,10 @@ Host Host::anonymous() const {
         for (const char* key : {"uuid", "luid", "serial_number"}) {
             device.remove(key);
         }
+    }
+    for (Board& each : copy.boards) {
+        each.facts.erase(Fact::Uuid);
+        each.facts.erase(Fact::SerialNumber);
     }
     return copy;
 }

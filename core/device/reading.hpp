@@ -63,6 +63,13 @@ struct Reading {
     [[nodiscard]] bool isGpuLost() const;
 };
 
+// Some of NVML's clock event reasons. All but the first are problems.
+inline constexpr std::uint64_t powerCapBit = 0x4;
+inline constexpr std::uint64_t hardwareSlowdownBit = 0x8;
+inline constexpr std::uint64_t softwareThermalBit = 0x20;
+inline constexpr std::uint64_t hardwareThermalBit = 0x40;
+inline constexpr std::uint64_t powerBrakeBit = 0x80;
+
 /// Why the clocks are below their highest, as phrases such as "the power limit".
 std::vector<std::string> throttleReasons(std::uint64_t mask);
 

@@ -2,6 +2,7 @@
 
 #include "warpfit/documents/device_json.hpp"
 #include "warpfit/documents/document_streams.hpp"
+#include "warpfit/documents/machine_json.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/input_limits.hpp"
 
@@ -10,7 +11,7 @@
 namespace warpfit {
 namespace {
 
-constexpr int snapshotVersion = 1;
+constexpr int snapshotVersion = 2;
 
 std::optional<std::string> optionalText(const JsonValue& object, const std::string& key) {
     return hasMember(object, key) ? std::optional(textMember(object, key)) : std::nullopt;
@@ -33,7 +34,10 @@ Host readHost(const JsonValue& document) {
             throw InputError(fmt::format("device {}: {}", host.devices.size(), error.what()));
         }
     }
-    if (host.devices.empty()) {
+    if (integerMember(document, "format_version") > 1) {
+        readMachine(document, host);
+    }
+    if (!host.tellsOfGpus()) {
         throw InputError("the snapshot has no devices");
     }
     if (hasMember(document, "peer_access")) {
@@ -55,12 +59,11 @@ std::string writeSnapshot(const Host& host) {
     for (const PeerAccess& peer : host.peers) {
         peers.push_back({{"from", peer.from}, {"to", peer.to}, {"possible", peer.isPossible}});
     }
-    return documentText({JsonValue{{"format", snapshotFormat},
-                                   {"format_version", snapshotVersion},
-                                   {"host_name", orNull(host.name)},
-                                   {"taken_at", orNull(host.takenAt)},
-                                   {"devices", std::move(devices)},
-                                   {"peer_access", std::move(peers)}}});
+    JsonValue document{{"format", snapshotFormat},       {"format_version", snapshotVersion},
+                       {"host_name", orNull(host.name)}, {"taken_at", orNull(host.takenAt)},
+                       {"devices", std::move(devices)},  {"peer_access", std::move(peers)}};
+    document.update(machineJson(host));
+    return documentText({std::move(document)});
 }
 
 void forEachSnapshot(Lines lines, const std::function<void(Host)>& visit) {

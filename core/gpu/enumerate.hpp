@@ -16,8 +16,9 @@ struct DriverLocation {
     std::string nvmlLibrary = "libnvidia-ml.so.1"; ///< Empty leaves NVML's facts out.
     /// Checked after a failure, since the driver reports a lack of permission as other errors.
     std::vector<std::filesystem::path> deviceFiles{"/dev/nvidiactl", "/dev/nvidia0", "/dev/nvidia-uvm", "/dev/nvmap"};
-    /// How long enumeration waits for NVML once CUDA has answered.
+    /// How long to wait for CUDA, and then for NVML. A single GPU gets half as long.
     std::chrono::milliseconds nvmlPatience{10'000};
+    std::filesystem::path sysfs = "/sys";
 };
 
 struct LiveGpus {
@@ -27,6 +28,8 @@ struct LiveGpus {
     std::vector<Device> otherDevices;
     std::vector<PeerAccess> peers;
     std::optional<std::string> nvmlProblem; ///< Why the devices lack NVML's facts.
+    /// Only from inspectGpus(): the boards with their readings, the wiring, and what kept either from being read.
+    Host machine;
 
     /// Throws UnavailableError, with the cause and its remedy, if there is no such GPU.
     [[nodiscard]] const Device& withOrdinal(int ordinal) const;
@@ -37,8 +40,13 @@ struct LiveGpus {
 /// Asks the driver for every GPU, without creating a context. It can take seconds, so keep it off a GUI thread.
 LiveGpus enumerateGpus(const DriverLocation& location = {});
 
-/// The same from a child process, unless this one has started the driver. A program that has started it cannot use CUDA
-/// after a fork, and can abort at exit if it loads PyTorch's profiler later. Throws UnavailableError.
-LiveGpus enumerateGpusApart();
+/// Also reads each board's health and the wiring. A GPU or driver that does not answer in time is left behind on a
+/// thread, and is noted in the result.
+LiveGpus inspectGpus(const DriverLocation& location = {});
+
+/// Either of those from a child process, unless this one has started the driver. A program that has started it cannot
+/// use CUDA after a fork, can abort at exit if it loads PyTorch's profiler later, and cannot end while one of its
+/// threads hangs in the driver. Throws UnavailableError.
+LiveGpus askApart(LiveGpus (*ask)(const DriverLocation&), const DriverLocation& location = {});
 
 } // namespace warpfit

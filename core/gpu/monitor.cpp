@@ -71,7 +71,13 @@ GpuMonitor::GpuMonitor(const Device& device, const DriverLocation& location)
     const Library& library = m_session->library;
     std::vector<Device> listed;
     std::vector<std::pair<Handle, Handle>> handles;
-    for (Handle gpu : library.gpus()) {
+    const auto wanted = device.number("nvml_index");
+    for (unsigned index = 0, count = library.gpuCount(); index < count; ++index) {
+        Handle gpu = nullptr;
+        // Another GPU may hang.
+        if (wanted.value_or(index) != index || library.byIndex(index, &gpu) != success) {
+            continue;
+        }
         listed.push_back(nvmlDevice(library, gpu));
         handles.emplace_back(gpu, gpu);
         for (Handle slice : library.slicesOf(gpu)) {
@@ -116,10 +122,7 @@ Reading GpuMonitor::read() const {
     put(Sensor::Temperature, library.temperature(gpu, coreSensor, &number), number);
 
     unsigned long long mask = 0;
-    status = library.clockEvents(gpu, &mask);
-    if (status == functionNotFound) {
-        status = library.throttleReasons(gpu, &mask);
-    }
+    status = library.readClockEvents(gpu, &mask);
     reading.throttleMask = sensed<std::uint64_t>(status, mask);
     reading.processes = readProcesses(library, own);
     return reading;

@@ -13,23 +13,24 @@ Library::Library(const std::string& libraryName) : file(libraryName) {
                                            libraryName));
     }
     if (const Status status = init(); status != success) {
-        const char* (*errorString)(Status) = file.find("nvmlErrorString");
-        throw UnavailableError(fmt::format("NVML did not start (error {}{}{}). See what nvidia-smi says.", status,
-                                           errorString != nullptr ? ", " : "",
-                                           errorString != nullptr ? errorString(status) : ""));
+        throw UnavailableError(fmt::format("NVML did not start ({}). See what nvidia-smi says.", errorText(status)));
     }
 }
 
-std::vector<Handle> Library::gpus() const {
-    std::vector<Handle> handles;
+unsigned Library::gpuCount() const {
     unsigned total = 0;
-    count(&total);
-    for (unsigned i = 0; i < total; ++i) {
-        if (Handle handle = nullptr; byIndex(i, &handle) == success) {
-            handles.push_back(handle);
-        }
-    }
-    return handles;
+    return count(&total) == success ? total : 0;
+}
+
+std::string Library::errorText(Status status) const {
+    const char* (*errorString)(Status) = file.find("nvmlErrorString");
+    return errorString != nullptr ? fmt::format("error {}, {}", status, errorString(status))
+                                  : fmt::format("error {}", status);
+}
+
+Status Library::readClockEvents(Handle gpu, unsigned long long* mask) const {
+    const Status status = clockEvents(gpu, mask);
+    return status == functionNotFound ? throttleReasons(gpu, mask) : status;
 }
 
 std::vector<Handle> Library::slicesOf(Handle gpu) const {

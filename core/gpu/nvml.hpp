@@ -12,15 +12,39 @@ namespace warpfit::nvml {
 
 using Status = int;
 inline constexpr Status success = 0;
+inline constexpr Status invalidArgument = 2;
 inline constexpr Status notSupported = 3;
 inline constexpr Status noPermission = 4;
+inline constexpr Status insufficientPower = 8;
+inline constexpr Status timedOut = 10;
+inline constexpr Status interruptIssue = 11;
 inline constexpr Status functionNotFound = 13;
 inline constexpr Status gpuIsLost = 15;
+inline constexpr Status resetRequired = 16;
+inline constexpr Status versionMismatch = 25;
 inline constexpr Status gpuNotFound = 28;
+inline constexpr Status unknownError = 999;
 inline constexpr unsigned smClock = 1;
 inline constexpr unsigned memoryClock = 2;
 inline constexpr unsigned coreSensor = 0;
 inline constexpr unsigned mostNvLinks = 36;
+inline constexpr unsigned uncorrectedErrors = 1;
+inline constexpr unsigned sinceReset = 0;
+inline constexpr unsigned inLifetime = 1;
+inline constexpr unsigned switchDevice = 2;
+inline constexpr unsigned char fabricCompleted = 3;
+inline constexpr unsigned fabricDegradedMask = 3;
+inline constexpr unsigned fabricDegraded = 1;
+// The levels of a common ancestor count in tens: one switch, switches, a host bridge, a NUMA node, the system.
+inline constexpr unsigned ancestorStep = 10;
+
+inline constexpr unsigned linkSpeedField = 164;
+inline constexpr unsigned commonLinkSpeedField = 90;
+inline constexpr unsigned switchLinksField = 147;
+inline constexpr unsigned recoveryActionField = 230;
+inline constexpr unsigned softwareThermalNsField = 269;
+inline constexpr unsigned powerBrakeNsField = 271;
+inline constexpr unsigned unsignedIntValue = 1;
 
 using Handle = struct OpaqueDevice*;
 
@@ -50,6 +74,34 @@ struct SliceAttributes {
     unsigned long long memoryMib;
 };
 
+struct FieldValue {
+    unsigned field, scope;
+    long long timestamp, latency;
+    unsigned type;
+    Status status;
+    std::array<unsigned, 2> value; ///< The low half first.
+};
+struct SramStatus {
+    unsigned version = sizeof(SramStatus) | (1U << 24U);
+    std::array<unsigned long long, 11> counts;
+    unsigned isOverThreshold;
+};
+struct RepairStatus {
+    unsigned version = sizeof(RepairStatus) | (1U << 24U);
+    unsigned isChannelPending, isTpcPending;
+};
+struct FabricInfo {
+    std::array<unsigned char, 16> cluster;
+    Status status;
+    unsigned clique;
+    unsigned char state;
+};
+struct FabricInfoV2 {
+    unsigned version = sizeof(FabricInfoV2) | (2U << 24U);
+    FabricInfo info;
+    unsigned healthMask;
+};
+
 /// Any call can be missing from an old driver, and then fails like one that the GPU does not support.
 template <typename... Arguments>
 class Call {
@@ -75,9 +127,13 @@ public:
     Library(const Library&) = delete;
     Library& operator=(const Library&) = delete;
 
-    /// In NVML's order, without those that cannot be opened.
-    [[nodiscard]] std::vector<Handle> gpus() const;
+    [[nodiscard]] unsigned gpuCount() const;
+    /// "error 15, GPU is lost"
+    [[nodiscard]] std::string errorText(Status status) const;
     [[nodiscard]] std::vector<Handle> slicesOf(Handle gpu) const;
+
+    /// Asks for the clock event reasons, by their newer name or their older.
+    Status readClockEvents(Handle gpu, unsigned long long* mask) const;
 
     SharedLibrary file;
 
@@ -118,6 +174,22 @@ public:
     Call<Handle, unsigned, unsigned*> temperature = file.find("nvmlDeviceGetTemperature");
     Call<Handle, unsigned long long*> clockEvents = file.find("nvmlDeviceGetCurrentClocksEventReasons");
     Call<Handle, unsigned long long*> throttleReasons = file.find("nvmlDeviceGetCurrentClocksThrottleReasons");
+    NumberCall computeMode = file.find("nvmlDeviceGetComputeMode");
+    NumberCall fanSpeed = file.find("nvmlDeviceGetFanSpeed");
+    NumberCall replays = file.find("nvmlDeviceGetPcieReplayCounter");
+    Call<Handle, unsigned, unsigned, unsigned long long*> eccErrors = file.find("nvmlDeviceGetTotalEccErrors");
+    Call<Handle, SramStatus*> sramStatus = file.find("nvmlDeviceGetSramEccErrorStatus");
+    Call<Handle, unsigned*, unsigned*, unsigned*, unsigned*> remappedRows = file.find("nvmlDeviceGetRemappedRows");
+    NumberCall retirementPending = file.find("nvmlDeviceGetRetiredPagesPendingStatus");
+    Call<Handle, RepairStatus*> repairStatus = file.find("nvmlDeviceGetRepairStatus");
+    NumberCall unrepairableMemory = file.find("nvmlDeviceGetUnrepairableMemoryFlag_v1");
+    Call<Handle, FabricInfo*> fabric = file.find("nvmlDeviceGetGpuFabricInfo");
+    Call<Handle, FabricInfoV2*> fabricV2 = file.find("nvmlDeviceGetGpuFabricInfoV");
+    Call<Handle, int, FieldValue*> fieldValues = file.find("nvmlDeviceGetFieldValues");
+    Call<Handle, unsigned, PciInfo*> nvLinkPeer = file.find("nvmlDeviceGetNvLinkRemotePciInfo_v2");
+    Call<Handle, unsigned, unsigned*> nvLinkPeerType = file.find("nvmlDeviceGetNvLinkRemoteDeviceType");
+    Call<Handle, Handle, unsigned*> commonAncestor = file.find("nvmlDeviceGetTopologyCommonAncestor");
+    Call<int*> cudaVersion = file.find("nvmlSystemGetCudaDriverVersion_v2");
     // Not _v3: driver 470 lacks it, and early 535 drivers give it a longer struct.
     Call<Handle, unsigned*, ProcessInfo*> computeProcesses = file.find("nvmlDeviceGetComputeRunningProcesses_v2");
     Call<Handle, unsigned*, ProcessInfo*> graphicsProcesses = file.find("nvmlDeviceGetGraphicsRunningProcesses_v2");

@@ -132,18 +132,6 @@ Device nvmlDevice(const Library& library, Handle gpu, Handle slice) {
     return device;
 }
 
-std::vector<Device> nvmlDevices(const std::string& libraryName) {
-    const Library library(libraryName);
-    std::vector<Device> devices;
-    for (Handle gpu : library.gpus()) {
-        devices.push_back(nvmlDevice(library, gpu));
-        for (Handle slice : library.slicesOf(gpu)) {
-            devices.push_back(nvmlDevice(library, gpu, slice));
-        }
-    }
-    return devices;
-}
-
 std::optional<std::size_t> findNvmlDevice(const Device& device, std::span<const Device> listed) {
     const auto uuid = bareUuid(device);
     auto found = uuid ? std::ranges::find(listed, uuid, bareUuid) : listed.end();

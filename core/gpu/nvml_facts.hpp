@@ -11,9 +11,6 @@ namespace warpfit {
 /// What NVML says of one GPU, or of one of its MIG slices. A slice has its GPU's board facts too.
 Device nvmlDevice(const nvml::Library& library, nvml::Handle gpu, nvml::Handle slice = nullptr);
 
-/// Every GPU, each followed by its slices. Throws UnavailableError.
-std::vector<Device> nvmlDevices(const std::string& libraryName);
-
 /// Which of `listed` is `device`: by UUID, else by PCI address, and never by number.
 std::optional<std::size_t> findNvmlDevice(const Device& device, std::span<const Device> listed);
 

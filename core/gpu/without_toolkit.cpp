@@ -1,4 +1,5 @@
 // What stands in for the code that needs cuda.h.
+#include "warpfit/gpu/cuda_devices.hpp"
 #include "warpfit/gpu/measure.hpp"
 #include "warpfit/gpu/replay_worker.hpp"
 #include "warpfit/gpu/verify.hpp"
@@ -6,7 +7,7 @@
 
 namespace warpfit {
 
-LiveGpus enumerateGpus(const DriverLocation& /*location*/) {
+LiveGpus askCuda(const DriverLocation& /*location*/) {
     return {.problem = gpuProblem(GpuProblemCause::BuiltWithoutToolkit)};
 }
 

@@ -3,10 +3,12 @@
 #include "warpfit/build/build.hpp"
 #include "warpfit/device/host.hpp"
 #include "warpfit/documents/scenario_file.hpp"
+#include "warpfit/kernel/cuda_error.hpp"
 #include "warpfit/kernel/kernel.hpp"
 #include "warpfit/occupancy/verification.hpp"
 #include "warpfit/profile/recorded_launch.hpp"
 #include "warpfit/support/bytes.hpp"
+#include "warpfit/support/error.hpp"
 
 #include <filesystem>
 #include <functional>
@@ -39,7 +41,7 @@ struct OpenOptions {
 struct OpenedFile {
     FileSource source;           ///< Opens it again.
     std::vector<Device> devices; ///< All of them, those of the hosts included.
-    std::vector<Host> hosts;     ///< From snapshots and deviceQuery reports.
+    std::vector<Host> hosts;     ///< From snapshots, nvidia-smi and deviceQuery. Some have boards and no devices.
     std::optional<ScenarioSet> scenarios;
     bool holdsCode = false;      ///< Even if none of it gave a kernel; the warnings then say why.
     std::vector<Kernel> kernels; ///< Compiled ones.
@@ -52,10 +54,23 @@ struct OpenedFile {
     std::optional<VerificationRun> verification;
     std::optional<Profile> profile; ///< Its errors say if it is cut off.
     std::vector<SingleLaunch> singleLaunches;
+    std::vector<CudaError> cudaErrors; ///< The warnings explain them too.
 
     [[nodiscard]] bool holdsLaunches() const { return profile || !singleLaunches.empty(); }
     /// Code beside that which a recording brings. A folder can hold both a build and launches.
     [[nodiscard]] bool holdsBuild() const;
+};
+
+/// A text holds nothing but errors of CUDA. The message explains the first.
+class CudaErrorText : public InputError {
+public:
+    CudaErrorText(const std::string& message, std::vector<CudaError> errors)
+        : InputError(message), m_errors(std::make_shared<const std::vector<CudaError>>(std::move(errors))) {}
+
+    [[nodiscard]] const std::vector<CudaError>& errors() const { return *m_errors; }
+
+private:
+    std::shared_ptr<const std::vector<CudaError>> m_errors; ///< So that a copy cannot throw.
 };
 
 /// Opens anything that Warpfit reads, recognised by its content, and never loads or runs it.

@@ -52,7 +52,8 @@ bool hasCompilerLines(std::string_view head);
 void readCompilerLog(const InputFile& input, Sink& sink);
 /// Pasted errors that hold no figures. Each is answered with its meaning and what to do next: as the file's error if no
 /// earlier reader found anything in it, and else as a warning.
-bool hasKnownError(std::string_view head);
+/// Only a file that the user named is searched, so no mark need show in advance.
+bool mayHaveKnownError(std::string_view head);
 void readKnownErrors(const InputFile& input, Sink& sink);
 /// PyTorch's warning that it was not built for a GPU. It names the GPU, and the targets that it was built for.
 bool hasTorchWarning(std::string_view head);

@@ -4,7 +4,7 @@
 #include "warpfit/read/binaries/elf_file.hpp"
 #include "warpfit/read/binaries/fatbin.hpp"
 #include "warpfit/read/binaries/ptx.hpp"
-#include "warpfit/read/devices/smi_fields.hpp"
+#include "warpfit/read/devices/smi_links.hpp"
 #include "warpfit/read/readers.hpp"
 #include "warpfit/read/unknown_file.hpp"
 #include "warpfit/support/error.hpp"
@@ -48,13 +48,12 @@ constexpr auto table = std::to_array<Reader>({
     {"torch_properties", Text,     hasTorchProperties, readTorchProperties},
     {"torch_warning",    Text,     hasTorchWarning,    readTorchWarning},
     {"triton_error",     Text,     hasTritonError,     readTritonErrors},
-    {"known_error",      Paste,    hasKnownError,      readKnownErrors},
+    {"known_error",      Paste,    mayHaveKnownError,  readKnownErrors},
     {"bare_gpu_rows",    Paste,    mayHaveBareGpuRows, readBareGpuRows},
 });
 // clang-format on
 
 constexpr std::size_t headBytes = 4096;
-constexpr std::size_t pasteOpeningBytes = 8 * mebibyte;
 
 const Reader* binaryReaderFor(std::string_view head) {
     const auto* found = std::ranges::find_if(
@@ -105,7 +104,7 @@ std::vector<const Reader*> textReadersFor(const InputFile& input) {
             foldBlanks(scratch + '.', piece);
             piece.pop_back();
         }
-        const bool mayBePaste = input.nesting == 0 && surveyedBytes < pasteOpeningBytes;
+        const bool mayBePaste = input.nesting == 0 && surveyedBytes < input_limits::pasteOpeningBytes;
         surveyedBytes += next.size();
         for (std::size_t row = 0; row < table.size(); ++row) {
             const Reader& reader = table.at(row);
@@ -142,9 +141,9 @@ bool mayBeReadable(std::string_view head) {
 
 bool isOneLineReport(std::string_view line) {
     const std::string lower = lowerCase(line);
-    return hasTorchProperties(lower) || hasTorchWarning(lower) || hasTritonError(lower) || hasKnownError(lower) ||
-           contains(lower, "(uuid:") || contains(lower, "too much shared data") ||
-           (contains(lower, ", ") && smi::hasGpuBrand(lower));
+    return hasTorchProperties(lower) || hasTorchWarning(lower) || hasTritonError(lower) ||
+           !cudaErrorKindsIn(lower).empty() || contains(lower, smi::noHandleMark) || contains(lower, "(uuid:") ||
+           contains(lower, "too much shared data") || (contains(lower, ", ") && smi::hasGpuBrand(lower));
 }
 
 void readInput(const InputFile& input, Sink& sink) {

@@ -1,5 +1,6 @@
 #include "warpfit/read/sink.hpp"
 
+#include "warpfit/device/catalog.hpp"
 #include "warpfit/device/other_vendor.hpp"
 #include "warpfit/kernel/code_choice.hpp"
 #include "warpfit/kernel/code_module.hpp"
@@ -75,7 +76,18 @@ void Sink::addHost(const InputFile& input, Host host) {
         addDevice(device);
     }
     host.file = input.name;
+    input_limits::check(m_file.hosts.size() + 1, input_limits::devices, "hosts");
     m_file.hosts.push_back(std::move(host));
+    ++m_additions;
+}
+
+std::optional<Device> Sink::likeliestDevice() const {
+    if (!m_file.devices.empty()) {
+        return m_file.devices.front();
+    }
+    const auto& capability = options().device;
+    const Device* architecture = capability ? findInCatalog(capability->targetName()) : nullptr;
+    return architecture != nullptr ? std::optional(*architecture) : std::nullopt;
 }
 
 void Sink::addScenarios(ScenarioSet set) {
@@ -251,10 +263,14 @@ std::string Sink::whyNoKernels() const {
 void Sink::requireSomething(const std::string& rootName) const {
     const bool hasLaunches = (m_file.profile && !m_file.profile->kernels.empty()) || !m_file.singleLaunches.empty();
     const bool hasModules = m_request->modules.take && m_file.holdsCode;
-    if (m_file.devices.empty() && m_file.kernels.empty() && !hasLaunches && !hasModules && !m_file.errors.empty()) {
+    const bool hasGpus = !m_file.devices.empty() || !m_file.hosts.empty();
+    if (!hasGpus && m_file.kernels.empty() && !hasLaunches && !hasModules && !m_file.errors.empty()) {
+        if (!m_file.cudaErrors.empty()) {
+            throw CudaErrorText(m_file.errors.front(), m_file.cudaErrors);
+        }
         throw InputError(m_file.errors.front());
     }
-    if (m_file.devices.empty() && !m_file.holdsCode && !m_file.holdsLaunches()) {
+    if (!hasGpus && !m_file.holdsCode && !m_file.holdsLaunches()) {
         if (!m_file.gaps.empty()) {
             throw InputError(m_file.gaps.front());
         }

@@ -34,6 +34,7 @@ public:
     void addTritonLaunch(std::string cubinName, TritonLaunch launch);
     void addDevice(const Device& device);
     void addHost(const InputFile& input, Host host);
+    void addCudaErrors(std::vector<CudaError> errors) { m_file.cudaErrors = std::move(errors); }
     void addScenarios(ScenarioSet set);
     void addVerification(VerificationRun run);
     /// The GPUs that have a name become devices too, and launches that were left out an error.
@@ -51,6 +52,8 @@ public:
 
     /// Grows with everything that a reader adds.
     [[nodiscard]] std::size_t additions() const { return m_additions; }
+    /// The first that was added, or else the architecture that code is wanted for.
+    [[nodiscard]] std::optional<Device> likeliestDevice() const;
     [[nodiscard]] bool hasTritonLaunch() const { return !m_tritonLaunches.empty(); }
 
     void merge(Sink&& other);

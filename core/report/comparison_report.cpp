@@ -137,29 +137,4 @@ Report filteredComparisonReport(std::span<const DeviceGroup> columns,
             [json = comparisonJson(columns, rows)] { return json; }};
 }
 
-Table hostTable(const Host& host) {
-    Table table{{"GPU", "Name", "Capability", "Memory", "PCI address"}};
-    std::map<std::pair<std::optional<int>, std::optional<int>>, std::string> access;
-    std::vector<int> ordinals;
-    for (const PeerAccess& peer : host.peers) {
-        access[{peer.from, peer.to}] = peer.isPossible ? "yes" : "no";
-    }
-    for (const Device& device : host.devices) {
-        if (const auto ordinal = device.ordinal(); ordinal && !access.empty()) {
-            ordinals.push_back(*ordinal);
-            table.header.push_back(fmt::format("to {}", *ordinal));
-        }
-    }
-    for (const Device& device : host.devices) {
-        auto& cells = table.rows.emplace_back(
-            std::vector{placeLabel(device), device.name(), device.text("compute_capability").value_or("-"),
-                        memoryText(device).value_or("-"), device.text("pci_address").value_or("-")});
-        for (const int to : ordinals) {
-            const auto found = access.find({device.ordinal(), to});
-            cells.push_back(found == access.end() ? "-" : found->second);
-        }
-    }
-    return table;
-}
-
 } // namespace warpfit

@@ -23,7 +23,4 @@ std::string comparisonSummary(std::span<const ComparisonRow> rows);
 /// What the marks in these rows' cells mean; empty if they have none.
 std::string comparisonLegend(std::span<const ComparisonRow> rows);
 
-/// A host's devices, with the peer-access matrix in further columns if it has one.
-Table hostTable(const Host& host);
-
 } // namespace warpfit

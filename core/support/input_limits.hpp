@@ -11,6 +11,7 @@ inline constexpr std::int64_t ptxBytes = 256 * mebibyte;
 inline constexpr std::int64_t streamBytes = gibibyte; ///< Standard input and pipes.
 inline constexpr std::int64_t lines = 50'000'000;
 inline constexpr std::int64_t lineBytes = 4 * mebibyte; ///< Longer lines come in parts, and are too long for CSV.
+inline constexpr std::size_t pasteOpeningBytes = 8 * mebibyte; ///< Where nvidia-smi and errors are looked for.
 inline constexpr std::int64_t columns = 65'536;
 
 inline constexpr std::int64_t batchBytes = 64 * mebibyte;
@@ -46,6 +47,7 @@ inline constexpr std::int64_t replayVariants = 10'000;          ///< Of one kern
 inline constexpr std::int64_t replayNotes = 1000;
 inline constexpr std::int64_t verifiedLaunches = 100'000;
 inline constexpr std::int64_t devicesPerFile = 1024;
+inline constexpr std::int64_t boards = 256;      ///< Of one host's wiring, and so many network cards.
 inline constexpr std::int64_t devices = 100'000; ///< Of a folder.
 
 [[noreturn]] void refuse(std::int64_t limit, std::string_view things);

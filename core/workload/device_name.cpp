@@ -37,7 +37,7 @@ Device liveDevice(int ordinal) {
     const std::scoped_lock lock(mutex);
     try {
         if (!devicesByNumbering.contains(key)) {
-            devicesByNumbering.emplace(key, enumerateGpusApart().withOrdinal(ordinal));
+            devicesByNumbering.emplace(key, askApart(enumerateGpus).withOrdinal(ordinal));
         }
         return devicesByNumbering.at(key);
     } catch (const UnavailableError& error) {
@@ -80,7 +80,8 @@ FoundDevices devicesIn(OpenedFiles opened) {
     FoundDevices found;
     for (OpenedFile& file : opened.files) {
         if (file.devices.empty()) {
-            throw InputError(displayName(file.source.path) + " holds no devices");
+            const bool saysWhy = !file.hosts.empty() && !file.gaps.empty();
+            throw InputError(saysWhy ? file.gaps.front() : displayName(file.source.path) + " holds no devices");
         }
         moveOnto(found.devices, file.devices);
         moveOnto(found.hosts, file.hosts);

@@ -53,6 +53,8 @@ OpenedFiles openFiles(std::span<const Source> sources, const OpenOptions& option
         try {
             opened.files.push_back(
                 std::visit([&forOne](const auto& held) { return openSource(held, forOne); }, source));
+        } catch (const CudaErrorText& text) {
+            opened.unread.push_back({nameOfSource(source), text.what(), false, text.errors()});
         } catch (const Error& error) {
             opened.unread.push_back(
                 {nameOfSource(source), error.what(), dynamic_cast<const UnavailableError*>(&error) != nullptr});

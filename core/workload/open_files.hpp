@@ -19,8 +19,9 @@ using Source = std::variant<FileSource, TritonCubin, Kernel>;
 /// A source that gave nothing.
 struct UnreadFile {
     std::string name;
-    std::string reason;     ///< It names the file.
-    bool needsTool = false; ///< The file may be sound, and the program that reads it is not installed.
+    std::string reason;                ///< It names the file.
+    bool needsTool = false;            ///< The file may be sound, and the program that reads it is not installed.
+    std::vector<CudaError> cudaErrors; ///< Where those are all that it holds.
 };
 
 /// What some sources held when they were read together.

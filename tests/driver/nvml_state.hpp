@@ -9,6 +9,7 @@ namespace warpfit::test {
 struct NvmlState {
     std::atomic<bool> isLost = false;
     std::atomic<bool> hangs = false;
+    std::atomic<int> hungSlot = -1;
     std::atomic<int> readings = 0;
     std::atomic<int> sessions = 0; ///< Initialisations that have not been shut down.
     std::atomic<int> mainThreadShutdowns = 0;

@@ -22,7 +22,7 @@ namespace {
 std::vector<CUdevice> listedSlots() {
     std::vector<CUdevice> slots;
     for (int slot = 0; slot < std::ssize(gpus()); ++slot) {
-        if (gpus().at(slot) != 'h') {
+        if (gpus().at(slot) != 'h' && !hasFault(slot, "lost")) {
             slots.push_back(slot);
         }
     }
@@ -57,8 +57,7 @@ CUresult cuDeviceGet(CUdevice* device, int ordinal) {
 }
 
 CUresult cuDeviceGetName(char* name, int capacity, CUdevice device) {
-    const char* other = std::getenv("TEST_DRIVER_NAME");
-    const std::string text = other != nullptr ? other : recordingFor(device).named.at("name");
+    const std::string text = gpuName(device);
     name[text.copy(name, capacity - 1)] = '\0';
     return CUDA_SUCCESS;
 }
@@ -75,7 +74,7 @@ CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
 
 /// Slots reach each other in fours.
 CUresult cuDeviceCanAccessPeer(int* possible, CUdevice from, CUdevice to) {
-    *possible = from / 4 == to / 4 ? 1 : 0;
+    *possible = from / 4 == to / 4 || machine() != nullptr ? 1 : 0;
     return CUDA_SUCCESS;
 }
 

@@ -1,8 +1,7 @@
-// A libnvidia-ml.so.1 for tests. It lists the GPUs of test_host.hpp in reverse, with made-up readings. It lacks some
-// calls, as an old driver does, and the H100 has no power sensor. TEST_NVML_INIT_ERROR is what nvmlInit returns.
-#include "tests/driver/nvml_state.hpp"
-#include "tests/driver/test_host.hpp"
-#include "warpfit/gpu/nvml.hpp"
+// A libnvidia-ml.so.1 for tests, with made-up readings. It lists the plain computer's GPUs in reverse, lacks some calls
+// as an old driver does, and has no power sensor for that computer's H100. TEST_NVML_INIT_ERROR is what nvmlInit
+// returns. test_nvml_health.cpp has the calls about health.
+#include "tests/driver/test_nvml.hpp"
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -14,17 +13,10 @@
 using namespace warpfit::nvml;
 using namespace warpfit::test_host;
 
-struct warpfit::nvml::OpaqueDevice {
-    int slot;
-    int slice;
-};
-
 namespace {
 
 constexpr int mostSlots = 16;
 constexpr unsigned long long gibibyte = 1ULL << 30U;
-
-warpfit::test::NvmlState state;
 
 Handle handleOf(int slot, int slice) {
     static auto all = [] {
@@ -40,24 +32,11 @@ Handle handleOf(int slot, int slice) {
 }
 
 int reversed(int position) {
-    return static_cast<int>(gpus().size()) - 1 - position;
+    return machine() != nullptr ? position : static_cast<int>(gpus().size()) - 1 - position;
 }
 
-unsigned attribute(Handle gpu, int id) {
-    return recordingFor(gpu->slot).attributes.at(id - 1);
-}
-
-Status health() {
-    while (state.hangs) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-    return state.isLost ? gpuIsLost : success;
-}
-
-template <typename T>
-Status give(T* place, std::type_identity_t<T> value) {
-    *place = value;
-    return health();
+bool lacksPowerSensor(Handle gpu) {
+    return machine() == nullptr && gpus().at(gpu->slot) == '1';
 }
 
 Status giveText(char* place, unsigned capacity, const std::string& text) {
@@ -102,7 +81,11 @@ Status nvmlDeviceGetCount_v2(unsigned* count) {
 }
 
 Status nvmlDeviceGetHandleByIndex_v2(unsigned index, Handle* gpu) {
-    return give(gpu, handleOf(reversed(static_cast<int>(index)), -1));
+    const int slot = reversed(static_cast<int>(index));
+    if (hasFault(slot, "lost") || hasFault(slot, "denied")) {
+        return hasFault(slot, "lost") ? gpuIsLost : noPermission;
+    }
+    return give(gpu, handleOf(slot, -1));
 }
 
 Status nvmlDeviceGetIndex(Handle gpu, unsigned* index) {
@@ -110,7 +93,7 @@ Status nvmlDeviceGetIndex(Handle gpu, unsigned* index) {
 }
 
 Status nvmlDeviceGetName(Handle gpu, char* text, unsigned capacity) {
-    return giveText(text, capacity, recordingFor(gpu->slot).named.at("name") + (gpu->slice < 0 ? "" : " MIG 2g"));
+    return giveText(text, capacity, gpuName(gpu->slot) + (gpu->slice < 0 ? "" : " MIG 2g"));
 }
 
 Status nvmlDeviceGetUUID(Handle gpu, char* text, unsigned capacity) {
@@ -128,17 +111,12 @@ Status nvmlDeviceGetSerial(Handle gpu, char* text, unsigned capacity) {
 }
 
 Status nvmlDeviceGetPciInfo_v3(Handle gpu, PciInfo* pci) {
-    return give(pci,
-                {.domain = attribute(gpu, 50), .bus = attribute(gpu, 33) + gpu->slot, .device = attribute(gpu, 34)});
+    return give(pci, pciOf(gpu->slot));
 }
 
 Status nvmlDeviceGetCudaComputeCapability(Handle gpu, int* major, int* minor) {
-    *major = static_cast<int>(attribute(gpu, 75));
-    return give(minor, static_cast<int>(attribute(gpu, 76)));
-}
-
-Status nvmlDeviceGetNvLinkState(Handle /*gpu*/, unsigned link, unsigned* active) {
-    return link < 4 ? give(active, link < 3 ? 1 : 0) : notSupported;
+    *major = static_cast<int>(attribute(gpu->slot, 75));
+    return give(minor, static_cast<int>(attribute(gpu->slot, 76)));
 }
 
 Status nvmlDeviceGetMigMode(Handle gpu, unsigned* now, unsigned* pending) {
@@ -167,27 +145,32 @@ Status nvmlDeviceGetMemoryInfo(Handle gpu, Memory* memory) {
 
 Status nvmlDeviceGetUtilizationRates(Handle gpu, Utilization* rates) {
     ++state.readings;
-    return give(rates, {50U + gpu->slot, 20});
+    return giveFor(gpu, rates, {hasFault(gpu->slot, "idle") ? 0U : 50U + gpu->slot, 20});
 }
 
-Status nvmlDeviceGetClockInfo(Handle /*gpu*/, unsigned clock, unsigned* megahertz) {
-    return give(megahertz, clock == smClock ? 1500 : 3000);
+Status nvmlDeviceGetClockInfo(Handle gpu, unsigned clock, unsigned* megahertz) {
+    const bool isSlowed = hasFault(gpu->slot, "hot") || hasFault(gpu->slot, "brake");
+    return giveFor(gpu, megahertz, (clock == smClock ? 1500 : 3000) / (isSlowed ? 2 : 1));
 }
 
 Status nvmlDeviceGetPowerUsage(Handle gpu, unsigned* milliwatts) {
-    return gpus().at(gpu->slot) == '1' ? notSupported : give(milliwatts, 250'500);
+    return lacksPowerSensor(gpu) ? notSupported
+                                 : give(milliwatts, machine() != nullptr ? 600 * machine()->watts : 250'500);
 }
 
 Status nvmlDeviceGetEnforcedPowerLimit(Handle gpu, unsigned* milliwatts) {
-    return gpus().at(gpu->slot) == '1' ? notSupported : give(milliwatts, 700'000);
+    const unsigned watts = machine() != nullptr ? machine()->watts : 700;
+    return lacksPowerSensor(gpu) ? notSupported
+                                 : give(milliwatts, watts * (hasFault(gpu->slot, "capped") ? 500 : 1000));
 }
 
-Status nvmlDeviceGetTemperature(Handle /*gpu*/, unsigned /*sensor*/, unsigned* celsius) {
-    return give(celsius, 60);
+Status nvmlDeviceGetTemperature(Handle gpu, unsigned /*sensor*/, unsigned* celsius) {
+    return giveFor(gpu, celsius, hasFault(gpu->slot, "hot") ? 91 : 60 + gpu->slot);
 }
 
-Status nvmlDeviceGetCurrentClocksThrottleReasons(Handle /*gpu*/, unsigned long long* mask) {
-    return give(mask, 4);
+Status nvmlDeviceGetCurrentClocksThrottleReasons(Handle gpu, unsigned long long* mask) {
+    const unsigned heat = hasFault(gpu->slot, "hot") ? 0x68 : 0;
+    return giveFor(gpu, mask, 4U | heat | (hasFault(gpu->slot, "brake") ? 0x88U : 0U));
 }
 
 Status nvmlDeviceGetComputeRunningProcesses_v2(Handle /*gpu*/, unsigned* count, ProcessInfo* processes) {

@@ -6,6 +6,7 @@
 #include "warpfit/read/survey_code.hpp"
 #include "warpfit/report/comparison_report.hpp"
 #include "warpfit/report/device_report.hpp"
+#include "warpfit/report/host_report.hpp"
 #include "warpfit/report/kernel_report.hpp"
 #include "warpfit/report/measurement_report.hpp"
 #include "warpfit/report/occupancy_report.hpp"
@@ -27,7 +28,11 @@ void use(const Device& device, const Launch& launch = {}) {
 void use(const std::vector<Host>& hosts) {
     reportText(comparisonReport(groupByConfiguration(hosts), true), Format::Text);
     for (const Host& host : hosts) {
-        hostTable(host);
+        reportText(hostReport(judgeHosts({host})), Format::Json);
+        reportText(hostReport(judgeHosts({host, host})), Format::Text);
+        if (host.devices.empty()) {
+            continue;
+        }
         use(host.devices.front());
         reportText(measurementReport(host.devices.front(), {}), Format::Text);
         wouldMoreWarpsHelp(Measurements::of(host.devices.front()), 8);
@@ -101,7 +106,8 @@ std::vector<FuzzTarget> makeTargets() {
         {"nvprof", "profiles/nvprof-trace.txt"},
         {"ptx", "bounded.ptx"},
         {"device_query", "device-query.txt"},
-        {"nvidia_smi", "pastes/smi-mig.txt pastes/h100-smi-q.txt pastes/h100-smi-q.xml pastes/smi-query.csv"},
+        {"nvidia_smi", "pastes/smi-mig.txt pastes/h100-smi-q.txt pastes/h100-smi-q.xml pastes/smi-query.csv "
+                       "hosts/topo-8-nvswitch.txt hosts/table-lost-gpu.txt hosts/nvlink-two-inactive.txt"},
         {"torch_properties", "pastes/torch-props-mig.txt"},
         {"torch_warning", "torch-warning.txt"},
         {"triton_error", "pastes/triton-oor-3090.txt"},

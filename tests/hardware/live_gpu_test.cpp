@@ -1,3 +1,4 @@
+#include "tests/support/programs.hpp"
 #include "tests/support/window_driver.hpp"
 #include "ui/export/picture.hpp"
 #include "ui/pages/properties/property_model.hpp"
@@ -69,6 +70,34 @@ private slots:
             writeFile(folder / ("page" + std::to_string(page) + ".png"),
                       ui::renderPicture(user.window(), ui::PictureFormat::Png));
         }
+    }
+
+    void theHostIsWellAndReadsAsNvidiaSmiDoes() {
+        const Health health = judgeHost(inspectGpus().host());
+        QVERIFY2(health.problems.empty() && health.isComplete(), health.verdict().c_str());
+        const Run printed = runProgram("sh", {"-c", "nvidia-smi -q; nvidia-smi nvlink -s; nvidia-smi topo -m"});
+        const Host pasted = openFile(FileSource{"smi", Bytes(printed.output)}).hosts.at(0);
+        QCOMPARE(pasted.boards.size(), health.host.boards.size());
+        QCOMPARE(judgeHost(pasted).verdict(), health.verdict());
+        const std::set changing{Fact::UtilizationPercent, Fact::SmClockKhz, Fact::TemperatureCelsius,
+                                Fact::PowerMilliwatts};
+        int compared = 0;
+        for (const Board& board : health.host.boards) {
+            for (const auto& [fact, value] : board.facts) {
+                const Board& other = *pasted.board(board.ordinal);
+                if (changing.contains(fact) || !other.facts.contains(fact)) {
+                    qInfo("%s: %s, and nvidia-smi %s", infoOf(fact).key.data(),
+                          board.text(fact).value_or("none").c_str(), other.text(fact).value_or("none").c_str());
+                } else {
+                    const std::string key(infoOf(fact).key);
+                    COMPARE_TEXT(key + '=' + board.text(fact).value_or("none"),
+                                 asQString(key + '=' + other.text(fact).value_or("none")));
+                    ++compared;
+                }
+            }
+        }
+        qInfo("%d facts equal nvidia-smi's", compared);
+        QVERIFY(compared > 10);
     }
 
     void lookingCreatesNoContext() {

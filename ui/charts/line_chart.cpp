@@ -9,6 +9,23 @@
 namespace warpfit::ui {
 namespace {
 
+// Of the plot's height.
+constexpr double bandShare = 0.06;
+
+/// In order, and joined where they touch or nearly do.
+std::vector<Span> joinedSpans(std::vector<Span> spans) {
+    std::ranges::sort(spans, {}, &Span::least);
+    std::vector<Span> joined;
+    for (const Span& span : spans) {
+        if (!joined.empty() && span.least <= joined.back().most + (span.length() / 2)) {
+            joined.back().most = std::max(joined.back().most, span.most);
+        } else {
+            joined.push_back(span);
+        }
+    }
+    return joined;
+}
+
 std::optional<QPointF> nearest(const QList<QPointF>& points, double x) {
     const auto found = std::ranges::min_element(points, {}, [x](QPointF point) { return std::abs(point.x() - x); });
     return found == points.end() ? std::nullopt : std::optional(*found);
@@ -18,6 +35,9 @@ std::optional<QPointF> nearest(const QList<QPointF>& points, double x) {
 
 void LineChart::setContents(Contents contents) {
     m_contents = std::move(contents);
+    for (Band& band : m_contents.bands) {
+        band.spans = joinedSpans(std::move(band.spans));
+    }
     replot();
     redraw();
 }
@@ -29,8 +49,31 @@ PlotView* LineChart::twin() const {
 }
 
 QPen LineChart::penOf(std::size_t line) const {
-    return m_contents.lines.at(line).isLimit ? QPen(mutedText(palette()), 1, Qt::DashLine)
-                                             : QPen(seriesColor(static_cast<int>(line)), 2);
+    constexpr std::size_t colorCount = 8;
+    const Line& shown = m_contents.lines.at(line);
+    if (shown.isLimit) {
+        return {mutedText(palette()), 1, Qt::DashLine};
+    }
+    const double strongWidth = shown.isInSharedLegend ? 3 : 2;
+    return {seriesColor(static_cast<int>(line)), shown.isThin ? 1.3 : strongWidth,
+            line < colorCount ? Qt::SolidLine : Qt::DotLine};
+}
+
+QColor LineChart::colorOfBand(std::size_t band) const {
+    if (!m_contents.bands.at(band).isProblem) {
+        return hairline(palette());
+    }
+    return band == 0 ? errorColor(palette()) : timeColor(palette());
+}
+
+std::vector<LegendEntry> LineChart::sharedLegend() const {
+    std::vector<LegendEntry> entries;
+    for (std::size_t line = 0; line < m_contents.lines.size(); ++line) {
+        if (m_contents.lines[line].isInSharedLegend) {
+            entries.push_back({m_contents.lines[line].name, {}, penOf(line)});
+        }
+    }
+    return entries;
 }
 
 Plot LineChart::plot() const {
@@ -39,7 +82,11 @@ Plot LineChart::plot() const {
     double top = m_contents.leastTopY;
     for (std::size_t line = 0; line < m_contents.lines.size(); ++line) {
         const Line& shown = m_contents.lines[line];
-        plot.legend.push_back({(shown.name + u' ' + shown.legendValue).trimmed(), {}, penOf(line)});
+        if (!shown.isInSharedLegend) {
+            plot.legend.push_back({(shown.name + u' ' + shown.legendValue).trimmed(), {}, penOf(line)});
+        } else if (standsAlone()) {
+            plot.legend.push_back({shown.name, {}, penOf(line)});
+        }
         std::optional<double> lastX;
         for (const QPointF point : shown.points) {
             if (!lastX || (m_contents.longestStepX && point.x() - *lastX > *m_contents.longestStepX)) {
@@ -50,7 +97,13 @@ Plot LineChart::plot() const {
             top = std::max(top, point.y());
         }
     }
-    plot.y = {{0, 1.05 * top}, m_contents.yTick, m_contents.yUnit, top / 50};
+    for (std::size_t band = 0; band < m_contents.bands.size(); ++band) {
+        plot.legend.push_back({m_contents.bands[band].name, colorOfBand(band)});
+    }
+    plot.y = {{0, (1.05 + (bandShare * static_cast<double>(m_contents.bands.size()))) * top},
+              m_contents.yTick,
+              m_contents.yUnit,
+              top / 50};
     if (const auto x = m_contents.markedX) {
         const QPen pen(palette().color(QPalette::Text), 1.5, Qt::DotLine);
         plot.lines.push_back({QList<QPointF>{{*x, 0}, {*x, plot.y.whole.most}}, pen});
@@ -59,10 +112,30 @@ Plot LineChart::plot() const {
     return plot;
 }
 
+void LineChart::paintAreas(QPainter& painter) const {
+    const double height = bandShare * plotArea().height();
+    for (std::size_t band = 0; band < m_contents.bands.size(); ++band) {
+        for (const Span& span : m_contents.bands[band].spans) {
+            const QRectF whole = areaBetween({span.least, shownY().least}, {span.most, shownY().most});
+            if (m_contents.bands[band].isProblem) {
+                painter.fillRect(whole, blend(palette().color(QPalette::Base), colorOfBand(band), 0.1));
+            }
+        }
+    }
+    for (std::size_t band = 0; band < m_contents.bands.size(); ++band) {
+        for (const Span& span : m_contents.bands[band].spans) {
+            const QRectF whole = areaBetween({span.least, shownY().least}, {span.most, shownY().most});
+            painter.fillRect(QRectF(whole.left(), plotArea().top() + (static_cast<double>(band) * height),
+                                    whole.width(), height - 1),
+                             colorOfBand(band));
+        }
+    }
+}
+
 void LineChart::paintMarks(QPainter& painter) const {
     for (std::size_t line = 0; line < m_contents.lines.size(); ++line) {
         if (const Line& shown = m_contents.lines[line]; !shown.isLimit && !shown.points.isEmpty()) {
-            paintDot(painter, shown.points.back(), penOf(line).color(), 4);
+            paintDot(painter, shown.points.back(), penOf(line).color(), shown.isThin ? 3 : 4);
         }
     }
 }
@@ -83,6 +156,12 @@ QString LineChart::readoutAt(QPointF value) const {
     for (const Line& line : m_contents.lines) {
         if (const auto point = nearest(line.points, value.x())) {
             lines << tr("%1: %2 %3").arg(line.name, qs(formatDecimal(point->y(), 1)), m_contents.yUnit);
+        }
+    }
+    for (const Band& band : m_contents.bands) {
+        const auto holdsIt = [value](const Span& span) { return span.least <= value.x() && value.x() <= span.most; };
+        if (std::ranges::any_of(band.spans, holdsIt)) {
+            lines << band.name;
         }
     }
     return lines.join(u'\n');

@@ -14,6 +14,14 @@ public:
         QString legendValue;   ///< Follows the name in the legend.
         QList<QPointF> points; ///< By ascending x.
         bool isLimit = false;  ///< Dashed and grey.
+        bool isThin = false;
+        bool isInSharedLegend = false; ///< Then the chart's own names it only where the chart stands alone.
+    };
+    /// Stretches of x where something held, drawn as a strip above the lines.
+    struct Band {
+        QString name;
+        std::vector<Span> spans;
+        bool isProblem = false;
     };
     struct Contents {
         QString title;
@@ -29,6 +37,7 @@ public:
         double yTick = 1;
         std::optional<double> longestStepX; ///< Points that are further apart are not joined.
         std::optional<double> markedX;
+        std::vector<Band> bands;
     };
 
     explicit LineChart(const QString& objectName) : PlotView(objectName) {}
@@ -36,17 +45,20 @@ public:
     void setContents(Contents contents);
     [[nodiscard]] const Contents& contents() const { return m_contents; }
     [[nodiscard]] QString title() const override { return m_contents.title; }
+    [[nodiscard]] std::vector<LegendEntry> sharedLegend() const;
 
 protected:
     [[nodiscard]] PlotView* twin() const override;
     [[nodiscard]] Plot plot() const override;
     [[nodiscard]] QString placeholder() const override { return m_contents.placeholder; }
+    void paintAreas(QPainter& painter) const override;
     void paintMarks(QPainter& painter) const override;
     [[nodiscard]] QString readoutAt(QPointF value) const override;
     [[nodiscard]] std::optional<QPointF> pointNear(QPointF value) const override;
 
 private:
     [[nodiscard]] QPen penOf(std::size_t line) const;
+    [[nodiscard]] QColor colorOfBand(std::size_t band) const;
 
     Contents m_contents;
 };

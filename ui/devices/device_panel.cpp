@@ -128,10 +128,8 @@ void DevicePanel::pick(const QModelIndex& index) {
         emit devicePicked(*node.parent);
     } else if (node.fileKind != FileKind::Devices) {
         emit filePicked(node);
-    } else if (node.host) {
-        emit hostPicked(*node.host);
-    } else if (node.fleet) {
-        emit fleetPicked(node.fleet);
+    } else if (node.health || node.fleet) {
+        emit hostPicked(node);
     }
 }
 

@@ -40,8 +40,8 @@ signals:
     void closeRequested(const warpfit::ui::DeviceNode& file);
     /// `heading` is the row that it stands under.
     void devicePicked(const warpfit::ui::DeviceNode& heading);
-    void hostPicked(const warpfit::Host& host);
-    void fleetPicked(const warpfit::ui::FleetPointer& fleet);
+    /// A host, a fleet, or one of a fleet's configurations.
+    void hostPicked(const warpfit::ui::DeviceNode& heading);
 
 private:
     void pick(const QModelIndex& index);

@@ -154,10 +154,10 @@ std::vector<const DeviceNode*> DeviceTreeModel::deviceNodes() const {
     return found;
 }
 
-const Host* DeviceTreeModel::hostOf(const Device& device) const {
+const DeviceNode* DeviceTreeModel::hostNodeOf(const Device& device) const {
     for (const DeviceNode* node = nodeOf(device); node != nullptr; node = node->parent) {
-        if (node->host) {
-            return node->host.get();
+        if (node->health) {
+            return node;
         }
     }
     return nullptr;
@@ -192,7 +192,11 @@ QVariant DeviceTreeModel::data(const QModelIndex& index, int role) const {
         const QString text = node.device ? qs(oneLineText(*node.device)) : node.toolTip;
         return text.isEmpty() ? QVariant() : plainToolTip(text);
     }
-    case Qt::DecorationRole: return node.parent == &m_files ? iconOfFile(node.fileKind) : QVariant();
+    case Qt::DecorationRole:
+        if (node.hasProblem) {
+            return iconOf(Icon::Problem);
+        }
+        return node.parent == &m_files ? iconOfFile(node.fileKind) : QVariant();
     case Qt::FontRole: {
         QFont font;
         font.setBold(node.parent == &m_root);
@@ -216,7 +220,7 @@ QVariant DeviceTreeModel::fileData(const DeviceNode& file, int role) const {
 
 Qt::ItemFlags DeviceTreeModel::flags(const QModelIndex& index) const {
     const DeviceNode& node = nodeAt(index);
-    return QAbstractItemModel::flags(index).setFlag(Qt::ItemIsSelectable, node.device || node.host || node.fleet ||
+    return QAbstractItemModel::flags(index).setFlag(Qt::ItemIsSelectable, node.device || node.health || node.fleet ||
                                                                               node.fileKind != FileKind::Devices);
 }
 

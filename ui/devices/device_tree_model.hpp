@@ -40,9 +40,9 @@ public:
     /// In the tree's order, and valid until devicesChanged().
     [[nodiscard]] std::vector<const DeviceNode*> deviceNodes() const;
     /// Null for a device of the catalog, or one that the tree lacks.
-    [[nodiscard]] const Host* hostOf(const Device& device) const;
-    /// Null if it has no GPU.
-    [[nodiscard]] const Host* thisComputer() const { return m_computer.host.get(); }
+    [[nodiscard]] const DeviceNode* hostNodeOf(const Device& device) const;
+    /// It has no health if it has no GPU.
+    [[nodiscard]] const DeviceNode& thisComputer() const { return m_computer; }
 
     [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
     [[nodiscard]] QModelIndex parent(const QModelIndex& child) const override;

@@ -41,20 +41,45 @@ DeviceNode& addDevice(DeviceNode& parent, const Device& device) {
     return node;
 }
 
+DeviceNode& addDeviceOfHost(DeviceNode& parent, const Device& device, const Health& health) {
+    DeviceNode& node = addDevice(parent, device);
+    const Board* board = health.problems.empty() ? nullptr : health.host.boardHolding(device);
+    node.hasProblem = board != nullptr && !health.problemsOf(board->ordinal).empty();
+    return node;
+}
+
+void standForHost(DeviceNode& heading, const HealthPointer& health) {
+    heading.health = health;
+    heading.hasProblem = !health->problems.empty();
+}
+
 /// MIG slices go under their GPU.
-void addHostDevices(DeviceNode& heading, const Host& host) {
-    heading.host = std::make_shared<const Host>(host);
+void addHostDevices(DeviceNode& heading, const HealthPointer& health) {
+    standForHost(heading, health);
+    const Host& host = health->host;
     std::map<const Device*, DeviceNode*> nodes;
+    std::set<const Board*> listed;
     for (const Device& device : host.devices) {
+        listed.insert(host.boardHolding(device));
         if (host.parentOf(device) == nullptr) {
-            nodes[&device] = &addDevice(heading, device);
+            nodes[&device] = &addDeviceOfHost(heading, device, *health);
         }
     }
     for (const Device& device : host.devices) {
         if (const Device* whole = host.parentOf(device)) {
-            addDevice(*nodes.at(whole), device);
+            addDeviceOfHost(*nodes.at(whole), device, *health);
         }
     }
+    for (const Board& board : host.boards) {
+        if (board.hasFailed() && !listed.contains(&board)) {
+            heading.addHint(QObject::tr("GPU %1 is out of order").arg(board.ordinal));
+            heading.children.back()->hasProblem = true;
+        }
+    }
+}
+
+HealthPointer healthOfHost(const Host& host) {
+    return std::make_shared<const Health>(judgeHost(host));
 }
 
 } // namespace
@@ -74,10 +99,12 @@ void DeviceNode::addHint(const QString& hint, const QString& explanation) {
 
 void fillWithLiveGpus(DeviceNode& section, const LiveGpus& gpus) {
     section.children.clear();
-    section.host.reset();
-    if (const Host host = gpus.host(); !host.devices.empty()) {
-        addHostDevices(section, host);
-    } else if (gpus.problem) {
+    section.health.reset();
+    section.hasProblem = false;
+    if (const Host host = gpus.host(); host.tellsOfGpus()) {
+        addHostDevices(section, healthOfHost(host));
+    }
+    if (section.children.empty() && gpus.problem) {
         const bool off = gpus.problem->cause == GpuProblemCause::BuiltWithoutToolkit;
         section.addHint(off ? QObject::tr("Live GPUs are off") : QObject::tr("No GPU found"), qs(gpus.problem->text()));
     }
@@ -131,7 +158,7 @@ DeviceBranch fileBranch(FileKind kind, std::span<const OpenedFile> files) {
     DeviceBranch branch = unreadBranch(kind, std::move(sources));
     for (const OpenedFile& file : files) {
         if (files.size() == 1 && file.hosts.size() == 1) {
-            addHostDevices(*branch, file.hosts.front());
+            addHostDevices(*branch, healthOfHost(file.hosts.front()));
             continue;
         }
         for (const Device& device : file.devices) {
@@ -141,6 +168,12 @@ DeviceBranch fileBranch(FileKind kind, std::span<const OpenedFile> files) {
             }
         }
     }
+    return branch;
+}
+
+DeviceBranch hostBranch(const HealthPointer& health, std::vector<FileSource> sources) {
+    DeviceBranch branch = unreadBranch(FileKind::Devices, std::move(sources));
+    addHostDevices(*branch, health);
     return branch;
 }
 
@@ -156,11 +189,11 @@ DeviceBranch fleetBranch(const FleetPointer& fleet) {
         heading.toolTip = heading.text;
         heading.fleet = fleet;
         for (const DeviceGroup::Member& member : group.members) {
-            const Host* host = &fleet->hosts.at(member.hostPosition);
-            if (heading.children.empty() || heading.children.back()->host.get() != host) {
-                heading.addHeading(qs(singleLine(member.host))).host = {fleet, host};
+            const Health* health = &fleet->list.hosts.at(member.hostPosition);
+            if (heading.children.empty() || heading.children.back()->health.get() != health) {
+                standForHost(heading.addHeading(qs(singleLine(member.host))), {fleet, health});
             }
-            addDevice(*heading.children.back(), member.device);
+            addDeviceOfHost(*heading.children.back(), member.device, *health);
         }
     }
     return branch;

@@ -23,8 +23,9 @@ struct DeviceNode {
     FileKind fileKind = FileKind::Devices;
     std::vector<FileSource> sources;
     bool isHint = false;
+    bool hasProblem = false;
     std::optional<Device> device;
-    std::shared_ptr<const Host> host;
+    HealthPointer health;
     FleetPointer fleet;
 
     DeviceNode* parent = nullptr;
@@ -51,6 +52,7 @@ QString pathInTree(const FileSource& source);
 /// For files that have not been read.
 DeviceBranch unreadBranch(FileKind kind, std::vector<FileSource> sources);
 DeviceBranch fileBranch(FileKind kind, std::span<const OpenedFile> files);
+DeviceBranch hostBranch(const HealthPointer& health, std::vector<FileSource> sources);
 DeviceBranch fleetBranch(const FleetPointer& fleet);
 
 } // namespace warpfit::ui

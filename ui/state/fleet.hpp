@@ -1,7 +1,7 @@
 #pragma once
 
 #include "warpfit/device/comparison.hpp"
-#include "warpfit/read/open_file.hpp"
+#include "warpfit/workload/host_list.hpp"
 
 namespace warpfit::ui {
 
@@ -12,11 +12,16 @@ struct Comparison {
 
 using ComparisonPointer = std::shared_ptr<const Comparison>;
 
+using HealthPointer = std::shared_ptr<const Health>;
+
 /// Many hosts that were opened together.
 struct Fleet {
+    Fleet(std::vector<FileSource> files, HostList judged);
+
     std::vector<FileSource> sources;
-    std::vector<Host> hosts;
-    Comparison comparison; ///< A column for each configuration, the commonest first.
+    HostList list;
+    std::vector<Host> hosts; ///< In the order of the list.
+    Comparison comparison;   ///< A column for each configuration, the commonest first.
 };
 
 using FleetPointer = std::shared_ptr<const Fleet>;

@@ -12,11 +12,25 @@ enum class OpeningCause : std::uint8_t {
     Restart,     ///< They were open last time, and change nothing else.
 };
 
+/// A host in the tree, with the texts that told of it.
+struct PastedHost {
+    HealthPointer health;
+    std::vector<FileSource> sources;
+};
+
+/// What the window shows as files are opened.
+struct OpeningContext {
+    std::optional<ComputeCapability> device; ///< Only the code that such a device would load is unpacked.
+    std::optional<PastedHost> pastedHost;    ///< Another output of it adds to it.
+};
+
 /// Files that were opened together, sorted by what they hold.
 struct IncomingFiles {
-    /// Reads them, on a task's thread. With `device`, it unpacks only the code that such a device would load.
-    IncomingFiles(const std::vector<FileSource>& sources, OpeningCause why, std::optional<ComputeCapability> device,
+    /// Reads them, on a task's thread.
+    IncomingFiles(const std::vector<FileSource>& sources, OpeningCause why, const OpeningContext& context,
                   const Task::Control& control);
+
+    [[nodiscard]] bool wantsHostPage() const;
 
     OpeningCause cause;
     std::vector<FileSource> readSources;
@@ -28,6 +42,8 @@ struct IncomingFiles {
     FileSetPointer build;
     FileSetPointer profile;
     FleetPointer fleet; ///< Of a folder, or of many snapshots.
+    HealthPointer health;
+    std::vector<CudaError> cudaErrors;
     std::optional<Device> describedDevice;
     std::optional<ScenarioSet> scenarios;
     std::optional<VerificationRun> verification;
@@ -35,6 +51,7 @@ struct IncomingFiles {
 
 private:
     void takeDevices(OpenedFile& file);
+    void takeHosts(std::vector<OpenedFile>& files, const std::optional<PastedHost>& earlier);
 };
 
 } // namespace warpfit::ui

@@ -1,6 +1,7 @@
 #include "ui/state/take_files.hpp"
 
 #include "ui/state/replays.hpp"
+#include "ui/state/shown_host.hpp"
 
 namespace warpfit::ui {
 namespace {
@@ -35,6 +36,15 @@ QString takeFiles(Workbench& workbench, const IncomingFiles& files, const Window
     const bool isRestart = files.cause == OpeningCause::Restart;
     const WindowRequest options = files.cause == OpeningCause::CommandLine ? request : WindowRequest();
     QString page = isRestart ? QString() : takeDeviceAndLaunch(workbench, files, options);
+    if (!isRestart && (files.health || files.fleet)) {
+        workbench.shownHost().show(files.fleet ? nullptr : files.health, files.fleet);
+    }
+    if (!isRestart && !files.cudaErrors.empty()) {
+        workbench.shownHost().setErrors(files.cudaErrors);
+    }
+    if (files.wantsHostPage() && options.givenInputs.empty() && !files.scenarios) {
+        page = QStringLiteral("host");
+    }
     if (files.build || files.profile) {
         workbench.openFileSets(files.build, files.profile, isRestart || options.namesDevice());
         page = files.profile && files.profile->profile() != nullptr ? QStringLiteral("profile")
@@ -48,7 +58,6 @@ QString takeFiles(Workbench& workbench, const IncomingFiles& files, const Window
     }
     if (files.fleet && (!isRestart || workbench.chosenDevices().empty())) {
         workbench.setFleet(files.fleet);
-        page = QStringLiteral("compare");
     }
     return isRestart || options.page ? QString() : page;
 }

@@ -26,10 +26,10 @@ struct WindowRequest {
     std::optional<QSize> size;
     std::optional<Theme> theme;
     bool usesSettings = true;
-    std::function<LiveGpus()> enumerate = [] { return enumerateGpus(); };
+    std::function<LiveGpus()> enumerate = [] { return inspectGpus(); };
     DriverLocation location;          ///< For live readings.
     std::filesystem::path cliProgram; ///< By default, the warpfit-cli beside this program.
-    bool greetsNewcomer = false;      ///< With no earlier session and nothing else asked, show the ways in.
+    bool greetsNewcomer = false;      ///< Nothing is asked, so show the ways in, or a computer's several GPUs.
 
     [[nodiscard]] bool namesDevice() const { return device || liveOrdinal; }
 };

@@ -1,6 +1,7 @@
 #include "ui/state/workbench.hpp"
 
 #include "ui/state/replays.hpp"
+#include "ui/state/shown_host.hpp"
 #include "warpfit/build/rebuild.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/profile/kernel_names.hpp"
@@ -83,7 +84,8 @@ private:
 
 Workbench::Workbench(QObject* parent)
     : QObject(parent), m_state{.current = {"Current", catalogDevice("H200"), {}}},
-      m_analysis(analyze(device(), launch())), m_workload(new OpenWorkload(this)), m_undoStack(new QUndoStack(this)) {
+      m_analysis(analyze(device(), launch())), m_workload(new OpenWorkload(this)), m_undoStack(new QUndoStack(this)),
+      m_shownHost(new ShownHost(this)) {
     m_undoStack->setUndoLimit(mostUndoSteps);
     connectWorkload();
 }

@@ -20,6 +20,7 @@ class QUndoStack;
 namespace warpfit::ui {
 
 class Replays;
+class ShownHost;
 
 /// What a build has of one kernel.
 struct CodeInBuild {
@@ -78,6 +79,7 @@ public:
 
     [[nodiscard]] OpenWorkload& workload() const { return *m_workload; }
     [[nodiscard]] Replays& replays() const { return *m_replays; }
+    [[nodiscard]] ShownHost& shownHost() const { return *m_shownHost; }
     /// The kernels are listed for the selected device as it is now, or with `allCode`, for none.
     void viewKernels(LaunchChoice choice, bool allCode);
     /// The same, with the choices of last time.
@@ -214,6 +216,7 @@ private:
     bool m_listsAllCode = false;
     QUndoStack* m_undoStack;
     Replays* m_replays = nullptr;
+    ShownHost* m_shownHost;
     std::optional<Launch> m_gestureStart;
     int m_gestureId = 1;
     bool m_deviceWasPicked = false;

@@ -38,6 +38,8 @@ const char* strokesOf(Icon icon) {
     case Icon::Fit: return "M3 10a7 7 0 1 0 14 0a7 7 0 1 0-14 0M15 15l6 6M7 10h6";
     case Icon::FillPage: return "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5";
     case Icon::File: return "M5 3h9l5 5v13H5zM14 3v5h5";
+    case Icon::Host: return "M3 4h18v7H3zM3 13h18v7H3zM7 7.5h1M7 16.5h1";
+    case Icon::Problem: return "M12 3l10 18H2zM12 10v5M12 18v.1";
     }
     return "";
 }
@@ -69,10 +71,11 @@ public:
 private:
     [[nodiscard]] QString drawing(QIcon::Mode mode) const {
         const QPalette palette = QGuiApplication::palette();
+        const QColor ink =
+            m_icon == Icon::Problem ? errorColor(palette) : palette.color(QPalette::Active, QPalette::Text);
         const QColor color = mode == QIcon::Selected
                                  ? palette.color(QPalette::HighlightedText)
-                                 : blend(palette.color(QPalette::Active, QPalette::Text),
-                                         palette.color(QPalette::Window), mode == QIcon::Disabled ? 0.7 : 0.15);
+                                 : blend(ink, palette.color(QPalette::Window), mode == QIcon::Disabled ? 0.7 : 0.15);
         return QStringLiteral("<svg viewBox='0 0 24 24'><path d='%1' fill='none' stroke='%2' stroke-width='1.8' "
                               "stroke-linecap='round' stroke-linejoin='round'/></svg>")
             .arg(QLatin1String(strokesOf(m_icon)), color.name());

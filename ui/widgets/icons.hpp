@@ -31,6 +31,8 @@ enum class Icon : std::uint8_t {
     Fit,
     FillPage,
     File,
+    Host,
+    Problem,
 };
 
 /// Line drawings on one grid, in the palette's text colour at the time that they are painted.

@@ -10,7 +10,7 @@ ExportMenu::ExportMenu(Exporter& exporter, PageTabs& pages, QWidget* window) : Q
     setIcon(iconOf(Icon::Export));
     menuAction()->setToolTip(tr("Export pictures, tables and reports"));
     const auto frontPage = [&pages] {
-        // A page that a host's or the start page covers has not followed the changes since.
+        // A page that the start page covers has not followed the changes since.
         pages.bringToFront(pages.currentPage());
         return pages.currentPage();
     };

@@ -41,8 +41,8 @@ bool isFileOrReport(const QMimeData* data) {
 
 } // namespace
 
-FileIntake::FileIntake(QWidget* window, std::function<std::optional<ComputeCapability>()> device, bool usesSettings)
-    : QObject(window), m_window(window), m_device(std::move(device)), m_usesSettings(usesSettings),
+FileIntake::FileIntake(QWidget* window, std::function<OpeningContext()> context, bool usesSettings)
+    : QObject(window), m_window(window), m_context(std::move(context)), m_usesSettings(usesSettings),
       m_task(new Task(this)), m_open(new QAction(iconOf(Icon::Open), tr("&Open…"), this)),
       m_openFolder(new QAction(tr("Open &Folder…"), this)),
       m_paste(new QAction(iconOf(Icon::Paste), tr("Paste &File or Report"), this)),
@@ -143,8 +143,8 @@ void FileIntake::readQueued() {
     const auto next = std::move(m_queued.front());
     m_queued.pop_front();
     m_task->start(tr("Opening %1").arg(sourcesName(next.first)),
-                  [this, next, device = m_device()](const Task::Control& control) -> Continuation {
-                      return [this, files = makeFreedInBackground<const IncomingFiles>(next.first, next.second, device,
+                  [this, next, context = m_context()](const Task::Control& control) -> Continuation {
+                      return [this, files = makeFreedInBackground<const IncomingFiles>(next.first, next.second, context,
                                                                                        control)] {
                           if (files->cause != OpeningCause::Restart) {
                               remember(files->readSources);

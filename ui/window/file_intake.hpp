@@ -18,8 +18,8 @@ class FileIntake : public QObject {
     Q_OBJECT
 
 public:
-    /// `device` is asked at each opening whose code to unpack.
-    FileIntake(QWidget* window, std::function<std::optional<ComputeCapability>()> device, bool usesSettings);
+    /// `context` is asked at each opening.
+    FileIntake(QWidget* window, std::function<OpeningContext()> context, bool usesSettings);
 
     void open(std::vector<FileSource> sources, OpeningCause cause = OpeningCause::User);
     /// A trace that comes with the program.
@@ -52,7 +52,7 @@ private:
     void showRecent(const QStringList& paths);
 
     QWidget* m_window;
-    std::function<std::optional<ComputeCapability>()> m_device;
+    std::function<OpeningContext()> m_context;
     bool m_usesSettings;
     Task* m_task;
     QAction* m_open;

@@ -2,7 +2,6 @@
 
 #include "ui/devices/device_header.hpp"
 #include "ui/devices/device_panel.hpp"
-#include "ui/devices/host_page.hpp"
 #include "ui/export/exporter.hpp"
 #include "ui/state/replays.hpp"
 #include "ui/state/take_files.hpp"
@@ -13,6 +12,7 @@
 #include "ui/widgets/task_bar.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "ui/window/file_intake.hpp"
+#include "ui/window/host_follower.hpp"
 #include "ui/window/live_gpu_source.hpp"
 #include "ui/window/page_tabs.hpp"
 #include "ui/window/pin_store.hpp"
@@ -30,6 +30,7 @@
 #include <QStackedLayout>
 #include <QTimer>
 #include <QToolBar>
+#include <QUndoStack>
 
 namespace warpfit::ui {
 namespace {
@@ -49,11 +50,12 @@ MainWindow::MainWindow(WindowRequest request)
     : m_request(withCliProgram(std::move(request))), m_workbench(new Workbench(this)),
       m_devices(new DeviceTreeModel(this)), m_gpus(new LiveGpuSource(m_request.enumerate, this)),
       m_intake(new FileIntake(
-          this, [this] { return m_workbench->wantedCode(); }, m_request.usesSettings)),
+          this, [this] { return OpeningContext{m_workbench->wantedCode(), m_hosts->pastedHost()}; },
+          m_request.usesSettings)),
       m_record(new QAction(iconOf(Icon::Record), tr("Record &a Program…"), this)),
       m_exporter(new Exporter(this, m_request.usesSettings)), m_devicePanel(new DevicePanel(*m_workbench, *m_devices)),
       m_deviceHeader(new DeviceHeader(*m_workbench)), m_toolBar(new QToolBar), m_banner(new Banner),
-      m_hostPage(new HostPage), m_startPage(new StartPage), m_views(new QStackedLayout) {
+      m_startPage(new StartPage), m_views(new QStackedLayout) {
     const PageContext context{*m_workbench,
                               *m_devices,
                               *m_exporter,
@@ -63,6 +65,7 @@ MainWindow::MainWindow(WindowRequest request)
     m_pages = new PageTabs(context);
     m_pages->setCurrentWidget(m_pages->pageNamed(QStringLiteral("occupancy")));
     m_files = new TreeFiles(context, *m_devicePanel, *m_intake, *m_pages, this);
+    m_hosts = new HostFollower(context, *m_devicePanel, *m_pages, this);
     resize(defaultSize);
     createLayout();
     createMenus();
@@ -79,7 +82,7 @@ MainWindow::MainWindow(WindowRequest request)
 
 void MainWindow::createLayout() {
     m_banner->setObjectName("windowBanner");
-    for (QWidget* view : std::initializer_list<QWidget*>{m_pages, m_hostPage, m_startPage}) {
+    for (QWidget* view : std::initializer_list<QWidget*>{m_pages, m_startPage}) {
         m_views->addWidget(view);
     }
     QSizePolicy keepsRoom = m_deviceHeader->sizePolicy();
@@ -119,7 +122,6 @@ void MainWindow::connectParts() {
 }
 
 void MainWindow::connectNavigation() {
-    const auto showPages = [this] { showInFront(m_pages); };
     connect(m_pages, &PageTabs::pageChosen, this, [this] {
         if (m_views->currentWidget() != m_pages) {
             showInFront(m_pages);
@@ -133,25 +135,6 @@ void MainWindow::connectNavigation() {
             m_pages->setCurrentIndex(0);
         }
         showInFront(m_pages);
-    });
-    connect(m_workbench, &Workbench::deviceChanged, this, [this, showPages] {
-        // The driver's answer must not sweep the start page away.
-        if (m_views->currentWidget() == m_hostPage) {
-            showPages();
-        }
-    });
-    connect(m_devicePanel, &DevicePanel::hostPicked, this, [this](const Host& host) {
-        m_hostPage->setHost(host);
-        showInFront(m_hostPage);
-    });
-    connect(m_devicePanel, &DevicePanel::fleetPicked, this, [this, showPages](const FleetPointer& fleet) {
-        showPages();
-        m_workbench->setFleet(fleet);
-        m_pages->bringToFront(m_pages->pageNamed(QStringLiteral("compare")));
-    });
-    connect(m_hostPage, &HostPage::deviceActivated, this, [this](const Device& device) {
-        m_workbench->selectDevice(device);
-        m_devicePanel->markCurrentDevice();
     });
     connect(m_startPage, &StartPage::gpuWanted, this, [this] {
         m_pages->bringToFront(m_pages->pages().front());
@@ -257,6 +240,11 @@ void MainWindow::start() {
     if (std::exchange(m_started, true)) {
         return;
     }
+    // A driver can take seconds, and its answer must not take a page away from someone who has begun.
+    const auto noteAct = [this] { m_hasUserActed = true; };
+    connect(m_pages, &PageTabs::currentChanged, this, noteAct);
+    connect(m_pages, &PageTabs::pageChosen, this, noteAct);
+    connect(m_workbench->undoStack(), &QUndoStack::indexChanged, this, noteAct);
     m_gpus->refresh();
     std::vector<FileSource> sources(m_request.files.size());
     std::ranges::transform(m_request.files, sources.begin(), [](const auto& path) { return FileSource{path}; });
@@ -271,7 +259,14 @@ void MainWindow::takeGpus(const LiveGpus& gpus) {
     m_devicePanel->showLiveGpus(gpus);
     m_workbench->replays().setLiveGpus(gpus.host().devices);
     m_workbench->followLiveGpus(gpus.host().devices, m_devices->nodeOf(m_workbench->device()) != nullptr);
-    if (m_request.liveOrdinal && !std::exchange(m_driverAnswered, true)) {
+    if (std::exchange(m_driverAnswered, true)) {
+        return;
+    }
+    const HealthPointer& health = m_devices->thisComputer().health;
+    if (m_request.greetsNewcomer && !m_hasUserActed && health && health->host.boards.size() > 1) {
+        m_pages->bringToFront(m_pages->pageNamed(QStringLiteral("host")));
+    }
+    if (m_request.liveOrdinal) {
         try {
             m_workbench->adoptDevice(gpus.withOrdinal(*m_request.liveOrdinal));
         } catch (const UnavailableError& error) {

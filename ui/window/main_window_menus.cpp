@@ -1,6 +1,6 @@
 #include "ui/devices/device_panel.hpp"
-#include "ui/devices/host_page.hpp"
 #include "ui/export/exporter.hpp"
+#include "ui/state/shown_host.hpp"
 #include "ui/support/qt_text.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/icons.hpp"
@@ -165,10 +165,13 @@ void MainWindow::saveScenarios() {
 }
 
 void MainWindow::saveSnapshot() {
-    const Host* host = m_hostPage->isHidden() ? m_devices->hostOf(m_workbench->device()) : &m_hostPage->host();
-    if (host == nullptr) {
-        host = m_devices->thisComputer();
+    const DeviceNode* node = m_devices->hostNodeOf(m_workbench->device());
+    HealthPointer health = (node != nullptr ? *node : m_devices->thisComputer()).health;
+    if (const HealthPointer& shown = m_workbench->shownHost().health();
+        shown && m_pages->currentPage()->objectName() == u"host") {
+        health = shown;
     }
+    const Host* host = health ? &health->host : nullptr;
     if (host == nullptr) {
         m_banner->showError(tr("A snapshot holds a host's GPUs, and this computer has none. On one that has, run: "
                                "warpfit-cli snapshot -o node.json"));

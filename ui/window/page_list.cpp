@@ -1,6 +1,7 @@
 #include "ui/window/page_list.hpp"
 
 #include "ui/pages/compare/compare_page.hpp"
+#include "ui/pages/host/host_page.hpp"
 #include "ui/pages/kernels/kernels_page.hpp"
 #include "ui/pages/live/live_page.hpp"
 #include "ui/pages/occupancy/occupancy_page.hpp"
@@ -25,6 +26,7 @@ std::span<const PageKind> pageKinds() {
         {"profile", "Profile", Icon::Profile, createPage<ProfilePage>},
         {"compare", "Compare", Icon::Compare, createPage<ComparePage>},
         {"live", "Live", Icon::Live, createPage<LivePage>},
+        {"host", "Host", Icon::Host, createPage<HostPage>},
     });
     return kinds;
 }

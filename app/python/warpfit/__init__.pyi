@@ -38,6 +38,7 @@ class _LaunchKeywords(TypedDict, total=False):
 
 def devices(*files: _Path | bytes, catalog: bool = False) -> Devices: ...
 def device(name: _DeviceName = 0) -> Device: ...
+def host(*files: _Path | bytes, device: _DeviceName | None = None, serials: bool = False) -> Hosts: ...
 def occupancy(
     device: _DeviceName | None = None,
     *,
@@ -104,6 +105,56 @@ class Devices(Result, Sequence[Device]):
     def __getitem__(self, index: int, /) -> Device: ...
     @overload
     def __getitem__(self, index: slice, /) -> list[Device]: ...
+    def to_records(self) -> list[dict[str, Any]]: ...
+
+@type_check_only
+class _HostProblem(Record):
+    gpu: int | None
+    code: str
+    message: str
+
+@type_check_only
+class _HostGpu(Record):
+    ordinal: int
+    name: str | None
+    numa_node: int | None
+    mig_slices: list[str]
+    facts: _Mapping
+
+@type_check_only
+class _HostLink(Record):
+    a: int
+    b: int
+    kind: str
+    peak_bytes_per_second: int | None
+
+@type_check_only
+class _Host(Record):
+    name: str
+    taken_at: str | None
+    complete: bool
+    problems: list[_HostProblem]
+    checked: list[str]
+    not_checked: list[str]
+    notes: list[str]
+    gpus: list[_HostGpu]
+    links: list[_HostLink]
+    nics: list[_Mapping]
+
+@type_check_only
+class _CudaError(Record):
+    code: int | None
+    title: str
+    checks: list[str]
+    causes: list[str]
+    next_step: str
+
+class Hosts(Result):
+    hosts: list[_Host]
+    errors: list[_CudaError]
+    complete: bool
+    missing: list[str]
+    def passes(self, *codes: str) -> bool: ...
     def to_records(self) -> list[dict[str, Any]]: ...
 
 class Occupancy(Result):

@@ -1,6 +1,8 @@
+#include "warpfit/read/devices/smi_links.hpp"
 #include "warpfit/read/devices/smi_query.hpp"
 #include "warpfit/read/devices/smi_rows.hpp"
 #include "warpfit/read/devices/smi_table.hpp"
+#include "warpfit/read/devices/smi_topology.hpp"
 #include "warpfit/read/readers.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
@@ -15,8 +17,7 @@ namespace {
 // --query-gpu with every column makes lines of some kilobytes; XML can be on one line.
 constexpr std::size_t longestSmiLineBytes = 32 * kibibyte;
 
-// It stands where the GPU's row would.
-constexpr std::string_view noHandleMark = "unable to determine the device handle";
+using smi::noHandleMark;
 // These stand for one of its values, or for all of a host's GPUs.
 constexpr auto lostGpuMarks =
     std::to_array<std::string_view>({noHandleMark, "gpu is lost", "gpu requires reset", "[unknown error]", "err! ",
@@ -39,6 +40,13 @@ public:
         if (line.text.size() > longestSmiLineBytes && !line.text.starts_with('<')) {
             return;
         }
+        foldBlanks(line.text.substr(0, longestSmiLineBytes), m_folded);
+        if (const std::string folded = m_folded; m_topology.wants(folded) || smi::isLinkOrLostLine(folded)) {
+            takeText(std::exchange(m_heldRow, {}));
+            if (m_topology.take(folded, m_listings) || smi::takeLinkOrLostLine(folded, !line.end.empty(), m_listings)) {
+                return;
+            }
+        }
         // The table is wider than 80 columns, so a row waits for what a terminal may have wrapped.
         const std::string_view text = trimmed(line.text);
         std::string row = std::exchange(m_heldRow, {});
@@ -56,6 +64,7 @@ public:
 
     void finish(const InputFile& input, PrintedGpus& printed, Sink& sink) {
         takeText(m_heldRow);
+        m_topology.finish(m_listings);
         m_listings.finish(input, printed, sink);
     }
 
@@ -74,6 +83,7 @@ private:
     smi::ListReader m_list;
     smi::QueryReader m_query;
     smi::RowReader m_rows;
+    smi::TopologyReader m_topology;
     std::string m_heldRow;
     std::string m_folded;
 };
@@ -83,7 +93,8 @@ private:
 bool hasNvidiaSmi(std::string_view head) {
     constexpr auto marks = std::to_array<std::string_view>(
         {"nvidia-smi", "mib /", "(uuid:", "gpu models and", "product name", "<product_name>", "compute_cap,",
-         ", compute_cap", "driver_version,", ", driver_version", "memory.total"});
+         ", compute_cap", "driver_version,", ", driver_version", "memory.total", "attached gpus", "attached_gpus",
+         "gpu 0000", "hw slowdown", "link width", "remapping failure", "gpu0", "gpu1"});
     return std::ranges::any_of(marks, [head](std::string_view mark) { return contains(head, mark); }) ||
            tellsOfLostGpu(head);
 }
@@ -99,9 +110,6 @@ void readNvidiaSmi(const InputFile& input, Sink& sink) {
         if (lacksHandle || (!hasLostGpu && tellsOfLostGpu(words))) {
             hasLostGpu = true;
             sink.addDeviceGap(input.name, "a GPU is lost or does not answer: " + inQuotes(trimmed(line->text)));
-        }
-        if (lacksHandle) {
-            continue;
         }
         jobs[{line->job.size(), std::string(line->job)}].take(*line);
         input_limits::check(jobs.size(), input_limits::devices, "jobs");

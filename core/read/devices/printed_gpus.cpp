@@ -65,6 +65,14 @@ void PrintedGpus::refuse(const std::string& reason) {
     }
 }
 
+void PrintedGpus::noteNameless() {
+    const std::string reason =
+        fmt::format("it has a GPU without its name, which only `warpfit-cli host` reads; {} gives that", tellingQuery);
+    if (isNew(reason)) {
+        m_sink.addDeviceGap(m_input.name, reason);
+    }
+}
+
 bool PrintedGpus::complete(Device& device) {
     if (const auto refusal = otherVendorRefusal(device.name())) {
         refuse(*refusal);

@@ -11,6 +11,8 @@ public:
 
     /// False for one that must be left out: another vendor's, or one with neither a name nor a capability.
     bool complete(Device& device);
+    /// For one that is kept only as a board. No gate on devices then passes.
+    void noteNameless();
 
 private:
     [[nodiscard]] bool isNew(const std::string& message) { return m_said.insert(message).second; }

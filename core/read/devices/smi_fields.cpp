@@ -28,6 +28,12 @@ enum class ValueForm : std::uint8_t {
     ComputeMode,
     Capability,
     Address,
+    Celsius,
+    Percent,
+    Microseconds,
+    Verdict, ///< Words that may start as those for no value do: "Not Started".
+    Tally,   ///< One of several counts that add up to the fact.
+    Reset,   ///< Yes where the GPU needs one.
 };
 
 struct SmiField {
@@ -70,10 +76,39 @@ constexpr auto smiFields = std::to_array<SmiField>({
     {"mig_gpu_instance",               ValueForm::Count,       "",                                    "gpu instance id|gpu_instance_id"},
     {"mig_compute_instance",           ValueForm::Count,       "",                                    "compute instance id|compute_instance_id"},
     {"multiprocessors",                ValueForm::Count,       "",                                    "multiprocessor count|multiprocessor_count"},
+    // Readings, which only a board has.
+    {"pcie_replays",                   ValueForm::Count,       "",                                    "replays since reset|replay_counter"},
+    {"utilization_percent",            ValueForm::Percent,     "utilization.gpu",                     "utilization/gpu|gpu_util"},
+    {"sm_clock_khz",                   ValueForm::Megahertz,   "clocks.current.sm|clocks.sm",         "clocks/sm|clocks/sm_clock"},
+    {"temperature_celsius",            ValueForm::Celsius,     "temperature.gpu",                     "gpu current temp|gpu_temp"},
+    {"fan_percent",                    ValueForm::Percent,     "fan.speed",                           "fan speed|fan_speed"},
+    {"power_milliwatts",               ValueForm::Watts,       "power.draw|power.draw.average",       "power draw|power_draw|instantaneous power draw|instant_power_draw"},
+    {"hardware_slowdown",              ValueForm::Switch,      "reasons.hw_slowdown",                 "reasons/hw slowdown|reason_hw_slowdown"},
+    {"power_brake",                    ValueForm::Switch,      "reasons.hw_power_brake_slowdown",     "reasons/hw power brake slowdown|reason_hw_power_brake_slowdown"},
+    {"hardware_thermal_slowdown",      ValueForm::Switch,      "reasons.hw_thermal_slowdown",         "reasons/hw thermal slowdown|reason_hw_thermal_slowdown"},
+    {"software_thermal_slowdown",      ValueForm::Switch,      "reasons.sw_thermal_slowdown",         "reasons/sw thermal slowdown|reason_sw_thermal_slowdown"},
+    {"power_brake_microseconds",       ValueForm::Microseconds, "",                                   "counters/hw power braking|reasons_counters_hw_power_brake"},
+    {"thermal_microseconds",           ValueForm::Microseconds, "",                                   "counters/sw thermal slowdown|reasons_counters_sw_therm_slowdown"},
+    {"uncorrectable_errors",           ValueForm::Tally,       "ecc.errors.uncorrected.volatile.total",  "volatile/uncorrectable"},
+    {"lifetime_uncorrectable_errors",  ValueForm::Tally,       "ecc.errors.uncorrected.aggregate.total", "aggregate/uncorrectable"},
+    {"sram_threshold_exceeded",        ValueForm::Switch,      "",                                    "sram threshold exceeded|sram_threshold_exceeded"},
+    {"remap_pending",                  ValueForm::Switch,      "remapped_rows.pending",               "remapped rows/pending|remapped_row_pending|remapped rows|remapped_rows"},
+    {"remap_failed",                   ValueForm::Switch,      "remapped_rows.failure",               "remapping failure occurred|remapped_row_failure"},
+    {"retirement_pending",             ValueForm::Switch,      "retired_pages.pending",               "pending page blacklist|pending page retirement|retired pages/pending|pending_blacklist|pending_retirement"},
+    {"channel_repair_pending",         ValueForm::Switch,      "",                                    "channel repair pending|channel_repair_pending"},
+    {"tpc_repair_pending",             ValueForm::Switch,      "",                                    "tpc repair pending|tpc_repair_pending"},
+    {"unrepairable_memory",            ValueForm::Switch,      "",                                    "unrepairable memory|unrepairable_memory"},
+    {"fabric_state",                   ValueForm::Verdict,     "fabric.state",                        "fabric/state"},
+    {"fabric_status",                  ValueForm::Verdict,     "fabric.status",                       "fabric/status"},
+    {"fabric_bandwidth",               ValueForm::Verdict,     "",                                    "health/bandwidth"},
+    {"recovery_action",                ValueForm::Verdict,     "gpu_recovery_action",                 "gpu recovery action|gpu_recovery_action"},
+    {"reset_required",                 ValueForm::Reset,       "reset_status.reset_required",         "reset required|reset_required"},
+    {"reset_recommended",              ValueForm::Reset,       "reset_status.drain_and_reset_recommended", "drain and reset recommended|drain_and_reset_recommended"},
 });
 // clang-format on
 
 constexpr std::size_t longestValueBytes = 256;
+constexpr std::size_t longestCounterBytes = 19;
 
 using KeysByName = std::map<std::string_view, std::string_view>;
 
@@ -164,8 +199,16 @@ std::optional<Value> valueIn(ValueForm form, std::string_view text, std::string_
     }
     case Uuid: return textIf(contains(text, "-") && !contains(text, " "), text);
     case Count: return wholeAmount(lower, "x", 1);
+    case Celsius: return wholeAmount(lower, "c", 1);
+    case Percent: return wholeAmount(lower, "%", 1);
+    case Microseconds: return lower.size() < longestCounterBytes ? toInteger(firstWordOf(lower)) : std::nullopt;
+    case Tally: return lower.size() < longestCounterBytes ? toInteger(lower) : std::nullopt;
+    case Verdict: return textIf(true, text);
+    case Reset: return positionAmong(lower, {"no", "yes"});
     // A star marks a mode that waits for a reset.
-    case Switch: return positionAmong(lower.substr(0, lower.find('*')), {"disabled|off|no", "enabled|on|yes"});
+    case Switch:
+        return positionAmong(lower.substr(0, lower.find('*')),
+                             {"disabled|off|no|not active|0", "enabled|on|yes|active|1"});
     case HexId: return hexValue(lower);
     case Mebibytes: return wholeAmount(lower, "mib", mebibyte);
     case Watts: return milliwattsIn(lower);
@@ -205,17 +248,53 @@ bool putAddress(Facts& facts, std::string_view text) {
     return parts.has_value();
 }
 
+bool meansUnsupported(std::string_view lower) {
+    return containsAny(lower, {"n/a", "not supported", "deprecated"});
+}
+
+/// So that the spellings of old and new drivers are one: "clocks_throttle_reason_x" and "clocks_event_reason_x".
+std::string_view fromReasonOn(std::string_view name) {
+    return name.starts_with("clocks") ? name.substr(std::min(name.find("reason"), name.size())) : "";
+}
+
+void putReading(Board& board, const SmiField& field, std::string_view text, std::string_view lower) {
+    const FactInfo* info = findFact(field.form == ValueForm::Reset ? "recovery_action" : field.key);
+    if (info == nullptr || noteFailure(board, lower) || containsAny(lower, {"permission"}) || lower.empty()) {
+        return;
+    }
+    if (meansUnsupported(lower)) {
+        board.facts.try_emplace(info->fact);
+        return;
+    }
+    // A fabric's status can be any of NVML's errors.
+    if (info->fact != Fact::FabricStatus && containsAny(lower, {"err!", "unknown error"})) {
+        board.add(Fact::FailedReadings, 1);
+        return;
+    }
+    const auto value = info->isReading() ? valueIn(field.form, text, lower) : std::nullopt;
+    const auto* number = value ? std::get_if<std::int64_t>(&*value) : nullptr;
+    if (field.form == ValueForm::Reset) {
+        if (number != nullptr && *number == 1) {
+            board.facts[info->fact] = "Reset";
+        }
+    } else if (field.form == ValueForm::Tally && number != nullptr) {
+        board.add(info->fact, *number);
+    } else if (value && !board.has(info->fact)) {
+        board.facts[info->fact] = value;
+    }
+}
+
 } // namespace
 
 std::string_view keyOfLabel(std::string_view heading, std::string_view label) {
     static const KeysByName keys = keysBy(&SmiField::labels);
-    const std::string_view key = keyIn(keys, label);
+    const std::string_view key = keyIn(keys, fromReasonOn(label).empty() ? label : fromReasonOn(label));
     return key.empty() ? keyIn(keys, fmt::format("{}/{}", heading, label)) : key;
 }
 
 std::string_view keyOfColumn(std::string_view column) {
     static const KeysByName keys = keysBy(&SmiField::columns);
-    return keyIn(keys, column);
+    return keyIn(keys, fromReasonOn(column).empty() ? column : fromReasonOn(column));
 }
 
 bool putFact(Facts& facts, std::string_view key, std::string_view text) {
@@ -239,6 +318,43 @@ bool putFact(Facts& facts, std::string_view key, std::string_view text) {
         facts.try_emplace(field->key, *value);
     }
     return value.has_value();
+}
+
+bool noteFailure(Board& board, std::string_view lower) {
+    const bool isLost = contains(lower, "gpu is lost");
+    if (isLost || contains(lower, "gpu requires reset")) {
+        board.facts[Fact::Failure] = std::string(isLost ? lostGpuText : resetRequiredText);
+        return true;
+    }
+    return false;
+}
+
+bool putFact(ListedGpu& gpu, std::string_view key, std::string_view text) {
+    text = trimmed(text);
+    const auto* field = std::ranges::find(smiFields, key, &SmiField::key);
+    if (field == smiFields.end() || text.size() > longestValueBytes) {
+        return false;
+    }
+    putReading(gpu.readings, *field, text, lowerCase(text));
+    return isOnlyReading(key) || putFact(gpu.facts, key, text);
+}
+
+bool isOnlyReading(std::string_view key) {
+    return !key.empty() && findProperty(key) == nullptr;
+}
+
+Board boardOf(const ListedGpu& gpu) {
+    Board board = gpu.readings;
+    for (const auto& [key, value] : gpu.facts) {
+        if (const FactInfo* info = findFact(key); info != nullptr && !info->isReading()) {
+            board.facts[info->fact] = value;
+        }
+    }
+    for (const auto& [number, slice] : gpu.slices) {
+        const auto multiprocessors = textIn(slice, "multiprocessors");
+        board.slices.push_back(textIn(slice, "name").value_or(multiprocessors ? *multiprocessors + " SMs" : "slice"));
+    }
+    return board;
 }
 
 std::optional<std::string> textIn(const Facts& facts, std::string_view key) {

@@ -1,6 +1,7 @@
 #include "warpfit/read/devices/smi_listings.hpp"
 
 #include "warpfit/device/printed_gpu.hpp"
+#include "warpfit/support/containers.hpp"
 #include "warpfit/support/input_limits.hpp"
 #include "warpfit/support/text.hpp"
 
@@ -67,6 +68,7 @@ void addTo(ListedGpu& known, ListedGpu& more) {
         known.facts.erase("name");
     }
     known.facts.merge(more.facts);
+    known.readings.takeLater(more.readings);
     for (auto& [number, slice] : more.slices) {
         known.slices[number].merge(slice);
     }
@@ -114,14 +116,16 @@ int numberOfGpu(const ListedGpu& gpu, const std::vector<ListedGpu>& gpus) {
 }
 
 /// As in a live host, slices have numbers, and the GPUs that they are part of come last and have none.
-Host hostOf(std::vector<ListedGpu>& gpus, PrintedGpus& printed) {
+Host hostOf(ListedHost& listed, PrintedGpus& printed) {
+    std::vector<ListedGpu>& gpus = listed.gpus;
+    const bool hasOnlyWiring = listed.outputs == std::set{SmiOutput::Topology};
     std::set<int> taken;
     for (const ListedGpu& gpu : gpus) {
         if (!isSplitIntoSlices(gpu)) {
             taken.insert(numberOfGpu(gpu, gpus));
         }
     }
-    Host host;
+    Host host{.wiring = listed.wiring, .outputs = listed.outputs};
     int sliceNumber = 0;
     for (ListedGpu& gpu : gpus) {
         const bool isSplit = isSplitIntoSlices(gpu);
@@ -135,10 +139,20 @@ Host hostOf(std::vector<ListedGpu>& gpus, PrintedGpus& printed) {
         if (const auto family = textIn(gpu.facts, "architecture"); family && catalogMatches(board).empty()) {
             useFamily(board, *family);
         }
+        // Parts of -q and the topology tell of a GPU's health or place without its model.
+        if (!board.get("name") && !board.capability() && (gpu.readings.hasReadings() || hasOnlyWiring)) {
+            printed.noteNameless();
+            host.boards.push_back(boardOf(gpu));
+            continue;
+        }
         if (!printed.complete(board)) {
             continue;
         }
         host.devices.push_back(board);
+        host.boards.push_back(boardOf(gpu));
+        if (const auto name = board.text("name")) {
+            host.boards.back().facts[Fact::Name] = *name;
+        }
         for (const auto& [number, facts] : gpu.slices) {
             while (!taken.insert(sliceNumber).second) {
                 ++sliceNumber;
@@ -152,35 +166,47 @@ Host hostOf(std::vector<ListedGpu>& gpus, PrintedGpus& printed) {
     std::ranges::stable_sort(host.devices, {}, [](const Device& device) {
         return std::pair(!device.ordinal().has_value(), device.ordinal());
     });
+    for (const Board& lost : listed.lostGpus) {
+        insertBoard(host.boards, lost);
+    }
+    numberBoards(host.boards);
     return host;
 }
 
 } // namespace
 
 void Listings::start(Form form) {
-    if (form != m_form || !m_run.empty()) {
+    if (form != m_form || !m_run.gpus.empty()) {
         endRun();
     }
     m_form = form;
 }
 
-ListedGpu& Listings::add(Form form, Facts facts) {
-    const auto isIt = [&](const ListedGpu& gpu) {
-        return isSameGpu(gpu.facts, facts)
-            .value_or(form == Form::TimedRows && textIn(gpu.facts, "name") == textIn(facts, "name"));
+ListedGpu& Listings::add(Form form, ListedGpu gpu) {
+    const auto isIt = [&](const ListedGpu& each) {
+        return isSameGpu(each.facts, gpu.facts)
+            .value_or(form == Form::TimedRows && textIn(each.facts, "name") == textIn(gpu.facts, "name"));
     };
-    if (form != m_form || std::ranges::any_of(m_run, isIt)) {
+    if (form != m_form || std::ranges::any_of(m_run.gpus, isIt)) {
         start(form);
     }
-    input_limits::check(m_run.size() + 1, input_limits::devicesPerFile, "devices");
-    return m_run.emplace_back(ListedGpu{std::move(facts)});
+    input_limits::check(m_run.gpus.size() + 1, input_limits::devicesPerFile, "devices");
+    moveOnto(m_run.lostGpus, m_lostBeforeRun);
+    return m_run.gpus.emplace_back(std::move(gpu));
+}
+
+void Listings::addLost(Board board) {
+    const bool isInRun = m_form != Form::Table && !m_run.gpus.empty();
+    std::vector<Board>& lost = isInRun ? m_run.lostGpus : m_lostBeforeRun;
+    input_limits::check(lost.size() + 1, input_limits::devicesPerFile, "devices");
+    lost.push_back(std::move(board));
 }
 
 ListedGpu* Listings::find(Form form, std::optional<std::int64_t> index) {
-    const auto found = std::find_if(m_run.rbegin(), m_run.rend(), [&index](const ListedGpu& gpu) {
+    const auto found = std::find_if(m_run.gpus.rbegin(), m_run.gpus.rend(), [&index](const ListedGpu& gpu) {
         return !index || textIn(gpu.facts, "nvml_index") == std::to_string(*index);
     });
-    return form == m_form && found != m_run.rend() ? &*found : nullptr;
+    return form == m_form && found != m_run.gpus.rend() ? &*found : nullptr;
 }
 
 Facts& Listings::sliceOf(ListedGpu& gpu, std::int64_t number) {
@@ -202,38 +228,54 @@ void Listings::addGap(std::string message) {
 }
 
 void Listings::endRun() {
-    std::vector<ListedGpu> run = std::exchange(m_run, {});
+    ListedHost run = std::exchange(m_run, {});
     const Facts driver = std::exchange(m_driver, {});
-    const std::int64_t announced = std::exchange(m_announced, 0);
-    if (run.empty()) {
+    if (run.gpus.empty()) {
         return;
     }
-    for (ListedGpu& gpu : run) {
+    for (ListedGpu& gpu : run.gpus) {
         gpu.facts.insert(driver.begin(), driver.end());
     }
-    if (const auto places = m_hosts.empty() ? std::nullopt : placesAmong(m_hosts.back(), run)) {
-        for (std::size_t i = 0; i < run.size(); ++i) {
-            addTo(m_hosts.back()[(*places)[i]], run[i]);
+    if (const auto places = m_hosts.empty() ? std::nullopt : placesAmong(m_hosts.back().gpus, run.gpus)) {
+        for (std::size_t i = 0; i < run.gpus.size(); ++i) {
+            addTo(m_hosts.back().gpus[(*places)[i]], run.gpus[i]);
         }
     } else {
-        for (const ListedGpu& gpu : run) {
+        for (const ListedGpu& gpu : run.gpus) {
             m_deviceCount += 1 + gpu.slices.size();
         }
         input_limits::check(m_deviceCount, input_limits::devicesPerFile, "devices");
-        m_hosts.push_back(std::move(run));
+        m_hosts.push_back({.gpus = std::move(run.gpus)});
     }
-    if (announced > std::ssize(m_hosts.back())) {
-        addGap(fmt::format("it announces {} GPUs and describes {}", announced, m_hosts.back().size()));
+    ListedHost& host = m_hosts.back();
+    for (const Board& lost : run.lostGpus) {
+        insertBoard(host.lostGpus, lost);
+        input_limits::check(host.lostGpus.size(), input_limits::devicesPerFile, "devices");
     }
+    host.wiring.take(run.wiring);
+    host.outputs.insert(m_form);
+    host.announcedGpus = std::max(host.announcedGpus, run.announcedGpus);
 }
 
 void Listings::finish(const InputFile& input, PrintedGpus& printed, Sink& sink) {
     endRun();
-    if (m_hosts.empty()) {
+    // An old driver prints nothing else once a GPU is lost. In a folder, it may be a line of any log.
+    if (m_hosts.empty() && (m_lostBeforeRun.empty() || !input.isChosen)) {
         return;
     }
-    for (std::vector<ListedGpu>& gpus : m_hosts) {
-        if (Host host = hostOf(gpus, printed); !host.devices.empty()) {
+    moveOnto((m_hosts.empty() ? m_hosts.emplace_back() : m_hosts.back()).lostGpus, m_lostBeforeRun);
+    const std::set<std::string> gapsOfAll = m_gaps;
+    for (ListedHost& listed : m_hosts) {
+        Host host = hostOf(listed, printed);
+        for (const std::string& gap : gapsOfAll) {
+            host.unread.push_back(fmt::format("In the text, {}.", gap));
+        }
+        if (listed.announcedGpus > std::max(std::ssize(host.boards), std::ssize(listed.gpus))) {
+            addGap(fmt::format("it announces {} GPUs and describes {}", listed.announcedGpus, listed.gpus.size()));
+            host.unread.push_back(
+                fmt::format("The text announces {} GPUs and describes {}.", listed.announcedGpus, host.boards.size()));
+        }
+        if (!host.boards.empty()) {
             sink.addHost(input, std::move(host));
         }
     }

@@ -15,11 +15,14 @@ private:
     void takeTags(std::string_view line, Listings& listings);
     void takeHeading(std::string_view heading, Listings& listings);
     void takeValue(std::string_view label, std::string_view value, Listings& listings);
+    [[nodiscard]] std::string_view keyOf(const std::string& label, std::string_view value) const;
     void startGpu(Facts facts, Listings& listings);
 
     std::string m_heading;
     std::set<std::string_view> m_seenKeys; ///< Of this GPU. A module's power repeats the labels of the GPU's.
+    std::string m_eccPeriod;               ///< "volatile" or "aggregate", under those headings.
     bool m_isInSlice = false;
+    bool m_lacksHeadings = false;
 };
 
 } // namespace warpfit::smi

@@ -122,10 +122,11 @@ bool RowReader::readRow(const Line& line, Listings& listings) {
         }
         return false;
     }
-    Facts facts;
+    ListedGpu gpu;
+    const Facts& facts = gpu.facts;
     std::vector<std::string> unreadable;
     for (std::size_t column = 0; column < m_keys.size(); ++column) {
-        if (!m_keys[column].empty() && !putFact(facts, m_keys[column], cells[column])) {
+        if (!m_keys[column].empty() && !putFact(gpu, m_keys[column], cells[column])) {
             unreadable.push_back(
                 fmt::format("{} is no {}, which is left unknown", inQuotes(cells[column]), m_keys[column]));
         }
@@ -146,7 +147,7 @@ bool RowReader::readRow(const Line& line, Listings& listings) {
         !facts.contains("uuid")) {
         listings.warn("it has no index column, so rows of one name count as one GPU");
     }
-    listings.add(m_form, std::move(facts));
+    listings.add(m_form, std::move(gpu));
     return true;
 }
 
@@ -196,7 +197,7 @@ bool RowReader::takeUnheaded(const Line& line, Listings& listings) {
     if (leavesCellsOut) {
         listings.warn("it has no header, so cells that could be several things are left out; query without noheader");
     }
-    listings.add(Listings::Form::Rows, std::move(facts));
+    listings.add(Listings::Form::Rows, {std::move(facts)});
     return true;
 }
 

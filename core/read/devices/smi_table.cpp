@@ -81,19 +81,21 @@ bool TableReader::readGpuRow(const Cells& cells, Listings& listings) {
         (!isPciAddress(cells[1].front()) && cells[1].front() != "N/A")) {
         return false;
     }
-    Facts facts;
-    putFact(facts, "nvml_index", words.front());
-    putFact(facts, "name", fmt::format("{}", fmt::join(words.begin() + 1, words.end() - 1, " ")));
-    putFact(facts, "persistence_mode", words.back());
-    putFact(facts, "pci_address", cells[1].front());
+    ListedGpu gpu;
+    putFact(gpu, "nvml_index", words.front());
+    putFact(gpu, "name", fmt::format("{}", fmt::join(words.begin() + 1, words.end() - 1, " ")));
+    putFact(gpu, "persistence_mode", words.back());
+    putFact(gpu, "pci_address", cells[1].front());
     if (words.back() == "TCC" || words.back() == "WDDM") {
-        facts["tcc_driver"] = words.back() == "TCC" ? 1 : 0;
+        gpu.facts["tcc_driver"] = words.back() == "TCC" ? 1 : 0;
     }
-    // A count of errors shows that ECC is on.
+    // A count of errors shows that ECC is on. A star marks a mode that waits for a reset.
     if (cells.size() > 2 && cells[2].size() == 1) {
-        putFact(facts, "ecc_enabled", isCountWord(cells[2].front()) ? "On" : cells[2].front());
+        const std::string_view errors = cells[2].front().substr(0, cells[2].front().find('*'));
+        putFact(gpu.facts, "ecc_enabled", isCountWord(errors) ? "On" : errors);
+        putFact(gpu, "uncorrectable_errors", errors);
     }
-    listings.add(Listings::Form::Table, std::move(facts));
+    listings.add(Listings::Form::Table, std::move(gpu));
     return true;
 }
 
@@ -117,15 +119,24 @@ bool TableReader::readSliceRow(const Cells& cells, Listings& listings) {
     return true;
 }
 
-void TableReader::readLowerRow(const Cells& cells, Facts& facts) {
-    const std::string_view mode = cells.size() > 2 && !cells[2].empty() ? cells[2].back() : "";
-    if (++m_rowOfGpu == 2) {
-        putFact(facts, "power_limit_milliwatts", capIn(cells[0]));
-        putFact(facts, "nvml_memory_bytes", capIn(cells[1]));
-        putFact(facts, "compute_mode", mode);
-    } else {
-        putFact(facts, "mig_mode", mode);
+void TableReader::readLowerRow(const Cells& cells, ListedGpu& gpu) {
+    const auto& sensors = cells[0];
+    const std::vector<std::string_view> use = cells.size() > 2 ? cells[2] : std::vector<std::string_view>();
+    const std::string_view mode = use.empty() ? "" : use.back();
+    if (++m_rowOfGpu > 2) {
+        putFact(gpu, "mig_mode", mode);
         m_rowOfGpu = 0;
+        return;
+    }
+    putFact(gpu, "power_limit_milliwatts", capIn(sensors));
+    putFact(gpu, "nvml_memory_bytes", capIn(cells[1]));
+    putFact(gpu, "compute_mode", mode);
+    putFact(gpu, "utilization_percent", use.size() > 1 ? use.front() : "");
+    // Fan, temperature, performance state, and the draw of the cap.
+    if (constexpr std::size_t wordCount = 6; sensors.size() == wordCount) {
+        putFact(gpu, "fan_percent", sensors[0]);
+        putFact(gpu, "temperature_celsius", sensors[1]);
+        putFact(gpu, "power_milliwatts", sensors[3]);
     }
 }
 
@@ -153,7 +164,7 @@ bool TableReader::take(std::string_view line, Listings& listings) {
         return true;
     }
     if (ListedGpu* gpu = m_rowOfGpu > 0 ? listings.find(Listings::Form::Table) : nullptr) {
-        readLowerRow(cells, gpu->facts);
+        readLowerRow(cells, *gpu);
         return true;
     }
     return readSliceRow(cells, listings);
@@ -172,7 +183,7 @@ bool ListReader::take(std::string_view line, Listings& listings) {
         putFact(facts, "nvml_index", item->number);
         putFact(facts, "name", item->rest.substr(0, item->rest.find("(UUID")));
         putListedUuid(facts, line);
-        listings.add(form, std::move(facts));
+        listings.add(form, {std::move(facts)});
     } else if (const auto slice = numberedItem(line, "Device "); slice && contains(slice->before, "MIG ")) {
         ListedGpu* gpu = listings.find(form);
         Facts& known =
@@ -181,7 +192,7 @@ bool ListReader::take(std::string_view line, Listings& listings) {
         putListedUuid(known, line);
     } else if (isHeading && otherVendorRefusal(textAfter(line, torchHeading))) {
         putFact(facts, "name", textAfter(line, torchHeading));
-        listings.add(form, std::move(facts));
+        listings.add(form, {std::move(facts)});
     } else if (!isHeading) {
         const std::string_view version = textAfter(line, "Nvidia driver version:");
         return !version.empty() && putFact(listings.driver(), "driver_version", version);

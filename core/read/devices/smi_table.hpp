@@ -16,7 +16,7 @@ private:
 
     static bool readGpuRow(const Cells& cells, Listings& listings);
     static bool readSliceRow(const Cells& cells, Listings& listings);
-    void readLowerRow(const Cells& cells, Facts& facts);
+    void readLowerRow(const Cells& cells, ListedGpu& gpu);
 
     int m_rowOfGpu = 0; ///< Which of a GPU's rows came last, from 1.
 };

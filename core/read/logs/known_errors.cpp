@@ -1,48 +1,45 @@
-#include "warpfit/device/gpu_problem.hpp"
 #include "warpfit/read/readers.hpp"
+#include "warpfit/support/input_limits.hpp"
+#include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
 
-#include <algorithm>
-#include <array>
 #include <functional>
 
 namespace warpfit {
 namespace {
 
-struct KnownError {
-    /// In lower case. A long message has one from each half, since a terminal may wrap it.
-    std::array<std::string_view, 4> marks;
-    std::string_view answer;
-    std::optional<GpuProblemCause> cause;
-};
+/// The version after the first of the labels that has one: "12.4", or 12040 as CUDA's calls give it.
+std::optional<CudaVersion> versionAfter(std::string_view text, std::initializer_list<std::string_view> labels) {
+    for (const std::string_view label : labels) {
+        const auto at = findIn(text, label);
+        const std::string_view rest = at == std::string_view::npos ? "" : text.substr(at + label.size(), 32);
+        const std::string_view start = rest.substr(std::min(rest.find_first_not_of(" :="), rest.size()));
+        const std::string_view number = start.substr(0, start.find_first_not_of("0123456789."));
+        if (const auto packed = toInteger(number); packed && *packed >= 1000 && *packed < 100'000) {
+            return CudaVersion{static_cast<int>(*packed / 1000), static_cast<int>(*packed % 1000 / 10)};
+        }
+        if (const auto version = contains(number, ".") ? CudaVersion::parse(number) : std::nullopt) {
+            return version;
+        }
+    }
+    return std::nullopt;
+}
 
-constexpr auto knownErrors = std::to_array<KnownError>({
-    {{"no kernel image", "image is available for", "_no_binary_for_gpu", "nokernelimagefordevice"},
-     "\"no kernel image is available\" means that a library has neither machine code for this GPU nor PTX that the "
-     "driver can compile for it. Run `warpfit-cli runs-on PATH` on the library, wheel or package folder, to see what "
-     "it "
-     "runs on and which flags add the rest"},
-    {{"too many resources req", "requested for launch", "launch_out_of_resources", "launchoutofresources"},
-     "\"too many resources requested for launch\" nearly always means that a block's threads need more registers than "
-     "a block may have. Run `warpfit-cli kernels PATH --threads N` on the program or library, with the launch's block "
-     "size, to see which kernels cannot launch"},
-    {{"nvidia-smi has failed"},
-     "nvidia-smi could not reach the driver, so it lists no GPU. Check that the nvidia kernel module is installed for "
-     "the running kernel and loaded; Secure Boot refuses one that is not signed"},
-    {{"library version mismatch"}, "nvidia-smi failed. ", GpuProblemCause::VersionMismatch},
-    {{"rocm system management", "| amd-smi ", "amdgcn-amd-amdhsa"},
-     "it describes an AMD GPU, and Warpfit models only NVIDIA's"},
-});
-
-bool isMarkedAs(std::string_view lower, const KnownError& error) {
-    return std::ranges::any_of(error.marks,
-                               [lower](std::string_view mark) { return !mark.empty() && contains(lower, mark); });
+CudaError versionsIn(std::string_view lower) {
+    CudaError error{.toolkit = versionAfter(lower, {"cuda used to build pytorch", "cuda runtime version"})};
+    const auto driver = versionAfter(lower, {"cuda driver version:", "(found version", "driver version:"});
+    try {
+        error.driver = driver ? std::optional(Driver::parse(driver->toString())) : std::nullopt;
+    } catch (const InputError&) {
+        error.driver.reset();
+    }
+    return error;
 }
 
 } // namespace
 
-bool hasKnownError(std::string_view head) {
-    return std::ranges::any_of(knownErrors, [head](const KnownError& error) { return isMarkedAs(head, error); });
+bool mayHaveKnownError(std::string_view /*head*/) {
+    return true;
 }
 
 void readKnownErrors(const InputFile& input, Sink& sink) {
@@ -50,23 +47,30 @@ void readKnownErrors(const InputFile& input, Sink& sink) {
     if (!input.isChosen) {
         return;
     }
-    std::array<bool, knownErrors.size()> isFound{};
-    Lines lines = input.lines();
+    std::string text;
     std::string folded;
-    while (const Line* line = lines.next()) {
-        foldBlanks(lowerCase(line->text), folded);
-        for (std::size_t row = 0; row < knownErrors.size(); ++row) {
-            isFound.at(row) = isFound.at(row) || isMarkedAs(folded, knownErrors.at(row));
-        }
+    std::size_t readBytes = 0;
+    Lines lines = input.lines();
+    for (const Line* line = lines.next(); line != nullptr && readBytes < input_limits::pasteOpeningBytes;
+         line = lines.next()) {
+        foldBlanks(line->text, folded);
+        text += lowerCase(folded) + '\n';
+        readBytes += line->raw.size() + 1;
     }
-    const bool isAllThereIs = sink.additions() == 0;
-    for (std::size_t row = 0; row < knownErrors.size(); ++row) {
-        const auto& [marks, answer, cause] = knownErrors.at(row);
-        if (isFound.at(row)) {
-            const std::string text = std::string(answer) + (cause ? gpuProblem(*cause).text() : "");
-            std::invoke(isAllThereIs ? &Sink::fail : &Sink::warn, sink, input.name, text);
-        }
+    const auto say = [&, tell = sink.additions() == 0 ? &Sink::fail : &Sink::warn](const std::string& message) {
+        std::invoke(tell, sink, input.name, message);
+    };
+    if (containsAny(text, {"rocm system management", "| amd-smi ", "amdgcn-amd-amdhsa"})) {
+        say("it describes an AMD GPU, and Warpfit models only NVIDIA's");
+        return;
     }
+    std::vector<CudaError> errors;
+    for (const std::size_t kind : cudaErrorKindsIn(text)) {
+        errors.push_back(errors.empty() ? versionsIn(text) : errors.front());
+        errors.back().kind = kind;
+        say(explainError(errors.back(), {sink.likeliestDevice()}).oneLine());
+    }
+    sink.addCudaErrors(std::move(errors));
 }
 
 } // namespace warpfit

@@ -2,9 +2,9 @@
 #include "tests/support/test_driver.hpp"
 #include "tests/support/toolkit.hpp"
 #include "warpfit/device/device_text.hpp"
+#include "warpfit/device/wiring_plan.hpp"
 #include "warpfit/documents/snapshot.hpp"
 #include "warpfit/gpu/monitor.hpp"
-#include "warpfit/report/comparison_report.hpp"
 #include "warpfit/support/text.hpp"
 
 #include <QRegularExpression>
@@ -45,10 +45,12 @@ private slots:
             COMPARE_TEXT(device.text("serial_number").value(), std::to_string(ordinal) + "-serial");
             QCOMPARE(GpuMonitor(device, testDriver()).read()[Sensor::GpuUtilization].value, 50.0 + ordinal);
         }
-        QCOMPARE(gpus.withOrdinal(0).number("nvlinks_active"), 3);
+        QCOMPARE(gpus.withOrdinal(0).number("nvlinks_active"), 4);
         QVERIFY(!gpus.withOrdinal(0).get("vbios_version"));
-        const auto row = hostTable(gpus.host()).rows.at(1);
-        COMPARE_TEXT(joined({row.begin() + 5, row.end()}, " "), "yes - yes yes no no no no");
+        // NVML's GPU 7 is CUDA's 0.
+        const Host host = gpus.host().withBoards();
+        COMPARE_TEXT(peerAccessText(host, 7, 4), " CUDA allows peer access.");
+        VERIFY_CONTAINS(peerAccessText(host, 7, 3), "no peer access");
     }
 
     void hiddenGpusAndSlicesAreListed() {
@@ -130,7 +132,7 @@ private slots:
         const Folder folder;
         const std::string text = cli("snapshot", {"TEST_DRIVER_GPUS=01", "TEST_DRIVER_LAST_ATTRIBUTE=201"}).output;
         const QString file = quotedPath(folder.write("node7.json", text));
-        QCOMPARE(jsonOf(text)["format_version"], 1);
+        QCOMPARE(jsonOf(text)["format_version"], 2);
         COMPARE_TEXT(cli("get " + file + "#1 name").output, "NVIDIA H100 80GB HBM3\n");
         COMPARE_TEXT(cli("get " + file + " 201").output, "201\n");
         QCOMPARE(cliJson("show " + file)["source"], "file");

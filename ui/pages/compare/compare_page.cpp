@@ -227,9 +227,9 @@ const std::vector<DeviceGroup>& ComparePage::columns() const {
 ComparisonPointer ComparePage::compareChosen() const {
     std::vector<DeviceGroup> chosen = ungrouped(workbench().chosenDevices());
     for (DeviceGroup& column : chosen) {
-        const Host* host = m_devices.hostOf(column.device);
+        const DeviceNode* host = m_devices.hostNodeOf(column.device);
         if (host != nullptr && column.device.source() == DeviceSource::File) {
-            column.members = {{host->label(), column.device}};
+            column.members = {{host->health->host.label(), column.device}};
         }
     }
     Comparison comparison{std::move(chosen)};

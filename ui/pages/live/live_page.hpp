@@ -9,10 +9,11 @@ class QStackedLayout;
 namespace warpfit::ui {
 
 class Banner;
+class LegendView;
 class LineChart;
 class TableModel;
 
-/// Rolling charts of the selected GPU's sensors, and its processes. It polls only while it can be seen.
+/// Rolling charts of the sensors of this computer's GPUs, and their processes. It polls only while it can be seen.
 class LivePage : public Page {
     Q_OBJECT
 
@@ -30,8 +31,11 @@ protected:
 private:
     void createContents();
     void showReadings();
-    void showProcesses(const Reading& latest);
+    /// Empty unless the selected device is one of them.
+    [[nodiscard]] std::vector<const GpuHistory*> shownGpus() const;
+    void showProcesses(const std::vector<const GpuHistory*>& gpus);
 
+    const DeviceTreeModel& m_devices;
     ReadingFeed* m_feed;
     QStackedLayout* m_stack;
     QAction* m_pause;
@@ -39,6 +43,7 @@ private:
     // Made when a live GPU is first shown, which keeps them out of the start-up time.
     QLabel* m_throttle = nullptr;
     Banner* m_banner = nullptr;
+    LegendView* m_legend = nullptr;
     std::vector<LineChart*> m_charts;
     QLabel* m_processTitle = nullptr;
     TableModel* m_processes;

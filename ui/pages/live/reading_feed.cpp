@@ -1,30 +1,46 @@
 #include "ui/pages/live/reading_feed.hpp"
 
+#include "ui/support/qt_text.hpp"
+
 #include <QTimer>
 
 namespace warpfit::ui {
+namespace {
+
+auto identityOf(const Device& device) {
+    return std::tuple(device.source(), device.ordinal(), device.text("uuid"));
+}
+
+} // namespace
 
 ReadingFeed::ReadingFeed(DriverLocation location, QObject* parent)
     : QObject(parent), m_location(std::move(location)), m_task(new Task(this)), m_timer(new QTimer(this)) {
     m_timer->setInterval(periodMilliseconds);
     connect(m_timer, &QTimer::timeout, this, &ReadingFeed::poll);
     connect(m_task, &Task::failed, this, [this](const QString& message) {
-        m_trouble = message;
-        emit changed();
+        take(std::vector(m_histories.size(), HostMonitor::Answer{.trouble = message.toStdString()}));
     });
 }
 
-void ReadingFeed::setDevice(const Device& device) {
-    const auto identity = [](const Device& each) {
-        return std::tuple(each.source(), each.ordinal(), each.text("uuid"));
-    };
-    if (identity(device) != identity(m_device)) {
-        setPolling(false);
-        m_task->cancel();
-        m_readings.clear();
-        m_trouble.clear();
+const GpuHistory* ReadingFeed::historyOf(const Device& device) const {
+    const auto found = std::ranges::find(m_histories, identityOf(device),
+                                         [](const GpuHistory& each) { return identityOf(each.device); });
+    return found != m_histories.end() ? &*found : nullptr;
+}
+
+void ReadingFeed::setDevices(const std::vector<Device>& devices) {
+    if (std::ranges::equal(devices, m_histories, {}, identityOf,
+                           [](const GpuHistory& each) { return identityOf(each.device); })) {
+        return;
     }
-    m_device = device;
+    setPolling(false);
+    m_task->cancel();
+    std::vector<GpuHistory> histories;
+    for (const Device& device : devices) {
+        const GpuHistory* earlier = historyOf(device);
+        histories.push_back(earlier != nullptr ? *earlier : GpuHistory{device});
+    }
+    m_histories = std::move(histories);
 }
 
 void ReadingFeed::setPolling(bool polling) {
@@ -40,36 +56,33 @@ void ReadingFeed::setPolling(bool polling) {
 
 void ReadingFeed::poll() {
     if (m_task->isRunning()) {
-        m_trouble =
-            tr("The driver has not answered for %1 s.").arg(qRound(static_cast<double>(m_callClock.elapsed()) / 1e3));
-        emit changed();
         return;
     }
-    m_callClock.start();
-    m_task->start(
-        {}, [this, held = m_monitor, device = m_device, location = m_location](const Task::Control&) -> Continuation {
-            // Its end calls nvmlShutdown, which can wait for the driver.
-            const auto monitor = held ? held : makeFreedInBackground<GpuMonitor>(device, location);
-            return [this, monitor, reading = monitor->read()] { take(monitor, reading); };
-        });
+    if (!m_monitor) {
+        std::vector<Device> devices(m_histories.size());
+        std::ranges::transform(m_histories, devices.begin(), &GpuHistory::device);
+        // Its end calls nvmlShutdown, which can wait for the driver.
+        m_monitor = makeFreedInBackground<HostMonitor>(devices, m_location);
+    }
+    m_task->start({}, [this, monitor = m_monitor](const Task::Control&) -> Continuation {
+        constexpr std::chrono::milliseconds patience(periodMilliseconds * 9 / 10);
+        return [this, answers = monitor->read(patience)] { take(answers); };
+    });
 }
 
-void ReadingFeed::take(const std::shared_ptr<GpuMonitor>& monitor, Reading reading) {
-    m_monitor = monitor;
-    m_trouble = reading.isGpuLost()
-                    ? tr("The GPU no longer answers. It may have left the bus; see what nvidia-smi says.")
-                    : QString();
-    if (reading.isGpuLost() || !m_timer->isActive()) {
-        m_monitor.reset();
-    }
-    if (!reading.isGpuLost() && m_timer->isActive()) {
-        // Only the latest list of processes is ever shown.
-        if (!m_readings.empty()) {
-            m_readings.back().processes = {};
+void ReadingFeed::take(std::vector<HostMonitor::Answer> answers) {
+    for (std::size_t place = 0; place < answers.size() && m_timer->isActive(); ++place) {
+        auto& [device, readings, trouble] = m_histories.at(place);
+        trouble = qs(answers[place].trouble);
+        if (std::optional<Reading>& reading = answers[place].reading) {
+            // Only the latest list of processes is ever shown.
+            if (!readings.empty()) {
+                readings.back().processes = {};
+            }
+            readings.push_back(std::move(*reading));
         }
-        m_readings.push_back(std::move(reading));
-        if (m_readings.size() > mostReadings) {
-            m_readings.pop_front();
+        if (readings.size() > mostReadings) {
+            readings.pop_front();
         }
     }
     emit changed();

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "ui/support/task.hpp"
-#include "warpfit/gpu/monitor.hpp"
-
-#include <QElapsedTimer>
+#include "warpfit/gpu/host_monitor.hpp"
 
 #include <deque>
 
@@ -11,7 +9,18 @@ class QTimer;
 
 namespace warpfit::ui {
 
-/// Polls one GPU off the GUI thread, one call at a time, and keeps its latest readings.
+struct GpuHistory {
+    Device device;
+    std::deque<Reading> readings;
+    QString trouble; ///< Why there are no new readings; empty while all is well.
+
+    /// As nvidia-smi numbers it.
+    [[nodiscard]] int number() const {
+        return static_cast<int>(device.number("nvml_index").value_or(device.ordinal().value_or(0)));
+    }
+};
+
+/// Polls GPUs off the GUI thread, all at once, and keeps their latest readings.
 class ReadingFeed : public QObject {
     Q_OBJECT
 
@@ -21,29 +30,26 @@ public:
 
     ReadingFeed(DriverLocation location, QObject* parent);
 
-    /// Another GPU starts a new history.
-    void setDevice(const Device& device);
+    /// Each keeps the history that it has.
+    void setDevices(const std::vector<Device>& devices);
     void setPolling(bool polling);
 
-    [[nodiscard]] const std::deque<Reading>& readings() const { return m_readings; }
-    /// Why there are no new readings; empty while all is well.
-    [[nodiscard]] const QString& trouble() const { return m_trouble; }
+    [[nodiscard]] const std::vector<GpuHistory>& histories() const { return m_histories; }
+    /// Null if it is not polled.
+    [[nodiscard]] const GpuHistory* historyOf(const Device& device) const;
 
 signals:
     void changed();
 
 private:
     void poll();
-    void take(const std::shared_ptr<GpuMonitor>& monitor, Reading reading);
+    void take(std::vector<HostMonitor::Answer> answers);
 
     DriverLocation m_location;
-    Device m_device;
     Task* m_task;
     QTimer* m_timer;
-    QElapsedTimer m_callClock;
-    std::shared_ptr<GpuMonitor> m_monitor;
-    std::deque<Reading> m_readings;
-    QString m_trouble;
+    std::shared_ptr<HostMonitor> m_monitor;
+    std::vector<GpuHistory> m_histories;
 };
 
 } // namespace warpfit::ui

@@ -3,6 +3,7 @@
 #include "ui/support/qt_text.hpp"
 #include "ui/support/theme.hpp"
 #include "warpfit/device/key_figure.hpp"
+#include "warpfit/device/wiring_plan.hpp"
 #include "warpfit/support/numbers.hpp"
 
 #include <QCoreApplication>
@@ -18,7 +19,8 @@ class DiagramBuilder {
     Q_DECLARE_TR_FUNCTIONS(DiagramBuilder)
 
 public:
-    DiagramBuilder(const Device& device, double linePixels) : m_device(device), m_line(linePixels) {}
+    DiagramBuilder(const Device& device, const LinkState& links, double linePixels)
+        : m_device(device), m_links(links), m_line(linePixels) {}
 
     /// Links on top, then the SMs, the cache and the memory.
     void addGpu(QRectF area) {
@@ -127,26 +129,20 @@ private:
     }
 
     void addLinks(QRectF& area) {
-        std::vector<std::pair<QString, std::string_view>> links;
-        if (const auto generation = m_device.number("pcie_max_generation")) {
-            const auto lanes = m_device.number("pcie_max_width");
-            links.emplace_back(lanes ? tr("PCIe %1 ×%2").arg(*generation).arg(*lanes) : tr("PCIe %1").arg(*generation),
-                               "pcie_max_generation");
+        const auto addLink = [&](const QString& text, std::string_view key, std::string_view problemCode) {
+            const bool isBad = std::ranges::count(m_links.problems, problemCode, &HostProblem::code) > 0;
+            add(Look::Box, takeTop(area, 1.4), isBad ? QStringLiteral("▲ ") + text : text, key,
+                isBad ? errorColor(QPalette()) : memoryRgb);
+        };
+        if (const std::string link = pcieText(m_links.board); !link.empty()) {
+            addLink(tr("PCIe %1").arg(qs(link)),
+                    m_links.board.has(Fact::PcieWidth) ? "pcie_width" : "pcie_max_generation", "pcie_width");
         }
-        if (const auto rate = keyFigure(m_device, "nvlink_bytes_per_second"); rate && rate->amount > 0) {
-            links.emplace_back(tr("NVLink: %1").arg(noted(*rate)), rate->key);
-        } else if (const std::int64_t count = m_device.number("nvlinks").value_or(0); count > 0) {
-            links.emplace_back(qs(formatCount(count, "NVLink")), "nvlinks");
-        }
-        if (links.empty()) {
-            return;
-        }
-        QRectF box = takeTop(area, 1.4);
-        const double gap = 0.25 * m_line;
-        box.setWidth(((box.width() + gap) / static_cast<double>(links.size())) - gap);
-        for (const auto& [text, key] : links) {
-            add(Look::Box, box, text, key, memoryRgb);
-            box.moveLeft(box.right() + gap);
+        // What was read comes before what the model is sold with.
+        if (const std::string links = nvLinkText(m_links.board); !links.empty()) {
+            addLink(tr("NVLink: %1").arg(qs(links)), "nvlinks_active", "nvlink_down");
+        } else if (const auto rate = keyFigure(m_device, "nvlink_bytes_per_second"); rate && rate->amount > 0) {
+            addLink(tr("NVLink: up to %1").arg(noted(*rate)), rate->key, "nvlink_down");
         }
     }
 
@@ -178,6 +174,7 @@ private:
     }
 
     const Device& m_device;
+    const LinkState& m_links;
     double m_line;
     bool m_citesDataSheet = false;
     std::vector<DiagramPart> m_parts;
@@ -185,7 +182,8 @@ private:
 
 } // namespace
 
-std::vector<DiagramPart> diagramOf(const Device& device, const QRectF& area, double linePixels) {
+std::vector<DiagramPart> diagramOf(const Device& device, const LinkState& links, const QRectF& area,
+                                   double linePixels) {
     const auto column = [&area](double from, double to) {
         return QRectF(area.left() + (from * area.width()), area.top(), (to - from) * area.width(), area.height());
     };
@@ -193,7 +191,7 @@ std::vector<DiagramPart> diagramOf(const Device& device, const QRectF& area, dou
         return QRectF(area.left(), area.top() + (from * area.height()), area.width(), (to - from) * area.height());
     };
     const bool isHigh = area.height() > area.width();
-    DiagramBuilder builder(device, linePixels);
+    DiagramBuilder builder(device, links, linePixels);
     builder.addGpu(isHigh ? row(0, 0.32) : column(0, 0.33));
     builder.addSm(isHigh ? row(0.335, 0.655) : column(0.365, 0.6));
     builder.addRatesAndFeatures(isHigh ? row(0.67, 1) : column(0.625, 1));

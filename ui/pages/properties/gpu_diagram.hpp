@@ -1,12 +1,18 @@
 #pragma once
 
-#include "warpfit/device/device.hpp"
+#include "warpfit/device/health.hpp"
 
 #include <QColor>
 #include <QRectF>
 #include <QString>
 
 namespace warpfit::ui {
+
+/// What was read of a device's board, and what is wrong with it.
+struct LinkState {
+    Board board;
+    std::vector<HostProblem> problems;
+};
 
 /// One thing in the picture of a GPU, which stands for one property.
 struct DiagramPart {
@@ -33,6 +39,6 @@ struct DiagramPart {
 
 /// Places what is known of the device in `area`. In a high one, they stand one under the other. What is unknown is left
 /// out.
-std::vector<DiagramPart> diagramOf(const Device& device, const QRectF& area, double linePixels);
+std::vector<DiagramPart> diagramOf(const Device& device, const LinkState& links, const QRectF& area, double linePixels);
 
 } // namespace warpfit::ui

@@ -72,7 +72,8 @@ GpuOverview::GpuOverview(QWidget* parent) : QWidget(parent) {
     setMinimumHeight(inLines(this, 18));
 }
 
-void GpuOverview::setDevice(const Device& device) {
+void GpuOverview::setDevice(const Device& device, LinkState links) {
+    m_links = std::move(links);
     m_device = device;
     arrange();
 }
@@ -80,7 +81,7 @@ void GpuOverview::setDevice(const Device& device) {
 void GpuOverview::arrange() {
     m_pointed = nullptr;
     const int margin = inLines(this, 0.9);
-    m_parts = diagramOf(m_device, rect().adjusted(margin, margin / 2, -margin, -margin), inLines(this, 1));
+    m_parts = diagramOf(m_device, m_links, rect().adjusted(margin, margin / 2, -margin, -margin), inLines(this, 1));
     QStringList texts;
     for (const DiagramPart& part : m_parts) {
         texts << (part.look == DiagramPart::Look::Lacks ? tr("no %1").arg(part.text)

@@ -13,7 +13,7 @@ class GpuOverview : public QWidget {
 public:
     explicit GpuOverview(QWidget* parent = nullptr);
 
-    void setDevice(const Device& device);
+    void setDevice(const Device& device, LinkState links);
     [[nodiscard]] const std::vector<DiagramPart>& parts() const { return m_parts; }
 
 signals:
@@ -34,6 +34,7 @@ private:
     void paintPart(QPainter& painter, const DiagramPart& part) const;
 
     Device m_device;
+    LinkState m_links;
     std::vector<DiagramPart> m_parts;
     const DiagramPart* m_pointed = nullptr; ///< By the pointer or the arrow keys.
 };

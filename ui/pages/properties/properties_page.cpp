@@ -1,10 +1,12 @@
 #include "ui/pages/properties/properties_page.hpp"
 
+#include "ui/devices/device_tree_model.hpp"
 #include "ui/export/exporter.hpp"
 #include "ui/export/figure.hpp"
 #include "ui/pages/properties/gpu_overview.hpp"
 #include "ui/pages/properties/property_model.hpp"
 #include "ui/support/qt_text.hpp"
+#include "ui/widgets/banner.hpp"
 #include "ui/widgets/layouts.hpp"
 #include "ui/widgets/search_proxy.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -25,8 +27,9 @@
 namespace warpfit::ui {
 
 PropertiesPage::PropertiesPage(const PageContext& context)
-    : Page(context), m_export(new QAction(tr("P&roperties…"), this)), m_overview(new GpuOverview),
-      m_model(new PropertyModel(this)), m_proxy(new SearchProxy(m_model, this)),
+    : Page(context), m_devices(context.devices), m_problems(new Banner),
+      m_export(new QAction(tr("P&roperties…"), this)), m_overview(new GpuOverview), m_model(new PropertyModel(this)),
+      m_proxy(new SearchProxy(m_model, this)),
       m_search(m_proxy->createSearchBox(QStringLiteral("propertySearch"),
                                         tr("Search properties, values and API names, such as multiProcessorCount"))),
       m_grid(rowView(QStringLiteral("propertyGrid"), tr("Properties"))), m_details(paragraphLabel()) {
@@ -42,12 +45,12 @@ PropertiesPage::PropertiesPage(const PageContext& context)
     QSplitter* both = splitterOf(Qt::Vertical, "overviewSplitter", m_overview, m_grid);
     both->setSizes({inLines(this, 52), inLines(this, 48)});
     both->setCollapsible(0, true);
-    setLayout(inColumn({inRow({{m_search, 1}, showUnknown}), doubts, {both, 1}, m_details}, {2, 8, 0, 0}));
+    setLayout(inColumn({inRow({{m_search, 1}, showUnknown}), m_problems, doubts, {both, 1}, m_details}, {2, 8, 0, 0}));
 
     setUpGrid();
     addCopyActions();
     const auto showDevice = [this, doubts] {
-        m_overview->setDevice(workbench().device());
+        showOverview();
         m_model->setDevice(workbench().device());
         doubts->setText(qs(implausibleSummary(m_model->doubts())));
         doubts->setVisible(!m_model->doubts().empty());
@@ -56,6 +59,8 @@ PropertiesPage::PropertiesPage(const PageContext& context)
     connect(showUnknown, &QCheckBox::toggled, m_proxy, &SearchProxy::setShowsAll);
     connect(m_proxy, &SearchProxy::filterChanged, this, &PropertiesPage::showRows);
     connect(&workbench(), &Workbench::deviceChanged, this, showDevice);
+    m_problems->setObjectName("gpuProblems");
+    connect(&m_devices, &DeviceTreeModel::devicesChanged, this, &PropertiesPage::showOverview);
     connect(m_overview, &GpuOverview::propertyChosen, this, &PropertiesPage::showProperty);
     m_export->setObjectName("exportProperties");
     connect(m_export, &QAction::triggered, this, [this, &exporter = context.exporter] {
@@ -78,8 +83,26 @@ void PropertiesPage::head(Figure& figure) {
 
 void PropertiesPage::compose(Figure& figure) {
     auto* overview = new GpuOverview;
-    overview->setDevice(workbench().device());
+    overview->setDevice(workbench().device(), linkState());
     figure.addRow({{overview, 1, figure.isNarrow() ? QSizeF(22, 56) : QSizeF(62, 22)}});
+}
+
+LinkState PropertiesPage::linkState() const {
+    const Device& device = workbench().device();
+    const bool hasHost = device.source() == DeviceSource::Live || device.source() == DeviceSource::File;
+    const DeviceNode* node = hasHost ? m_devices.hostNodeOf(device) : nullptr;
+    const Board* board = node != nullptr ? node->health->host.boardHolding(device) : nullptr;
+    return board != nullptr ? LinkState{*board, node->health->problemsOf(board->ordinal)} : LinkState{boardOf(device)};
+}
+
+void PropertiesPage::showOverview() {
+    const LinkState links = linkState();
+    m_overview->setDevice(workbench().device(), links);
+    QStringList messages;
+    for (const HostProblem& problem : links.problems) {
+        messages << qs(problem.message()).remove(u'`');
+    }
+    m_problems->showMessages(messages, {});
 }
 
 void PropertiesPage::setUpGrid() {

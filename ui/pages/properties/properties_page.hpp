@@ -8,7 +8,9 @@ class QTreeView;
 
 namespace warpfit::ui {
 
+class Banner;
 class GpuOverview;
+struct LinkState;
 class PropertyModel;
 class SearchProxy;
 
@@ -24,6 +26,8 @@ public:
     void compose(Figure& figure) override;
 
 private:
+    [[nodiscard]] LinkState linkState() const;
+    void showOverview();
     void setUpGrid();
     void addCopyActions();
     void showRows();
@@ -31,6 +35,8 @@ private:
     void showDetails();
     void copyRows() const;
 
+    const DeviceTreeModel& m_devices;
+    Banner* m_problems;
     QAction* m_export;
     GpuOverview* m_overview;
     PropertyModel* m_model;

@@ -40,8 +40,8 @@ void GpuChoice::addOpenedFiles(const DeviceTreeModel& tree) {
             for (const Host& host : file->fleet->hosts) {
                 m_hosts.emplace_back(file->fleet, &host);
             }
-        } else if (file->host) {
-            m_hosts.push_back(file->host);
+        } else if (file->health) {
+            m_hosts.emplace_back(file->health, &file->health->host);
         } else {
             for (const DeviceBranch& child : file->children) {
                 if (const auto& device = child->device) {

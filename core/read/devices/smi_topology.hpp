@@ -1,0 +1,28 @@
+#pragma once
+
+#include "warpfit/read/devices/smi_listings.hpp"
+
+namespace warpfit::smi {
+
+/// The matrix of `nvidia-smi topo -m`. Web pages run its cells together or empty them, and terminals wrap its rows, so
+/// cells are known by their spelling and never by their place in the line.
+class TopologyReader {
+public:
+    /// Whether take() must see the line, which has its blanks folded.
+    [[nodiscard]] bool wants(std::string_view line) const;
+    /// False if it is no part of the matrix.
+    bool take(std::string_view line, Listings& listings);
+    /// Ends the matrix, if one is open.
+    void finish(Listings& listings);
+
+private:
+    struct Row {
+        std::string label;
+        std::string rest;
+    };
+
+    std::string m_header;
+    std::vector<Row> m_rows;
+};
+
+} // namespace warpfit::smi
