@@ -130,10 +130,13 @@ Judgement judgeInactiveLinks(const JudgedBoard& judged, bool isAlone) {
     const Board& board = judged.board;
     const bool isModule = isSxmModule(board.text(Fact::Name).value_or(""));
     if (isModule && isAlone) {
-        return {LinkOutcome::Unsupported, "none is active, and a lone GPU needs none"};
+        return {LinkOutcome::Unsupported, "a lone GPU needs none"};
     }
     if (isModule && (board.has(Fact::ActiveNvLinks) || mostAmongSiblings(judged, Fact::ActiveNvLinks) > 0)) {
         return linksDown("All of its NVLinks are down.", /*areAllDown=*/true);
+    }
+    if (isModule) {
+        return {LinkOutcome::Unread, "the driver reports none on these SXM modules, so they may be turned off"};
     }
     return {LinkOutcome::Unsupported, board.has(Fact::ActiveNvLinks) ? "no bridge is fitted" : ""};
 }
@@ -209,8 +212,9 @@ Judgement judgeNvLinks(const JudgedBoard& judged) {
         return {LinkOutcome::Unsupported, "this model has none"};
     }
     const auto name = board.text(Fact::Name);
-    if (isAlone && name && !isSxmModule(*name)) {
-        return {LinkOutcome::Unsupported, "a lone card has no peer"};
+    // Even a lone module may wait for its fabric.
+    if (isAlone && name && (!isSxmModule(*name) || board.facts.contains(Fact::FabricState))) {
+        return {LinkOutcome::Unsupported, "a lone GPU needs none"};
     }
     return {LinkOutcome::Unread};
 }

@@ -104,8 +104,9 @@ void addPciTree(const fs::path& sysfs, Host& host) {
         if (place.chain.empty()) {
             continue;
         }
-        if (place.numaNode >= 0) {
-            board.facts[Fact::NumaNode] = place.numaNode;
+        // Linux gives -1 where there is only one node.
+        if (place.numaNode >= 0 || attributeOf(sysfs / "devices/system/node", "online") == "0") {
+            board.facts[Fact::NumaNode] = std::max<std::int64_t>(place.numaNode, 0);
         }
         if (const std::string cpus = attributeOf(device, "local_cpulist"); !cpus.empty()) {
             board.facts[Fact::CpuAffinity] = cpus;

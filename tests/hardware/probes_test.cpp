@@ -213,7 +213,7 @@ private slots:
     void theLivePageFollowsNvidiaSmiUnderLoad() {
         WindowDriver user(request());
         user.press("Ctrl+6");
-        const auto& readings = user.window().findChild<ui::ReadingFeed*>()->readings();
+        const auto& readings = user.window().findChild<ui::ReadingFeed*>()->histories().at(0).readings;
         const std::jthread load([this](const std::stop_token& stop) {
             QVERIFY_THROWS_EXCEPTION(
                 Cancelled, verifyLaunches(gpu(), std::vector(100'000, Launch{.registers = 255}), {.stop = stop}));

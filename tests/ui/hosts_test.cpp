@@ -1,13 +1,17 @@
+#include "tests/support/hosts.hpp"
 #include "tests/support/test_driver.hpp"
 #include "tests/support/window_driver.hpp"
 #include "ui/charts/line_chart.hpp"
+#include "ui/pages/host/wiring_picture.hpp"
 #include "ui/pages/live/reading_feed.hpp"
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/documents/snapshot.hpp"
+#include "warpfit/support/text.hpp"
 
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
+#include <QLabel>
 #include <QTableView>
 #include <QTimer>
 #include <QTreeView>
@@ -25,7 +29,9 @@ public:
         m_timer->setInterval(std::chrono::hours(24));
     }
 
-    [[nodiscard]] const std::deque<Reading>& readings() const { return m_feed->readings(); }
+    [[nodiscard]] const std::deque<Reading>& readings(std::size_t gpu = 0) const {
+        return m_feed->histories().at(gpu).readings;
+    }
 
     void tick() const {
         if (m_timer->isActive()) {
@@ -49,7 +55,7 @@ private:
 
 } // namespace
 
-/// Hosts in the tree, and the Compare and Live pages.
+/// Hosts in the tree, and the Compare, Live and Host pages.
 class HostsTest : public QObject {
     Q_OBJECT
 
@@ -58,10 +64,147 @@ class HostsTest : public QObject {
             .usesSettings = false, .enumerate = [gpus = testGpus(kinds)] { return gpus; }, .location = testDriver()};
     }
 
+    static ui::WindowRequest onMachine(const char* key, const char* faults) {
+        return {.usesSettings = false,
+                .enumerate = [gpus = testMachine(key, faults)] { return gpus; },
+                .location = testDriver(),
+                .greetsNewcomer = true};
+    }
+
+    static void paste(WindowDriver& user, const std::string& text) {
+        QGuiApplication::clipboard()->setText(asQString(text));
+        user.press("Ctrl+V");
+        user.waitUntilSettled();
+    }
+
+    static QString wordsIn(const QWidget* part) {
+        QStringList words;
+        for (const QLabel* label : part->findChildren<QLabel*>()) {
+            words << label->text();
+        }
+        return words.join('\n');
+    }
+
 private slots:
     void init() { resetTestDriver(); }
 
-    void theTreeShowsSlicesHiddenGpusAndPeers() {
+    void aServerOpensOnItsProblemsMarkedWhereTheyAre() {
+        WindowDriver user(onMachine("server", "2:narrow 6:link"));
+        QVERIFY(user.find("hostVerdict")->isVisible());
+        QCOMPARE(user.text("hostVerdict"), "2 problems");
+        VERIFY_CONTAINS(wordsIn(user.find("problem_pcie_width")), "GPU 2: Its PCIe link runs at ×4 of ×16");
+        auto* wiring = user.find<ui::WiringPicture>("wiring");
+        QStringList marked;
+        for (const ui::WiringLine& line : wiring->parts().lines) {
+            if (line.hasProblem) {
+                marked << QString::number(line.gpus.at(0)) + ' ' + line.label;
+            }
+        }
+        QCOMPARE(marked, (QStringList{"2 ×4", "6 17/18"}));
+
+        QTest::mouseClick(wiring, Qt::LeftButton, {}, wiring->placeOfGpu(5));
+        QTest::keyClick(wiring, Qt::Key_Right);
+        QTest::keyClick(wiring, Qt::Key_Space);
+        VERIFY_CONTAINS(user.text("gpuPath"),
+                        "GPU 5 to GPU 6: NV17, over 17 NVLinks through NVSwitch. At most 452 GB/s");
+        QCOMPARE(user.find<QTableView>("hostTable")->selectionModel()->selectedRows().size(), 2);
+        user.clickRow("hostTable", "0");
+        QCOMPARE(wiring->selection(), std::vector{0});
+
+        QTest::mouseDClick(wiring, Qt::LeftButton, {}, wiring->placeOfGpu(2));
+        QVERIFY(user.find("gpuOverview")->isVisible());
+        VERIFY_CONTAINS(user.find("gpuOverview")->accessibleDescription(), "▲ PCIe Gen 5 ×4 of ×16\nNVLink: 18 links");
+        VERIFY_CONTAINS(user.text("gpuProblems"), "25 % of the bandwidth");
+        user.clickRow("deviceTree", "3  H100 80GB HBM3");
+        QVERIFY(!user.find("gpuProblems")->isVisible());
+    }
+
+    void theWiringFitsFromALaptopToSixteenGpus() {
+        for (const char* key : {"laptop", "workstation", "server", "large"}) {
+            WindowDriver user(onMachine(key, ""));
+            QCOMPARE(user.find("hostVerdict")->isVisible(), key != std::string("laptop"));
+            user.press("Ctrl+7");
+            QCOMPARE(user.text("hostVerdict"), "No problem found");
+            VERIFY_CONTAINS(user.text("hostChecked"), "thermal slowdown");
+            const auto* wiring = user.find<ui::WiringPicture>("wiring");
+            QCOMPARE(wiring->parts().size.width(), wiring->width());
+            for (const ui::WiringBox& part : wiring->parts().boxes) {
+                QVERIFY2(QRectF(wiring->rect()).contains(part.box), qPrintable(part.text));
+                const auto touches = [&part](const ui::WiringBox& other) { return other.box.intersects(part.box); };
+                QCOMPARE(std::ranges::count_if(wiring->parts().boxes, touches), 1);
+            }
+        }
+    }
+
+    void pastesOfOneHostAddUp() {
+        WindowDriver user;
+        paste(user, hostText("topo-8-nvswitch"));
+        VERIFY_CONTAINS(user.text("hostNotChecked"), "paste the output of “nvidia-smi -q”");
+        QVERIFY(!user.find("windowBanner")->isVisible());
+        paste(user, hostText("nvlink-one-gpu-all-inactive"));
+        QCOMPARE(user.text("hostVerdict"), "1 problem");
+        VERIFY_CONTAINS(user.find("wiring")->accessibleDescription(), "[GPU 5 + mlx5_5]");
+        QCOMPARE(user.rows("deviceTree").filter("Pasted text"), QStringList{"Pasted text 1 and 1 more|"});
+        paste(user, hostText("table-lost-gpu"));
+        QCOMPARE(user.rows("hostTable").size(), 4);
+        QVERIFY(user.rows("deviceTree").contains("GPU 1 is out of order|"));
+        user.clickRow("deviceTree", "Pasted text 1 and 1 more");
+        QCOMPARE(user.rows("hostTable").size(), 8);
+        user.press("Delete");
+        QVERIFY(!user.find("hostTable")->isVisible());
+    }
+
+    void aFolderListsItsSickNodesFirst() {
+        const Folder folder;
+        for (const char* name : {"q-healthy-laptop-x8", "q-thermal", "topo-8-pcie-spaces"}) {
+            std::ignore = folder.write(std::string(name) + ".txt", hostText(name));
+        }
+        std::ignore = folder.write("silent.txt", "");
+        WindowDriver user;
+        user.dropFiles({folder.path("")});
+        QCOMPARE(user.text("hostVerdict"), "Problems on 1 of 3 hosts");
+        VERIFY_CONTAINS(user.text("hostBanner"), "silent.txt: it is empty");
+        QVERIFY(user.rows("nodeTable").at(0).endsWith("|1 problem|Too hot (GPU 0)"));
+        user.clickRow("nodeTable", "q-thermal.txt");
+        VERIFY_CONTAINS(wordsIn(user.find("problem_thermal_slowdown")), "at 94 °C");
+        user.clickButton("‹ All Nodes");
+        QVERIFY(user.find("nodeTable")->isVisible());
+    }
+
+    void aPastedErrorFollowsTheSelectedGpu() {
+        WindowDriver user;
+        paste(user, contentsOf(dataFile("pastes/cooperative-too-large.txt")));
+        const auto checks = [&user] {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+            return user.text("errorChecks");
+        };
+        VERIFY_CONTAINS(checks(), "The 132 SMs of H200");
+        user.typeAndEnter("deviceSearch", "T4");
+        VERIFY_CONTAINS(checks(),
+                        "With the sliders' 256 threads, 32 registers and 0 B of shared memory, the most is 160.");
+        user.clickButton("Dismiss");
+        QVERIFY(user.find("host")->isVisible() && !wordsIn(user.find("host")).isEmpty());
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        QVERIFY(user.window().findChild<QWidget*>("cudaError") == nullptr);
+    }
+
+    void thePageForSupportHasSerialNumbersOnlyIfAskedFor() {
+        const Folder folder;
+        WindowDriver user(onMachine("server", "5:ecc"));
+        const auto saved = [&](const char* name, const QString& type) {
+            user.clickButton("Save Report…");
+            user.chooseFile(folder.path(name), type);
+            return contentsOf(folder.path(name));
+        };
+        const std::string plain = saved("plain.md", {});
+        QVERIFY(contains(plain, "GPU 5: 3 uncorrectable ECC errors") && !contains(plain, "-serial"));
+        VERIFY_CONTAINS(saved("serials.md", "Markdown with serial numbers (*.md)"), "| 5-serial |");
+        const std::string pdf = saved("plain.pdf", {});
+        QVERIFY(pdf.starts_with("%PDF") && contains(pdf, "/Count 1"));
+        QVERIFY(saved("serials.pdf", "PDF with serial numbers (*.pdf)").size() > pdf.size());
+    }
+
+    void theTreeShowsSlicesAndHiddenGpus() {
         qputenv("CUDA_VISIBLE_DEVICES", "0,2");
         WindowDriver user(withGpus("0hm"));
         QCOMPARE(user.rows("deviceTree").mid(1, 5), (QStringList{"0  H200|9.0", "MIG: H200|9.0", "1  H200|9.0",
@@ -69,7 +212,8 @@ private slots:
         VERIFY_CONTAINS(user.rows("propertyGrid").join('\n'), "Driver version|580.0.test");
         user.clickRow("deviceTree", "This computer");
         QVERIFY(user.find("hostTable")->isVisible());
-        QVERIFY(user.rows("hostTable").at(0).endsWith("|-|yes"));
+        QCOMPARE(user.rows("hostTable").size(), 3);
+        QVERIFY(user.rows("hostTable").at(0).endsWith("|32 SMs 2g"));
     }
 
     void aSavedSnapshotOpensButIsNotLive() {
@@ -96,7 +240,7 @@ private slots:
             "cudaGetDeviceCount returned 100\n-> no CUDA-capable device is detected\n");
         user.press("Ctrl+V");
         user.waitUntilSettled();
-        VERIFY_CONTAINS(user.text("windowBanner"), gpuProblem(GpuProblemCause::NoDevice).remedy);
+        VERIFY_CONTAINS(user.text("errorCauses"), "CUDA_VISIBLE_DEVICES");
     }
 
     void aPasteIsNotTakenForTheCommandLinesFile() {
@@ -149,7 +293,8 @@ private slots:
         }
         WindowDriver user;
         user.dropFiles({folder.path("")});
-        QVERIFY(user.find("comparisonTable")->isVisible());
+        QCOMPARE(user.rows("nodeTable").size(), 12);
+        user.press("Ctrl+5");
         QCOMPARE(user.rows("comparisonTable"), QStringList{"Driver version|580.1|550.1"});
         VERIFY_CONTAINS(user.rows("deviceTree").filter("node7").at(0), "Driver version: 550.1");
     }
@@ -194,17 +339,17 @@ private slots:
 
     void theLivePagePollsOnlyWhileItShows() {
         const Folder folder;
-        WindowDriver user(withGpus("10"));
+        WindowDriver user(withGpus("1"));
         const FeedClock clock(user);
-        const auto& readings = clock.readings();
         QCOMPARE(clock.passPeriod(), 0);
         user.press("Ctrl+6");
+        const auto& readings = clock.readings();
         QCOMPARE(clock.passPeriod() + clock.passPeriod(), 2);
         QCOMPARE(readings.size(), 3U);
         VERIFY_CONTAINS(user.text("throttleReasons"), "power limit");
         QCOMPARE(user.find<ui::LineChart>("utilizationChart")->contents().lines.at(0).points.back(), QPointF(0, 50));
         VERIFY_CONTAINS(user.find<ui::LineChart>("powerChart")->contents().placeholder, "Not supported");
-        QCOMPARE(user.rows("processList"), QStringList{"4242|1 GiB|compute|<b>train</b>.py"});
+        QCOMPARE(user.rows("processList"), QStringList{"0|4242|1 GiB|compute|<b>train</b>.py"});
         auto* chart = user.find<ui::LineChart>("clockChart");
         user.drag(chart, {chart->rect().bottomRight()});
         user.drag(chart, {chart->rect().topLeft()});
@@ -223,23 +368,52 @@ private slots:
     void aSlowOrLostGpuLeavesTheWindowWorking() {
         WindowDriver user(withGpus("0"));
         const FeedClock clock(user);
-        const auto& readings = clock.readings();
         user.press("Ctrl+6");
+        const auto& readings = clock.readings();
         finishBackgroundWork();
         testNvml().hangs = true;
-        clock.tick();
-        clock.tick();
+        std::ignore = clock.passPeriod();
         const QString whileHanging = user.text("liveBanner");
         testNvml().isLost = true;
         testNvml().hangs = false;
         VERIFY_CONTAINS(whileHanging, "has not answered");
-        finishBackgroundWork();
+        std::ignore = clock.passPeriod();
         VERIFY_CONTAINS(user.text("liveBanner"), "left the bus");
         QCOMPARE(readings.size(), 1U);
         testNvml().isLost = false;
         QCOMPARE(clock.passPeriod(), 1);
         QCOMPARE(readings.size(), 2U);
         QVERIFY(!user.find("liveBanner")->isVisible());
+    }
+
+    void allGpusAreLiveOnOneAxisAndKeepTheirHistory() {
+        const Folder folder;
+        WindowDriver user({.usesSettings = false,
+                           .enumerate = [gpus = testMachine("workstation", "2:hot")] { return gpus; },
+                           .location = testDriver()});
+        const FeedClock clock(user);
+        user.press("Ctrl+6");
+        QCOMPARE(clock.passPeriod(), 4);
+        user.clickRow("deviceTree", "3  RTX A6000");
+        const auto& contents = user.find<ui::LineChart>("clockChart")->contents();
+        QCOMPARE(contents.lines.size(), 4U);
+        QCOMPARE(contents.lines.at(2).points.size(), 2);
+        QCOMPARE(contents.lines.at(2).points.back().y(), 750);
+        QVERIFY(contents.lines.at(0).isThin && !contents.lines.at(3).isThin);
+        QCOMPARE(contents.bands.at(0).name, "GPU 2: heat");
+        QCOMPARE(contents.bands.at(1).name, "GPUs 0–3: power limit");
+        QVERIFY(user.text("throttleReasons").startsWith("GPU 2: "));
+
+        testNvml().hungSlot = 1;
+        std::ignore = clock.passPeriod();
+        testNvml().hungSlot = -1;
+        VERIFY_CONTAINS(user.text("liveBanner"), "GPU 1: The driver has not answered");
+        QVERIFY(clock.readings(0).size() == 3 && clock.readings(1).size() == 2);
+        user.clickButton("Export CSV…");
+        user.chooseFile(folder.path("readings.csv"));
+        QCOMPARE(std::ranges::count(records(contentsOf(folder.path("readings.csv"))), "1",
+                                    [](const Record& row) { return row.at("gpu"); }),
+                 2);
     }
 
     void nvmlNeverShutsDownOnTheGuiThread_data() {
@@ -258,7 +432,7 @@ private slots:
             const FeedClock clock(user);
             user.press("Ctrl+6");
             finishBackgroundWork();
-            QCOMPARE(testNvml().sessions.load(), 1);
+            QCOMPARE(testNvml().sessions.load(), 2);
             user.find("deviceTree")->setFocus();
             {
                 // The reading that is under way then holds the session last.

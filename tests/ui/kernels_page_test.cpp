@@ -154,11 +154,7 @@ private slots:
     void remediesNameTheWindowsControls() {
         WindowDriver user;
         user.dropFiles({dataFile("pastes/no-kernel-image.txt")});
-        QStringList texts;
-        for (const auto* banner : user.window().findChildren<ui::Banner*>()) {
-            texts << banner->text();
-        }
-        VERIFY_CONTAINS(texts.join(' '), "package folder, and press Runs On to see what it runs on");
+        VERIFY_CONTAINS(user.text("errorNextStep"), "package folder, and press Runs On to see what it runs on");
     }
 
     void aLargeTableIsArrangedInTheBackground() {

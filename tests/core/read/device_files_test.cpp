@@ -39,7 +39,11 @@ private slots:
         const QString named = QString(m_snapshot)
                                   .replace("attribute_148", "stream_atomic_reduction")
                                   .replace("attribute_149", "locality_domains");
-        QCOMPARE(jsonOf(writeSnapshot(host)), jsonOf(named.toStdString()));
+        for (const char* key : {"host_name", "taken_at", "devices", "peer_access"}) {
+            QCOMPARE(jsonOf(writeSnapshot(host)).value(key), jsonOf(named.toStdString()).value(key));
+        }
+        const std::string second = contentsOf(dataFile("snapshot-v2.json"));
+        QCOMPARE(jsonOf(writeSnapshot(readSnapshot(second))), jsonOf(second));
         QVERIFY(pasted(fromPowerShell(m_snapshot)).devices == host.devices);
         QVERIFY(pasted("Welcome to node7 {gpu}\n" + m_snapshot).devices == host.devices);
         QVERIFY(pasted("{motd}\n```json\n" + m_snapshot + "```\nConnection closed.\n").devices == host.devices);
@@ -65,7 +69,7 @@ private slots:
         const auto errorWith = [this](const QString& before, const QString& after) {
             return errorOf([&] { pasted(QString(m_snapshot).replace(before, after)); });
         };
-        VERIFY_CONTAINS(errorWith("\"format_version\": 1", "\"format_version\": 2"), "update Warpfit");
+        VERIFY_CONTAINS(errorWith("\"format_version\": 1", "\"format_version\": 3"), "update Warpfit");
         VERIFY_CONTAINS(errorWith("\"multiprocessors\": 132", "\"multiprocessors\": \"x\""),
                         "device 0: \"multiprocessors\" is no whole number");
         VERIFY_CONTAINS(errorOf([this] { pasted(m_snapshot.left(3000)); }), "paste: ");

@@ -35,6 +35,14 @@ LineChart::Line lineOfSensor(const ChartPlan& plan, Sensor sensor, const GpuHist
     return line;
 }
 
+/// Overheating and the power brake set the general bit too, and overheating the milder one for heat.
+std::uint64_t withoutImpliedReasons(std::uint64_t mask) {
+    if ((mask & (hardwareThermalBit | powerBrakeBit)) != 0) {
+        mask &= ~hardwareSlowdownBit;
+    }
+    return (mask & hardwareThermalBit) != 0 ? mask & ~softwareThermalBit : mask;
+}
+
 /// One for each reason, over the times when it held any GPU down.
 std::vector<LineChart::Band> slowdownBands(const std::vector<const GpuHistory*>& gpus, TimePoint latest) {
     const auto reasons = std::to_array<std::pair<std::uint64_t, QString>>({
@@ -48,11 +56,7 @@ std::vector<LineChart::Band> slowdownBands(const std::vector<const GpuHistory*>&
         std::set<int> numbers;
         for (const GpuHistory* gpu : gpus) {
             for (const Reading& reading : gpu->readings) {
-                std::uint64_t mask = reading.throttleMask.value.value_or(0);
-                // Heat sets the general bit too.
-                if ((mask & hardwareThermalBit) != 0) {
-                    mask &= ~hardwareSlowdownBit;
-                }
+                const std::uint64_t mask = withoutImpliedReasons(reading.throttleMask.value.value_or(0));
                 if (const auto x = secondsFrom(latest, reading); x && (mask & bits) != 0) {
                     band.spans.push_back({*x - periodSeconds, *x});
                     numbers.insert(gpu->number());
@@ -145,9 +149,9 @@ QString slowdownText(const std::vector<const GpuHistory*>& gpus) {
         const auto& [mask, absence] = gpu->readings.back().throttleMask;
         QString text = QObject::tr("Throttle reasons: %1.").arg(qs(absenceText(absence)));
         if (mask) {
-            text = *mask == 0
-                       ? QObject::tr("Nothing holds the clocks down.")
-                       : QObject::tr("The clocks are held down by %1.").arg(qs(listInWords(throttleReasons(*mask))));
+            text = *mask == 0 ? QObject::tr("Nothing holds the clocks down.")
+                              : QObject::tr("The clocks are held down by %1.")
+                                    .arg(qs(listInWords(throttleReasons(withoutImpliedReasons(*mask)))));
         }
         gpusByText[text].push_back(gpu->number());
     }
