@@ -288,7 +288,7 @@ set_target_properties(warpfit_core PROPERTIES POSITION_INDEPENDENT_CODE ON EXPOR
 target_link_libraries(warpfit_core PRIVATE ${fmt_library} ${format_libraries} Threads::Threads ${CMAKE_DL_LIBS}
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-# Installed: the headers that docs/library.md names, and then those that they include.
+# Installed: the headers that docs/reference/library.md names, and then those that they include.
 set_property(TARGET warpfit_core PROPERTY WARPFIT_PUBLIC_HEADERS
     build/build_diff.hpp build/gate.hpp cuda/runtime.cuh device/api_names.hpp device/catalog.hpp device/device.hpp
     device/device_text.hpp documents/scenario_file.hpp documents/snapshot.hpp documents/verification_file.hpp

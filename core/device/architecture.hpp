@@ -17,7 +17,7 @@ struct Architecture {
     ComputeCapability capability;
     std::optional<ComputeCapability> formerCapability; ///< What older Toolkits called it.
     std::string_view family;
-    std::string_view sources; ///< Keys that docs/catalog.md explains.
+    std::string_view sources; ///< Keys that docs/reference/catalog.md explains.
 
     int maxThreadsPerSm = 0;
     int maxBlocksPerSm = 0;

@@ -3,7 +3,7 @@
 #include "warpfit/kernel/replay.hpp"
 #include "warpfit/support/json.hpp"
 
-// A replay as recordings and reports hold it. docs/recording.md lists the keys.
+// A replay as recordings and reports hold it. docs/reference/recording.md lists the keys.
 namespace warpfit {
 
 /// All but its capture folder.

@@ -2,7 +2,7 @@
 
 #include "warpfit/support/numbers.hpp"
 
-// What the readers accept. docs/formats.md lists these.
+// What the readers accept. docs/reference/formats.md lists these.
 namespace warpfit::input_limits {
 
 inline constexpr std::int64_t textBytes = 2 * gibibyte;

@@ -62,7 +62,7 @@ class InstallTest : public QObject {
     static void addPagesWithOwn(const QString& language) {
         QTest::addColumn<QString>("page");
         QStringList seen;
-        for (const QString& page : QStringList{"docs/library.md"} + releasedManuals()) {
+        for (const QString& page : QStringList{"docs/reference/library.md"} + releasedManuals()) {
             if (const QString example = codeBlocks(page, "cmake").at(0) + codeBlocks(page, language).at(0);
                 !seen.contains(example)) {
                 seen << example;
@@ -117,7 +117,7 @@ private slots:
             }
             return headers;
         };
-        QStringList needed = headersIn(SOURCE_DIR "/docs/library.md", R"(`(?:warpfit/)?(\w+/\w+\.(?:hpp|cuh))`)");
+        QStringList needed = headersIn(SOURCE_DIR "/docs/reference/library.md", R"(`(?:warpfit/)?(\w+/\w+\.(?:hpp|cuh))`)");
         for (qsizetype next = 0; next < needed.size(); ++next) {
             needed << headersIn(SOURCE_DIR "/core/" + needed[next].toStdString(), R"(#include "warpfit/(\S+)\")");
             needed.removeDuplicates();
@@ -135,12 +135,12 @@ private slots:
     }
 
     void aWorkloadListsWhatTheCommandLineDoes() {
-        QString code = codeBlocks("docs/library.md", "cpp").at(1);
+        QString code = codeBlocks("docs/reference/library.md", "cpp").at(1);
         for (const QString& header : installedHeaders().filter(".hpp")) {
             code += "#include <warpfit/" + header + ">\n";
         }
         COMPARE_TEXT(
-            outputOf(code, codeBlocks("docs/library.md", "cmake").at(0)),
+            outputOf(code, codeBlocks("docs/reference/library.md", "cmake").at(0)),
             runProgram(path("prefix/bin/warpfit-cli"), {"kernels", asQString(dataFile("triton").string())}).output);
     }
 
@@ -165,11 +165,11 @@ private slots:
         if (qEnvironmentVariableIsEmpty("WARPFIT_SLOW_TESTS")) {
             QSKIP("it builds the last commit's library again; set WARPFIT_SLOW_TESTS=1");
         }
-        const QStringList blocks = codeBlocks("docs/library.md", "cmake");
+        const QStringList blocks = codeBlocks("docs/reference/library.md", "cmake");
         const QString fetch = QString(blocks.at(1)).replace("/path/to/warpfit", SOURCE_DIR);
-        COMPARE_TEXT(outputOf(codeBlocks("docs/library.md", "cpp").at(0),
+        COMPARE_TEXT(outputOf(codeBlocks("docs/reference/library.md", "cpp").at(0),
                               QString(blocks.at(0)).replace("find_package(warpfit 0.1 REQUIRED)", fetch)),
-                     codeBlocks("docs/library.md", "text").at(0));
+                     codeBlocks("docs/reference/library.md", "text").at(0));
     }
 };
 

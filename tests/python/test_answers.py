@@ -54,7 +54,7 @@ def test_answers_are_the_command_lines(command: str) -> None:
     assert result.is_complete
 
 
-@pytest.mark.parametrize("page", ["../../docs/python.md", "../released/manual-861b84c.md"])
+@pytest.mark.parametrize("page", ["../../docs/reference/python.md", "../released/manual-861b84c.md"])
 def test_the_manuals_examples(page: str) -> None:
     outcome = doctest.testfile(page, encoding="utf-8")
     assert outcome.attempted > 0

@@ -117,7 +117,7 @@ private slots:
         for (const QAction* action : user.window().findChildren<QAction*>()) {
             if (action->shortcutContext() == Qt::WindowShortcut && !action->shortcut().isEmpty()) {
                 QVERIFY2(!taken.contains(action->shortcut()), qPrintable(action->text()));
-                VERIFY_CONTAINS(contentsOf(SOURCE_DIR "/docs/window.md"),
+                VERIFY_CONTAINS(contentsOf(SOURCE_DIR "/docs/reference/window.md"),
                                 action->shortcut().toString().replace("Return", "Enter"));
                 taken << action->shortcuts();
             }
