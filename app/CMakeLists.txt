@@ -1,4 +1,4 @@
-add_library(warpfit_options STATIC options/command_line.cpp options/man_page.cpp)
+add_library(warpfit_options STATIC options/command_line.cpp options/man_page.cpp options/reference_page.cpp)
 warpfit_compile_options(warpfit_options)
 target_include_directories(warpfit_options PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(warpfit_options PRIVATE WARPFIT_VERSION="${PROJECT_VERSION}")

@@ -157,6 +157,7 @@ add_library(warpfit_core STATIC
     read/devices/smi_table.cpp
     read/devices/smi_topology.cpp
     read/devices/torch_properties.cpp
+    read/examples.cpp
     read/input_file.cpp
     read/logs/compiler_log.cpp
     read/logs/known_errors.cpp
@@ -322,6 +323,10 @@ target_precompile_headers(warpfit_core PRIVATE <algorithm> <filesystem> <fmt/for
     <nlohmann/json.hpp> <set> <stop_token>)
 
 target_include_directories(warpfit_core SYSTEM PRIVATE ${WARPFIT_RAPIDJSON_DIR})
+
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/examples/*)
+set_source_files_properties(read/examples.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_DEFINITIONS WARPFIT_EXAMPLES_DIR="${PROJECT_SOURCE_DIR}/resources/examples" OBJECT_DEPENDS "${examples}")
 
 # Each table is a variable of the template: tensor-rates.csv is tensor_rates_csv.
 file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/catalog/*.csv)

@@ -7,7 +7,6 @@ declare -ra build_packages=(
     libelf-dev libarchive-dev libzstd-dev liblz4-dev zlib1g-dev libsqlite3-dev rapidjson-dev
     qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libqt6opengl6-dev libgl-dev fonts-dejavu-core
 )
-# shellcheck disable=SC2034
 declare -ra test_packages=(desktop-file-utils locales zstd)
 declare -rA oldest_versions=([g++]=12 [cmake]=3.25 [libfmt-dev]=9 [nlohmann-json3-dev]=3.11 [qt6-base-dev]=6.4)
 # apt, conda or system, once install_libraries has run.
@@ -117,4 +116,30 @@ install_python_tools() {
     python3 -m venv --clear "$venv"
     "$venv/bin/python" -m pip install --quiet --requirement "$requirements" >&2
     cp "$requirements" "$venv"
+}
+
+# install_wheels FOLDER REQUIREMENT... does nothing while the requirements are the same.
+install_wheels() {
+    [[ $(cat "$1/wheels" 2>/dev/null) != "${*:2}" ]] || return 0
+    echo "Installing ${*:2} into ${1#"$root"/}" >&2
+    rm -rf "$1"
+    "$venv/bin/python" -m pip install --quiet --target "$1" "${@:2}" >&2
+    echo "${*:2}" >"$1/wheels"
+}
+
+# What the tests need of the CUDA Toolkit, from NVIDIA's wheels. Many installs have nvcc and lack the rest.
+install_test_tools() {
+    install_libraries "${test_packages[@]}"
+    install_python_tools
+    [[ $libraries != system ]] || return 0
+    if ! command -v nvcc >/dev/null && [[ ! -x /usr/local/cuda/bin/nvcc && -z ${CUDAToolkit_ROOT:-} ]]; then
+        install_wheels "$root/build/toolkit" nvidia-cuda-{nvcc,crt}==13.0.88 nvidia-nvvm==13.0.88 \
+            nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85
+        export CUDAToolkit_ROOT=$root/build/toolkit/nvidia/cu13
+        # The wheels leave out the links that CMake and nvcc look for.
+        ln -sfn lib "$CUDAToolkit_ROOT/lib64"
+        ln -sf libcudart.so.13 "$CUDAToolkit_ROOT/lib/libcudart.so"
+    fi
+    install_wheels "$root/build/tools" nvidia-{cuda-nvdisasm,cuda-cuobjdump,nvml-dev}==13.2.51
+    export PATH=$PATH:$root/build/tools/nvidia/cu13/bin NVML_INCLUDE_DIR=$root/build/tools/nvidia/cu13/include
 }

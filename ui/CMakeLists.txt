@@ -159,8 +159,7 @@ target_compile_definitions(warpfit_ui PRIVATE
 target_link_libraries(warpfit_ui PUBLIC warpfit::core Qt6::Widgets PRIVATE Qt6::Charts Qt6::Concurrent Qt6::Svg ${fmt_library}
     nlohmann_json::nlohmann_json)
 qt_add_resources(warpfit_ui icons BASE ../resources/icons PREFIX / FILES ../resources/icons/warpfit.svg)
-qt_add_resources(warpfit_ui examples BASE ../resources/examples PREFIX / FILES ../resources/examples/gpt-step.json.gz)
-file(GLOB_RECURSE manual CONFIGURE_DEPENDS ../docs/*.md ../docs/*.png)
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ../docs/*.md ../docs/*.png ../docs/*.svg)
 qt_add_resources(warpfit_ui manual BASE .. PREFIX / FILES ${manual} ../CHANGELOG.md)
 
 # Most of a file's compile time is Qt's headers.

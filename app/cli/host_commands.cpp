@@ -28,7 +28,7 @@ int inspectHosts(const Arguments& arguments) {
     }
     const HostReportOptions options{arguments.has("--serials"), deviceOption(arguments)};
     const HostList list = arguments.has("FILE") ? hostsIn(readFiles(arguments.list("FILE")))
-                                                : judgeHosts({inspectThisComputer(location)});
+                                                : judgeHosts(std::array{inspectThisComputer(location)});
     printReport(hostReport(list, options), format);
     if (codes.empty()) {
         printMessages(list.unread);

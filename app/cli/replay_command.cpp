@@ -2,6 +2,7 @@
 #include "app/cli/interrupt.hpp"
 #include "app/cli/recorded_run.hpp"
 #include "warpfit/profile/kernel_names.hpp"
+#include "warpfit/read/examples.hpp"
 #include "warpfit/record/recording_file.hpp"
 #include "warpfit/replay/capture_place.hpp"
 #include "warpfit/replay/replay_kernels.hpp"
@@ -282,7 +283,7 @@ int replay(const Arguments& arguments) {
     if (std::error_code ignored; fs::is_directory(*source, ignored)) {
         return replayCapture(arguments, *source);
     }
-    std::optional<Recording> recording = recordingIn(fileStream(*source, input_limits::recordingBytes));
+    std::optional<Recording> recording = recordingIn(fileOrExampleStream(*source, input_limits::recordingBytes));
     if (!recording) {
         throw InputError(fmt::format("{} is no capture or result; a command goes after --", displayName(*source)));
     }
@@ -309,7 +310,8 @@ std::vector<Command> replayCommands() {
          .parameters = withRecordingParameters(
              {{"CAPTURE", "", "A kept capture to time again, or a result to show"},
               {"--kernel", "NAME", "A kernel to time (default: those with the most time); give it again for more"},
-              {"--code", "FILE", "Also time the kernel as it is in this .cu, .ptx or .cubin file; likewise"},
+              {"--code", "FILE",
+               "Also time the kernel as it is in this .cu, .ptx or .cubin file; give it again for more"},
               {"--compile-commands", "PATH", "For --code: compile_commands.json or its folder, or none"},
               {"--keep-capture", "DIR", "Keep the capture, which holds the program's data, in this new folder"},
               {"--disk", "GIB",

@@ -118,7 +118,7 @@ std::vector<Command> runsOnCommands() {
                         {"--driver", "VERSION", "Such as 550.54 or, as CUDA's, 12.4 (default: each device's own)"},
                         {"--fail-on", "CHECKS",
                          "Any of no_code, jit and launch: exit 1 if it holds on some GPU, and 2 if something could "
-                         "not be checked.\nA driver that is too old counts as no_code"},
+                         "not be checked.\nA driver that is too old or too new counts as no_code"},
                         {"--code-only", "", "Read headers alone, and check no launches", Kind::Flag},
                         formatParameter()},
          .takesLaunch = true,

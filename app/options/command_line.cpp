@@ -1,6 +1,7 @@
 #include "app/options/command_line.hpp"
 
 #include "app/options/man_page.hpp"
+#include "app/options/reference_page.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/numbers.hpp"
 #include "warpfit/support/text.hpp"
@@ -96,6 +97,8 @@ int parseAndRun(const Command& program, const std::vector<Command>& commands, in
     app.set_version_flag("--version", fmt::format("{} {}", program.name, WARPFIT_VERSION));
     const CLI::Option* man =
         addParameter(app, {"--man", "", "Print the manual page as roff and exit", Parameter::Kind::Flag});
+    // An empty group keeps it out of the help.
+    const CLI::Option* reference = app.add_flag("--reference")->group("");
     app.require_subcommand(0, 1);
     const Options programOptions = configure(app, program);
     std::vector<Options> commandOptions;
@@ -117,8 +120,8 @@ int parseAndRun(const Command& program, const std::vector<Command>& commands, in
     } catch (const CLI::ParseError& error) {
         throw InputError(fmt::format("{}; see --help", error.what()));
     }
-    if (man->count() > 0) {
-        std::cout << manPage(program, commands);
+    if (man->count() + reference->count() > 0) {
+        std::cout << (man->count() > 0 ? manPage : referencePage)(program, commands);
         return Answered;
     }
     for (std::size_t i = 0; i < commands.size(); ++i) {
@@ -139,6 +142,18 @@ std::vector<Parameter> launchParameters() {
     std::vector<Parameter> parameters;
     std::ranges::transform(launchInputs(), std::back_inserter(parameters), launchParameter);
     return parameters;
+}
+
+std::string synopsisOf(const std::string& words, const Command& command) {
+    std::string text = words;
+    for (const Parameter& parameter : command.parameters) {
+        if (!parameter.name.starts_with('-')) {
+            const std::string name = parameter.name + (parameter.isList() ? "..." : "");
+            text += ' ' + (parameter.isRequired() ? name : '[' + name + ']');
+        }
+    }
+    return fmt::format("{} [options]{}{}", text, command.takesLaunch ? " [launch options]" : "",
+                       command.takesForeignFlags ? " [-- WORDS]" : "");
 }
 
 std::vector<std::string> Arguments::list(const std::string& name) const {

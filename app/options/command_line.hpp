@@ -60,6 +60,9 @@ struct Command {
     std::function<int(const Arguments&)> run;
 };
 
+/// One line of how to call it. `words` are those that name it.
+std::string synopsisOf(const std::string& words, const Command& command);
+
 /// Parses, runs the program or the chosen command, and turns errors into one line and an exit status.
 int runCommandLine(const Command& program, const std::vector<Command>& commands, int argc, char** argv);
 

@@ -25,16 +25,7 @@ std::string parameterList(const std::vector<Parameter>& parameters) {
 }
 
 std::string synopsis(const std::string& words, const Command& command) {
-    using enum Parameter::Kind;
-    std::string text = words;
-    for (const Parameter& parameter : command.parameters) {
-        if (!parameter.name.starts_with('-')) {
-            const std::string name = parameter.name + (parameter.isList() ? "..." : "");
-            text += ' ' + (parameter.isRequired() ? name : '[' + name + ']');
-        }
-    }
-    return fmt::format(".B {} [options]{}{}\n", escaped(text), command.takesLaunch ? " [launch options]" : "",
-                       command.takesForeignFlags ? " [\\-\\- FLAGS]" : "");
+    return fmt::format(".B {}\n", escaped(synopsisOf(words, command)));
 }
 
 std::string footer(const Command& command) {

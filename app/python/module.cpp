@@ -6,6 +6,7 @@
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/gpu/enumerate.hpp"
 #include "warpfit/profile/step_text.hpp"
+#include "warpfit/read/examples.hpp"
 #include "warpfit/replay/replay_kernels.hpp"
 #include "warpfit/report/host_report.hpp"
 #include "warpfit/report/occupancy_report.hpp"
@@ -106,7 +107,7 @@ HostResult showHosts(const nb::args& files, nb::handle deviceName, bool hasSeria
     const HostReportOptions options{hasSerialNumbers, deviceUnlessNone(deviceName, notes)};
     const std::vector<Source> sources = files.empty() ? std::vector<Source>() : sourcesIn(files);
     return delivered(waitFor([&](const std::stop_token& stop) {
-                         HostResult result(sources.empty() ? judgeHosts({inspectThisComputer()})
+                         HostResult result(sources.empty() ? judgeHosts(std::array{inspectThisComputer()})
                                                            : hostsIn(openFiles(sources, {.stop = stop})),
                                            options);
                          result.messages = result.problems = result.list.unread;
@@ -201,10 +202,11 @@ ProfileResult showProfile(const nb::args& objects, nb::handle deviceName, int to
 FileSource withOnlyNamed(const std::filesystem::path& file, const Messages& kernelNames, Messages& unmatched) {
     FileSource source{file};
     if (!kernelNames.empty()) {
-        forEachRecording(Lines(fileStream(file, input_limits::recordingBytes)), [&](const Recording& recording) {
-            unmatched = unmatchedNames(recording, kernelNames);
-            source.contents = Bytes(writeRecording(onlyNamedReplays(recording, kernelNames)));
-        });
+        forEachRecording(Lines(fileOrExampleStream(file, input_limits::recordingBytes)),
+                         [&](const Recording& recording) {
+                             unmatched = unmatchedNames(recording, kernelNames);
+                             source.contents = Bytes(writeRecording(onlyNamedReplays(recording, kernelNames)));
+                         });
     }
     return source;
 }

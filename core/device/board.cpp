@@ -69,6 +69,8 @@ constexpr auto factTable = std::to_array<FactInfo>({
     {Fact::FabricState,                 "fabric_state",                     FactKind::Verdict},
     {Fact::FabricStatus,                "fabric_status",                    FactKind::Verdict},
     {Fact::FabricBandwidth,             "fabric_bandwidth",                 FactKind::Verdict},
+    {Fact::FabricSummary,               "fabric_summary",                   FactKind::Verdict},
+    {Fact::FabricRouteUnhealthy,        "fabric_route_unhealthy",           FactKind::Highest},
     {Fact::RecoveryAction,              "recovery_action",                  FactKind::Verdict},
     {Fact::FailedReadings,              "failed_readings",                  FactKind::Highest},
     {Fact::Failure,                     "failure",                          FactKind::Verdict},
@@ -146,7 +148,20 @@ bool Board::hasFailed() const {
     return has(Fact::Failure) || number(Fact::FailedReadings) >= failedReadingsOfFailedGpu;
 }
 
-void Board::takeLater(const Board& later) {
+std::optional<std::string> Board::uuid() const {
+    const std::string given = text(Fact::Uuid).value_or("");
+    const bool isBlanked = std::set(given.begin(), given.end()).size() <= std::string_view("GPU-0x*").size();
+    return isBlanked ? std::nullopt : std::optional(given);
+}
+
+bool Board::differsInHealth(const Board& other) const {
+    return hasFailed() != other.hasFailed() || std::ranges::any_of(factTable, [&](const FactInfo& info) {
+               const bool isJudged = info.fact == Fact::PcieWidth || (info.isReading() && info.kind != FactKind::Level);
+               return isJudged && has(info.fact) && other.has(info.fact) && text(info.fact) != other.text(info.fact);
+           });
+}
+
+void Board::noteRises(const Board& later) {
     for (const auto& [counter, rise] : riseOfCounter) {
         const auto before = number(counter);
         if (const auto after = later.number(counter); before && after && *after > *before) {
@@ -155,6 +170,13 @@ void Board::takeLater(const Board& later) {
                 add(Fact::PcieReplayRises, 1);
             }
         }
+    }
+}
+
+void Board::takeLater(const Board& later) {
+    // Without a UUID it may be another node's board, whose counters are its own.
+    if (uuid() && uuid() == later.uuid()) {
+        noteRises(later);
     }
     for (const auto& [fact, value] : later.facts) {
         const Value* earlier = valueOfFact(*this, fact);

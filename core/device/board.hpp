@@ -62,6 +62,8 @@ enum class Fact : std::uint8_t {
     FabricState,
     FabricStatus,
     FabricBandwidth,
+    FabricSummary,
+    FabricRouteUnhealthy,
     RecoveryAction,
     FailedReadings,
     Failure, ///< Why the GPU is lost, hung, or unusable until a reset.
@@ -107,13 +109,19 @@ struct Board {
     [[nodiscard]] std::optional<std::string> text(Fact fact) const;
     /// Whether a flag is set, or a count is above 0.
     [[nodiscard]] bool shows(Fact fact) const { return number(fact) > 0; }
+    /// Absent too where someone blanked it out before posting it.
+    [[nodiscard]] std::optional<std::string> uuid() const;
+    /// Whether a reading that is judged has another value there.
+    [[nodiscard]] bool differsInHealth(const Board& other) const;
     /// Whether it holds anything that changes from moment to moment.
     [[nodiscard]] bool hasReadings() const;
     /// Lost, hung or in need of a reset, so that its readings mean nothing.
     [[nodiscard]] bool hasFailed() const;
 
     void add(Fact fact, std::int64_t count) { facts[fact] = number(fact).value_or(0) + count; }
-    /// Takes in a later look at the same board, and notes how far its counters rose.
+    /// Notes how far its counters have risen by a later look at this very board.
+    void noteRises(const Board& later);
+    /// Takes in a later look at the same board. Of what is judged, the worst stays.
     void takeLater(const Board& later);
 
     bool operator==(const Board&) const = default;

@@ -23,7 +23,14 @@ bool isSxmModule(std::string_view name) {
 }
 
 bool isLaptopGpu(std::string_view name) {
-    return containsAny(name, {"Laptop", "Mobile", "with Max-Q", "GeForce MX"});
+    return containsAny(name, {"Laptop", "Mobile", "with Max-Q", "GeForce MX", "GTX 1650 Ti"});
+}
+
+std::optional<std::int64_t> lanesOfModel(std::string_view name) {
+    if (contains(name, "GeForce MX")) {
+        return 4;
+    }
+    return isLaptopGpu(name) || namesModel(name, {"3050", "4060", "5050", "5060"}) ? std::optional(8) : std::nullopt;
 }
 
 bool isJoinedToCpu(std::string_view name) {

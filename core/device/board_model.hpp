@@ -8,6 +8,8 @@ namespace warpfit {
 /// An SXM module, whose NVLinks are part of the server and need no bridge.
 bool isSxmModule(std::string_view name);
 bool isLaptopGpu(std::string_view name);
+/// Where a model is wired with fewer lanes than the 16 that its driver may report as the most.
+std::optional<std::int64_t> lanesOfModel(std::string_view name);
 /// It reaches its CPU over NVLink-C2C or shares its chip, so its PCIe link carries no data.
 bool isJoinedToCpu(std::string_view name);
 

@@ -70,6 +70,17 @@ std::string whySkipped(const HealthRule& rule, const Judgement& judgement, const
     return isOwnLook ? "they could not be read" : fmt::format("add the output of `{}`", rule.command);
 }
 
+HostProblem problemOf(const HealthRule& rule, const Judgement& judgement, const JudgedBoard& judged) {
+    HostProblem problem{judged.board.ordinal, rule.code, judgement.text, judgement.cost, judgement.remedy};
+    // Its place in a text that lacks other GPUs is not its number, and a reset must not hit another.
+    const auto address = judged.board.text(Fact::PciAddress);
+    if (address && !judged.board.has(Fact::Index) && !judged.host.unread.empty()) {
+        problem.evidence += fmt::format(" It is the GPU at {}.", *address);
+        problem.remedy = replaced(problem.remedy, "-i GPU", "-i " + *address);
+    }
+    return problem;
+}
+
 /// Why some GPUs were not judged. Rules that have the same gap are told together.
 struct CheckGap {
     std::string reason;
@@ -95,7 +106,7 @@ void applyRule(const HealthRule& rule, std::span<const JudgedBoard> boards, Heal
         }
         judged.push_back(ordinal);
         if (judgement.outcome == CheckOutcome::Problem) {
-            health.problems.push_back({ordinal, rule.code, judgement.text, judgement.cost, judgement.remedy});
+            health.problems.push_back(problemOf(rule, judgement, each));
         } else if (!judgement.text.empty()) {
             fileUnder(notes, judgement.text, ordinal);
         }
@@ -124,7 +135,7 @@ SkippedCheck skippedCheckOf(const CheckGap& gap, const Host& host) {
     }
     const Board* first = host.board(gap.gpus.front());
     if (first != nullptr && first->hasFailed()) {
-        check.message = fmt::format("All else of {}: {}.", gpusInWords(gap.gpus), gap.reason);
+        check.message = fmt::format("The other readings of {}: {}.", gpusInWords(gap.gpus), gap.reason);
     } else {
         check.message =
             fmt::format("{}{}: {}.", capitalized(listInWords(subjects)),

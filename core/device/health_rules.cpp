@@ -39,7 +39,8 @@ Judgement judgeAnswering(const JudgedBoard& judged) {
         const std::int64_t failed = board.number(Fact::FailedReadings).value_or(0);
         return {RuleOutcome::Problem,
                 board.text(Fact::Failure).value_or(fmt::format("{} of its readings fail with an error.", failed)),
-                "No job can use it, and it can keep CUDA from starting on the other GPUs.",
+                board.has(Fact::Failure) ? "No job can use it, and it can keep CUDA from starting on the other GPUs."
+                                         : "It is likely in an error state, in which jobs fail or run slowly.",
                 "Keep the Xid lines of `dmesg`, and reboot the machine. If it happens again, have the board, its "
                 "seating and its power checked."};
     }
@@ -192,7 +193,7 @@ Judgement judgePowerLimit(const JudgedBoard& judged) {
 // clang-format off
 constexpr auto ruleTable = std::to_array<HealthRule>({
     // code                   subject                   label              command                 judge
-    {"gpu_error",             "lost GPUs",              "Out of order",    "nvidia-smi -q",        judgeAnswering},
+    {"gpu_error",             "GPU response",           "Out of order",    "nvidia-smi -q",        judgeAnswering},
     {"memory_repair_failed",  "failed memory repairs",  "Repair failed",   "nvidia-smi -q",        judgeFailedRepair},
     {"ecc_uncorrectable",     "ECC errors",             "ECC errors",      "nvidia-smi -q",        judgeEcc},
     {"memory_repair_pending", "pending memory repairs", "Repair pending",  "nvidia-smi -q",        judgePendingRepair},

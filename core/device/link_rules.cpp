@@ -13,7 +13,7 @@ namespace {
 
 using LinkOutcome = Judgement::Outcome;
 
-// Laptops are wired so, and some boards save power so while idle.
+// Some boards save power so while idle.
 constexpr std::int64_t savingWidth = 8;
 // Healthy boards have shown up to so many since they started.
 constexpr std::int64_t mostHarmlessReplays = 120;
@@ -78,9 +78,13 @@ std::optional<Judgement> fabricProblem(const Board& board) {
                          "See `systemctl status nvidia-fabricmanager`. That service must run, in the driver's own "
                          "version. In a virtual machine, ask the provider."};
     }
-    if (board.text(Fact::FabricBandwidth) == "Degraded") {
-        return Judgement{LinkOutcome::Problem, "Its NVLink fabric reports degraded bandwidth.",
-                         "Collectives run at the pace of the slowest GPU.",
+    const bool isUnhealthy = board.shows(Fact::FabricRouteUnhealthy) || board.text(Fact::FabricSummary) == "Unhealthy";
+    if (isUnhealthy || board.text(Fact::FabricBandwidth) == "Degraded" ||
+        board.text(Fact::FabricSummary) == "Limited Capacity") {
+        return Judgement{LinkOutcome::Problem,
+                         isUnhealthy ? "Its NVLink fabric reports that it is unhealthy."
+                                     : "Its NVLink fabric reports reduced bandwidth.",
+                         "Collectives fail, or run at the pace of the slowest GPU.",
                          "Have Fabric Manager's log and the NVSwitches checked."};
     }
     return std::nullopt;
@@ -91,7 +95,7 @@ Judgement linksDown(std::string evidence, bool areAllDown) {
             areAllDown ? "Its traffic to other GPUs goes over PCIe or fails, and collectives wait for it."
                        : "It has less bandwidth to other GPUs, and collectives run at the pace of the slowest.",
             "Reboot the machine, which trains the links again. If they stay down, have the board and its baseboard "
-            "or bridge checked."};
+            "or bridge checked. A virtual machine with part of a server lacks the links to the rest."};
 }
 
 /// Some models, such as the H800 and the H100 NVL, list more links than they are sold with.
@@ -104,11 +108,19 @@ bool hasAllThatItsModelUses(const Board& board) {
            board.number(Fact::ActiveNvLinks) >= publishedMegabytes / (2 * steps * stepMegabytesPerSecond);
 }
 
-/// Behind NVSwitch, every GPU has as many links to its peers.
+/// From the A100 on, a module's links are all in use. 0 for other boards, and where the catalog cannot tell.
+int linksOfModule(const Board& board) {
+    constexpr std::int64_t linkBytesPerSecond = 50'000'000'000;
+    constexpr std::int64_t fewestLinks = 8;
+    constexpr std::int64_t mostLinks = 18;
+    const std::int64_t links = publishedNvLinkBytesPerSecond(board).value_or(0) / linkBytesPerSecond;
+    return isSxmModule(board.text(Fact::Name).value_or("")) && links >= fewestLinks
+               ? static_cast<int>(std::min(links, mostLinks))
+               : 0;
+}
+
+/// Behind NVSwitch, every GPU has as many links to its peers. Without, a module still has some.
 std::optional<Judgement> fewerLinksInWiring(const JudgedBoard& judged) {
-    if (!judged.isOnNvSwitch || judged.host.wiring.links.empty()) {
-        return std::nullopt;
-    }
     const int own = mostNvLinksToPeer(judged.host, judged.board.ordinal);
     int most = 0;
     bool isListed = false;
@@ -116,14 +128,27 @@ std::optional<Judgement> fewerLinksInWiring(const JudgedBoard& judged) {
         most = std::max(most, link.nvLinks);
         isListed = isListed || pair.first == judged.board.ordinal || pair.second == judged.board.ordinal;
     }
-    const auto name = judged.board.text(Fact::Name);
-    if (!isListed || (own == 0 && name && !isSxmModule(*name))) {
+    const int ofModel = linksOfModule(judged.board);
+    // The links' own states say more than the matrix, which shows none to a GPU that has failed.
+    if (!isListed || (judged.board.has(Fact::ActiveNvLinks) && !judged.isOnNvSwitch)) {
         return std::nullopt;
     }
-    return own == most ? Judgement()
-                       : linksDown(fmt::format("It reaches its peers over {}, where the others have {}.",
-                                               own == 0 ? "no NVLink" : formatCount(own, "NVLink"), most),
-                                   own == 0);
+    if (own == 0 && ofModel > 0 && !judged.board.shows(Fact::ActiveNvLinks)) {
+        return linksDown("It has no NVLink to any other GPU, although it is an SXM module.", /*areAllDown=*/true);
+    }
+    if (!judged.isOnNvSwitch || (own == 0 && judged.board.has(Fact::Name))) {
+        return std::nullopt;
+    }
+    if (own < most) {
+        return linksDown(fmt::format("It reaches its peers over {}, where the others have {}.",
+                                     own == 0 ? "no NVLink" : formatCount(own, "NVLink"), most),
+                         own == 0);
+    }
+    return own < ofModel && !judged.board.has(Fact::ActiveNvLinks)
+               ? linksDown(fmt::format("It reaches its peers over {}, where its model has {}.",
+                                       formatCount(own, "NVLink"), ofModel),
+                           /*areAllDown=*/false)
+               : Judgement();
 }
 
 Judgement judgeInactiveLinks(const JudgedBoard& judged, bool isAlone) {
@@ -151,7 +176,7 @@ Judgement judgePcieLink(const JudgedBoard& judged) {
     }
     const std::int64_t width = board.number(Fact::PcieWidth).value_or(0);
     const std::int64_t most = board.number(Fact::PcieMaxWidth).value_or(0);
-    const bool isNarrow = width > 0 && width < most && !(isLaptopGpu(name) && width >= savingWidth);
+    const bool isNarrow = width > 0 && width < most && width < lanesOfModel(name).value_or(most);
     if (isNarrow && isBusy(board)) {
         return narrowLink(board, width, most, fmt::format("Its PCIe link runs at ×{} of ×{} under load.", width, most));
     }

@@ -28,6 +28,15 @@ const GpuLink* Wiring::between(int first, int second) const {
     return found != links.end() ? &found->second : nullptr;
 }
 
+bool Wiring::contradicts(const Wiring& other) const {
+    const auto hasNvLinks = [](const auto& entry) { return entry.second.nvLinks > 0; };
+    return std::ranges::any_of(links, hasNvLinks) && std::ranges::any_of(other.links, hasNvLinks) &&
+           std::ranges::any_of(links, [&other](const auto& entry) {
+               const GpuLink* theirs = other.between(entry.first.first, entry.first.second);
+               return theirs != nullptr && theirs->nvLinks != entry.second.nvLinks;
+           });
+}
+
 void Wiring::take(const Wiring& more) {
     for (const auto& [pair, link] : more.links) {
         GpuLink& known = links[pair];

@@ -41,6 +41,8 @@ struct Wiring {
     [[nodiscard]] bool isEmpty() const { return links.empty() && nics.empty(); }
     /// Null if it is not known.
     [[nodiscard]] const GpuLink* between(int first, int second) const;
+    /// Whether the two give some pair different numbers of NVLinks. One without any may be `topo -mp`.
+    [[nodiscard]] bool contradicts(const Wiring& other) const;
     /// Fills in what it lacks.
     void take(const Wiring& more);
 

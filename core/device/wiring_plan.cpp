@@ -90,7 +90,7 @@ std::string WiringPlan::Node::title() const {
     if (number) {
         return fmt::format("NUMA node {}{}{}", *number, cpus.empty() ? "" : ", ", cpuText);
     }
-    return cpus.empty() ? "NUMA node" : cpuText;
+    return cpus.empty() ? "A NUMA node" : cpuText;
 }
 
 int mostNvLinksToPeer(const Host& host, int ordinal) {

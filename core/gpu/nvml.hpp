@@ -33,8 +33,9 @@ inline constexpr unsigned sinceReset = 0;
 inline constexpr unsigned inLifetime = 1;
 inline constexpr unsigned switchDevice = 2;
 inline constexpr unsigned char fabricCompleted = 3;
-inline constexpr unsigned fabricDegradedMask = 3;
-inline constexpr unsigned fabricDegraded = 1;
+inline constexpr unsigned fabricFlagMask = 3;
+inline constexpr unsigned fabricFlagSet = 1;
+inline constexpr unsigned fabricRouteShift = 4;
 // The levels of a common ancestor count in tens: one switch, switches, a host bridge, a NUMA node, the system.
 inline constexpr unsigned ancestorStep = 10;
 

@@ -140,8 +140,11 @@ void readFabric(BoardReader& reader) {
     } else if (fabric.info.state != 0) {
         board.facts[Fact::FabricState] = fabric.info.state == 1 ? "Not Started" : "In Progress";
     }
-    if ((fabric.healthMask & fabricDegradedMask) == fabricDegraded) {
+    if ((fabric.healthMask & fabricFlagMask) == fabricFlagSet) {
         board.facts[Fact::FabricBandwidth] = "Degraded";
+    }
+    if (((fabric.healthMask >> fabricRouteShift) & fabricFlagMask) == fabricFlagSet) {
+        board.facts[Fact::FabricRouteUnhealthy] = 1;
     }
 }
 
@@ -209,6 +212,7 @@ NvmlBoard readBoard(const Library& library, Handle gpu, const Device& device) {
         std::this_thread::sleep_until(start + (sample * samplePeriod));
         const Board later = sampleCounters(library, gpu);
         isAlwaysSlowed = isAlwaysSlowed && later.shows(Fact::HardwareSlowdown);
+        counters.noteRises(later);
         counters.takeLater(later);
     }
     // NVML also sets it for a moment while the clocks change.

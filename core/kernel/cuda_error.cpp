@@ -13,6 +13,9 @@ namespace {
 
 constexpr std::string_view inspectMachine = "Run `warpfit-cli host` on that machine, and look for Xid in `dmesg`.";
 
+constexpr std::string_view useSanitizer =
+    "Run the program under `compute-sanitizer`, which names the kernel and the line.";
+
 constexpr auto cudaErrorTable = std::to_array<KnownCudaError>({
     {802, "system not yet initialized", "cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY",
      "On a server with NVSwitch, Fabric Manager is not running, or has not finished starting."
@@ -39,6 +42,14 @@ constexpr auto cudaErrorTable = std::to_array<KnownCudaError>({
      "See `dkms status` and `dmesg`, and install the module for the running kernel."},
     {0, "GPU has fallen off the bus", "", "The GPU lost power or overheated.|Its slot, riser or board is faulty.",
      "Reboot, and run `warpfit-cli host` under load. If it happens again, have the hardware checked.", "gpu_error"},
+    {0, "Failed to initialize NVML: Unknown Error", "",
+     "A running container lost its access to the GPUs, as after `systemctl daemon-reload` on its host."
+     "|A GPU is lost.",
+     "Start the container again. If that does not help, run `warpfit-cli host` outside it.", "gpu_error"},
+    {304, "OS call failed or operation not supported on this OS",
+     "cudaErrorOperatingSystem|CUDA_ERROR_OPERATING_SYSTEM",
+     "A container's or a service's sandbox forbids a call that the driver makes.|The nvidia_uvm module is not loaded.",
+     "Run `warpfit-cli host` in the same place and outside it, and compare.", "gpu_error"},
     {35, "CUDA driver version is insufficient for CUDA runtime version",
      "cudaErrorInsufficientDriver|NVIDIA driver on your system is too old",
      "The program was built with a newer major version of CUDA than the driver supports."
@@ -69,11 +80,12 @@ constexpr auto cudaErrorTable = std::to_array<KnownCudaError>({
      "|It waits for a reset, or is in MIG mode and has no slice.",
      "See in `nvidia-smi` which process has it, and run `warpfit-cli host`.", "gpu_error", error_checks::computeMode},
     {3, "initialization error",
-     "cudaErrorInitializationError|CUDA error: initialization error|Cannot re-initialize CUDA in forked subprocess",
+     "cudaErrorInitializationError|CUDA_ERROR_NOT_INITIALIZED|CUDA driver initialization failed|Cannot re-initialize "
+     "CUDA in forked subprocess",
      "The process was forked after its parent had started CUDA, as DataLoader workers are."
      "|The driver is not ready.",
      "Use the spawn start method, or keep CUDA out of the workers. Otherwise run `warpfit-cli host`.", "gpu_error"},
-    {999, "unknown error", "cudaErrorUnknown|CUDA_ERROR_UNKNOWN|CUDA unknown error|CUDA error: unknown error",
+    {999, "unknown error", "cudaErrorUnknown|CUDA_ERROR_UNKNOWN",
      "The nvidia_uvm module is in a bad state, as after a suspend.|A GPU is lost, or needs a reset.",
      "Run `warpfit-cli host`. If it finds nothing, reload nvidia_uvm as root, or reboot.", "gpu_error"},
     {214, "uncorrectable ECC error encountered", "cudaErrorECCUncorrectable|CUDA_ERROR_ECC_UNCORRECTABLE",
@@ -89,8 +101,7 @@ constexpr auto cudaErrorTable = std::to_array<KnownCudaError>({
      "The GPUs are GeForce cards without NVLink, or MIG slices.|They are on different NUMA nodes, or a virtual "
      "machine or an IOMMU keeps them apart.",
      "See their path with `warpfit-cli host`. Copy through host memory; for NCCL, set NCCL_P2P_DISABLE=1."},
-    {2, "out of memory",
-     "cudaErrorMemoryAllocation|CUDA_ERROR_OUT_OF_MEMORY|CUDA out of memory|CUDA error: out of memory",
+    {2, "out of memory", "cudaErrorMemoryAllocation|CUDA_ERROR_OUT_OF_MEMORY|RESOURCE_EXHAUSTED: Out of memory",
      "The program needs more than the GPU has.|Another process holds some of it."
      "|In PyTorch, its free memory is in pieces.",
      "See in `nvidia-smi` what else uses it. Use a smaller batch; where PyTorch has much reserved but unallocated, set "
@@ -111,6 +122,11 @@ constexpr auto cudaErrorTable = std::to_array<KnownCudaError>({
      "Run `warpfit-cli runs-on PATH` on the library, wheel or package folder, to see what it runs on and which flags "
      "add the rest.",
      "", error_checks::target},
+    {200, "device kernel image is invalid", "cudaErrorInvalidKernelImage|CUDA_ERROR_INVALID_IMAGE",
+     "The code is from a newer Toolkit than the driver knows, as when Triton's own ptxas meets an old driver."
+     "|A file in a kernel cache is damaged.",
+     "Update the driver, or point TRITON_PTXAS_PATH at an older ptxas. Otherwise clear the cache.", "",
+     error_checks::runtimeVersions},
     {98, "invalid device function", "cudaErrorInvalidDeviceFunction",
      "The kernel was not built for this GPU.|Parts of the program were built with different Toolkits.",
      "Run `warpfit-cli runs-on PATH` on the program or library.", "", error_checks::target},
@@ -137,8 +153,7 @@ constexpr auto cudaErrorTable = std::to_array<KnownCudaError>({
      "The grid is no multiple of the cluster.|The cluster is too large, or is not the one that the kernel was compiled "
      "for.",
      "Try the launch with `warpfit-cli occupancy --cluster N --grid N`.", "", error_checks::clusters},
-    {1, "invalid argument",
-     "cudaErrorInvalidValue|CUDA_ERROR_INVALID_VALUE|CUDA error: invalid argument|[CUDA]: invalid argument",
+    {1, "invalid argument", "cudaErrorInvalidValue|CUDA_ERROR_INVALID_VALUE",
      "At a launch: more than 48 KiB of dynamic shared memory without cudaFuncAttributeMaxDynamicSharedMemorySize, or a "
      "block or grid past its limit."
      "|At a copy: a wrong pointer, size or direction.",
@@ -151,7 +166,13 @@ constexpr auto cudaErrorTable = std::to_array<KnownCudaError>({
     {700, "an illegal memory access was encountered", "cudaErrorIllegalAddress|CUDA_ERROR_ILLEGAL_ADDRESS",
      "A kernel reads or writes out of bounds, or uses memory that was freed."
      "|If it happens on one GPU only, that GPU may be faulty.",
-     "Run the program under `compute-sanitizer`, which names the kernel and the line.", "ecc_uncorrectable"},
+     useSanitizer, "ecc_uncorrectable"},
+    {716, "misaligned address", "cudaErrorMisalignedAddress|CUDA_ERROR_MISALIGNED_ADDRESS",
+     "A kernel loads or stores a vector type at an address that is no multiple of its size.", useSanitizer},
+    {715, "an illegal instruction was encountered", "cudaErrorIllegalInstruction|CUDA_ERROR_ILLEGAL_INSTRUCTION",
+     "A kernel overran its stack, or misused an instruction such as a TMA copy.|If it strikes at random, the GPU may "
+     "be faulty.",
+     useSanitizer, "gpu_error"},
     {719, "unspecified launch failure", "cudaErrorLaunchFailure|CUDA_ERROR_LAUNCH_FAILED",
      "A kernel met an exception, such as a bad address in shared memory.|The GPU was lost while it ran.",
      "Run the program under `compute-sanitizer`. If it strikes at random, run `warpfit-cli host`.", "gpu_error"},
@@ -166,10 +187,25 @@ std::string withoutBlanks(std::string_view text) {
     return squeezed;
 }
 
+/// Any program says "out of memory", so a short text counts only just after a word that tells of CUDA.
+std::size_t placeOfText(std::string_view squeezed, std::string_view text) {
+    constexpr std::size_t shortestTellingBytes = 21;
+    constexpr std::size_t reachBytes = 40;
+    const std::string wanted = withoutBlanks(text);
+    for (auto at = findIn(squeezed, wanted); at != std::string_view::npos; at = findIn(squeezed, wanted, at + 1)) {
+        const std::string_view before = squeezed.substr(0, at).substr(at - std::min(at, reachBytes));
+        if (text.size() >= shortestTellingBytes || containsAny(before, {"cuda", "cupy"})) {
+            return at;
+        }
+    }
+    return std::string_view::npos;
+}
+
 void checkAgainstHost(const KnownCudaError& known, const Health& health, std::vector<std::string>& checks) {
     for (const ProblemGroup& group : health.problemGroups()) {
         if (group.code == known.problemCode) {
-            checks.push_back(fmt::format("{} bears it out. {}", health.host.label(), joined(group.evidence, " ")));
+            checks.push_back(
+                fmt::format("{} has a problem that fits. {}", health.host.label(), joined(group.evidence, " ")));
             return;
         }
     }
@@ -192,10 +228,7 @@ std::vector<std::size_t> cudaErrorKindsIn(std::string_view text) {
     std::multimap<std::size_t, std::size_t> kindsByPlace;
     for (std::size_t kind = 0; kind < cudaErrorTable.size(); ++kind) {
         const KnownCudaError& known = cudaErrorTable.at(kind);
-        // Any program says "out of memory", so a short text counts only in the spellings that name CUDA.
-        constexpr std::size_t shortestTellingBytes = 21;
-        std::size_t place =
-            known.text.size() >= shortestTellingBytes ? findIn(squeezed, withoutBlanks(known.text)) : std::string::npos;
+        std::size_t place = placeOfText(squeezed, known.text);
         for (const std::string_view spelling : split(known.spellings, "|")) {
             place = std::min(place, findIn(squeezed, withoutBlanks(spelling)));
         }
@@ -204,8 +237,14 @@ std::vector<std::size_t> cudaErrorKindsIn(std::string_view text) {
         }
     }
     std::vector<std::size_t> kinds;
+    std::size_t endOfLast = 0;
     for (const auto& [place, kind] : kindsByPlace) {
-        kinds.push_back(kind);
+        // "Failed to initialize NVML: Unknown Error" ends in another error's words.
+        const std::string words = withoutBlanks(cudaErrorTable.at(kind).text);
+        if (place >= endOfLast) {
+            kinds.push_back(kind);
+            endOfLast = std::string_view(squeezed).substr(place).starts_with(words) ? place + words.size() : place;
+        }
     }
     return kinds;
 }

@@ -104,9 +104,9 @@ Sentences registers(const CudaError& /*error*/, const ErrorSetting& setting) {
         while (launch.registers > 1 && evaluate(*limits, launch).blocksPerSm == 0) {
             --launch.registers;
         }
-        sizes.push_back(fmt::format("{} in a block of {}", launch.registers, formatCount(threads)));
+        sizes.push_back(fmt::format("{} registers in a block of {}", launch.registers, formatCount(threads)));
     }
-    return {fmt::format("On {} a thread can have at most so many registers: {}.", gpuOf(setting), listInWords(sizes))};
+    return {fmt::format("On {} a thread can have at most {}.", gpuOf(setting), listInWords(sizes))};
 }
 
 Sentences sharedMemory(const CudaError& /*error*/, const ErrorSetting& setting) {
@@ -132,10 +132,11 @@ Sentences cooperativeGrid(const CudaError& /*error*/, const ErrorSetting& settin
                                    : fmt::format("Each SM of {} holds", gpuOf(setting));
     std::vector<std::string> sizes;
     for (const int threads : {128, 256, 512, 1024}) {
-        sizes.push_back(fmt::format("{} of {}", blocksOf({.threads = threads, .registers = 0}), formatCount(threads)));
+        sizes.push_back(
+            fmt::format("{} blocks of {}", blocksOf({.threads = threads, .registers = 0}), formatCount(threads)));
     }
-    Sentences sentences{fmt::format("{} at most so many blocks: {} threads. Registers and shared memory lower that.",
-                                    holder, listInWords(sizes, "or"))};
+    Sentences sentences{fmt::format("{} at most {} threads. Registers and shared memory lower that.", holder,
+                                    listInWords(sizes, "or"))};
     if (const auto& launch = setting.launch) {
         sentences.push_back(
             fmt::format("With the sliders' {} threads, {} registers and {} of shared memory, the most is {}.",

@@ -1,6 +1,7 @@
 #include "warpfit/read/open_file.hpp"
 
 #include "warpfit/read/binaries/cubin.hpp"
+#include "warpfit/read/examples.hpp"
 #include "warpfit/read/registry.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
@@ -69,6 +70,9 @@ void readFolder(const fs::path& folder, Progress& progress, Sink& sink) {
 }
 
 void readChosenFile(FileSource& source, Progress& progress, Sink& sink) {
+    if (!source.contents && namesExample(source.path)) {
+        source.contents = Bytes(std::string(exampleBytes(source.path)));
+    }
     std::error_code ignored;
     const bool isOnDisk = !source.contents && source.path != "-" && fs::is_regular_file(source.path, ignored);
     const InputFile input{.name = displayName(source.path),

@@ -3,6 +3,7 @@
 #include "warpfit/device/catalog.hpp"
 #include "warpfit/device/gpu_names.hpp"
 #include "warpfit/gpu/enumerate.hpp"
+#include "warpfit/read/examples.hpp"
 #include "warpfit/support/containers.hpp"
 #include "warpfit/support/error.hpp"
 #include "warpfit/support/files.hpp"
@@ -22,7 +23,8 @@ constexpr std::int64_t largestOrdinal = 99;
 
 bool pathExists(const std::filesystem::path& path) {
     std::error_code ignored;
-    return path == "-" || std::filesystem::exists(path, ignored);
+    return path == "-" || std::filesystem::exists(path, ignored) ||
+           (namesExample(path) && !contains(path.native(), "#"));
 }
 
 Device liveDevice(int ordinal) {

@@ -40,13 +40,11 @@ std::optional<std::vector<std::size_t>> placesOfBoards(const std::vector<Board>&
     return places;
 }
 
-/// Those that nobody has blanked out to one text.
 std::set<std::string> uuidsOfHost(const Host& host) {
     std::set<std::string> uuids;
     for (const Board& board : host.boards) {
-        const std::string uuid = board.text(Fact::Uuid).value_or("");
-        if (std::set(uuid.begin(), uuid.end()).size() > std::string_view("GPU-0x*").size()) {
-            uuids.insert(uuid);
+        if (const auto uuid = board.uuid()) {
+            uuids.insert(*uuid);
         }
     }
     return uuids;
@@ -82,9 +80,39 @@ void addOutput(Host& known, Host later) {
     if (detailOf(later) > detailOf(known)) {
         known.devices = std::move(later.devices);
     }
+    if (!known.name) {
+        known.name = later.name;
+    }
     known.wiring.take(later.wiring);
     known.outputs.merge(later.outputs);
     moveOnto(known.unread, later.unread);
+}
+
+/// In a folder, a node's outputs lie side by side, and their names agree up to the last digit: node1-q.txt.
+std::filesystem::path nodeOfFile(const Host& host) {
+    const std::filesystem::path path = host.file;
+    const std::string name = path.filename().string();
+    const auto digit = name.find_last_of("0123456789");
+    return path.parent_path() / (digit == std::string::npos ? "" : name.substr(0, digit + 1));
+}
+
+std::vector<Host> joinedWithinNodes(std::vector<Host> hosts) {
+    std::map<std::filesystem::path, std::vector<Host>> byNode;
+    std::map<std::string, std::set<std::string>> filesByLabel;
+    for (Host& host : hosts) {
+        filesByLabel[host.label()].insert(host.file);
+        byNode[nodeOfFile(host)].push_back(std::move(host));
+    }
+    std::vector<Host> all;
+    for (auto& [node, outputs] : byNode) {
+        for (Host& host : joinHosts(std::move(outputs))) {
+            if (const std::filesystem::path path = host.file; !host.name && filesByLabel[host.label()].size() > 1) {
+                host.name = (path.parent_path().filename() / path.filename()).string();
+            }
+            all.push_back(std::move(host));
+        }
+    }
+    return all;
 }
 
 /// A GPU that fell off the bus before the driver started leaves no trace but this.
@@ -162,6 +190,9 @@ bool isOutputOf(const Host& known, const Host& later) {
     if (std::ranges::any_of(uuidsOfHost(later), [&uuids](const std::string& uuid) { return uuids.contains(uuid); })) {
         return true;
     }
+    if (known.name && later.name && known.name != later.name) {
+        return false;
+    }
     // Numbers alone fit any smaller host.
     const bool hasAddresses = known.boards.front().has(Fact::PciAddress) && later.boards.front().has(Fact::PciAddress);
     const bool isNewForm = std::ranges::find_first_of(later.outputs, known.outputs) == later.outputs.end();
@@ -189,9 +220,9 @@ std::vector<Host> joinHosts(std::vector<Host> hosts) {
     return joined;
 }
 
-HostList judgeHosts(std::vector<Host> hosts) {
+HostList judgeHosts(std::span<const Host> hosts) {
     HostList list;
-    for (const Host& host : joinHosts(std::move(hosts))) {
+    for (const Host& host : hosts) {
         list.hosts.push_back(judgeHost(host));
     }
     noteHostsWithFewerGpus(list.hosts);
@@ -204,26 +235,39 @@ HostList judgeHosts(std::vector<Host> hosts) {
 
 HostList hostsIn(OpenedFiles opened) {
     std::vector<Host> hosts;
+    std::vector<Host> ofNamedFiles;
     std::vector<CudaError> errors;
+    bool hasLoneError = false;
     std::vector<std::string> unread;
     for (OpenedFile& file : opened.files) {
         if (file.hosts.empty() && file.cudaErrors.empty()) {
-            unread.push_back(displayName(file.source.path) + " holds no snapshot and no output of nvidia-smi");
+            unread.push_back(
+                displayName(file.source.path) +
+                " holds no snapshot and no output of nvidia-smi; `kernels`, `profile` or `runs-on` may read it");
         }
         noteFilesWithoutHost(file, unread);
-        moveOnto(hosts, file.hosts);
+        hasLoneError = hasLoneError || (file.hosts.empty() && !file.cudaErrors.empty());
+        if (!file.hosts.empty() && file.hosts.front().file != displayName(file.source.path)) {
+            file.hosts = joinedWithinNodes(std::move(file.hosts));
+            moveOnto(hosts, file.hosts);
+        }
+        moveOnto(ofNamedFiles, file.hosts);
         moveOnto(errors, file.cudaErrors);
     }
     for (UnreadFile& file : opened.unread) {
         if (file.cudaErrors.empty()) {
             unread.push_back(file.reason);
         }
+        hasLoneError = hasLoneError || !file.cudaErrors.empty();
         moveOnto(errors, file.cudaErrors);
     }
+    ofNamedFiles = joinHosts(std::move(ofNamedFiles));
+    moveOnto(hosts, ofNamedFiles);
     if (hosts.empty() && errors.empty()) {
         throw InputError(unread.empty() ? "there is no file" : unread.front());
     }
-    HostList list = judgeHosts(std::move(hosts));
+    HostList list = judgeHosts(hosts);
+    list.hasLoneError = hasLoneError;
     list.errors = std::move(errors);
     list.unread = std::move(unread);
     return list;
@@ -242,7 +286,7 @@ HostGate gateHosts(const HostList& list, std::span<const std::string> codes) {
         return std::ranges::count(codes, code) > 0 || std::ranges::count(codes, "any") > 0;
     };
     HostGate gate{.unchecked = list.unread};
-    if (list.hosts.empty() || !list.errors.empty()) {
+    if (list.hosts.empty() || list.hasLoneError) {
         gate.unchecked.emplace_back("an error of CUDA does not tell whether its machine is well");
     }
     for (const Health& health : list.hosts) {

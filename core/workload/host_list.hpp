@@ -10,6 +10,7 @@ struct HostList {
     std::vector<Health> hosts; ///< The sick first, then the odd, and then those that were not checked in full.
     std::vector<CudaError> errors;
     std::vector<std::string> unread; ///< Files that may hold further hosts.
+    bool hasLoneError = false;       ///< An error came with no host, and may be of another.
 
     /// With the hosts' own GPU where no other is given, and the health of the one host that holds it.
     [[nodiscard]] std::vector<ErrorExplanation> explainErrors(const std::optional<Device>& device = {}) const;
@@ -22,7 +23,7 @@ bool isOutputOf(const Host& known, const Host& later);
 /// Outputs of one host become one.
 std::vector<Host> joinHosts(std::vector<Host> hosts);
 
-HostList judgeHosts(std::vector<Host> hosts);
+HostList judgeHosts(std::span<const Host> hosts);
 
 /// Throws InputError if the files hold neither a host nor an error of CUDA.
 HostList hostsIn(OpenedFiles opened);

@@ -1,5 +1,8 @@
 #include "tests/support/manual.hpp"
 #include "tests/support/programs.hpp"
+#include "warpfit/device/health.hpp"
+#include "warpfit/kernel/cuda_error.hpp"
+#include "warpfit/read/examples.hpp"
 
 #include <QDir>
 
@@ -15,10 +18,54 @@ class ManualTest : public QObject {
 
     static QStringList pages() {
         QStringList names{"README.md", "CHANGELOG.md"};
-        for (const QString& name : QDir(SOURCE_DIR "/docs").entryList({"*.md"})) {
-            names << "docs/" + name;
+        for (const QString folder : {"docs/", "docs/guide/", "docs/reference/"}) {
+            for (const QString& name : QDir(SOURCE_DIR "/" + folder).entryList({"*.md"})) {
+                names << folder + name;
+            }
         }
         return names;
+    }
+
+    static QString proseOf(const std::filesystem::path& page) {
+        return asQString(contentsOf(SOURCE_DIR / page)).remove(QRegularExpression("(?s)```.*?```"));
+    }
+
+    /// As GitHub makes them of the headings.
+    static QStringList anchorsOf(const std::filesystem::path& page) {
+        QStringList anchors;
+        for (const auto& heading : QRegularExpression("(?m)^#+ (.*)").globalMatch(proseOf(page))) {
+            anchors << heading.captured(1).toLower().remove(QRegularExpression(R"([^\w -])")).replace(' ', '-');
+        }
+        return anchors;
+    }
+
+    /// Its keys and the codes of its findings. Keys that are themselves data are left out.
+    static void collectNames(const QJsonValue& value, QStringList& names) {
+        for (const QJsonValue element : value.toArray()) {
+            collectNames(element, names);
+        }
+        for (const QString& key : value.toObject().keys()) {
+            names << key;
+            if (key == "findings") {
+                for (const QJsonValue finding : value[key].toArray()) {
+                    names << finding["code"].toString("code");
+                }
+            }
+            if (!QStringList{"properties", "origins", "differ_in", "block_limits", "resources"}.contains(key)) {
+                collectNames(value[key], names);
+            }
+        }
+    }
+
+    /// Those of the names that the pages of the reference do not have as code.
+    static QString undocumented(QStringList names, const QString& pageEnding = {}) {
+        QString text;
+        for (const QString& page : pages().filter("docs/reference/" + pageEnding)) {
+            text += proseOf(page.toStdString());
+        }
+        names.removeDuplicates();
+        names.removeIf([&text](const QString& name) { return text.contains('`' + name + '`'); });
+        return names.join(' ');
     }
 
 private slots:
@@ -60,14 +107,68 @@ private slots:
         QCOMPARE(run.status, 0);
     }
 
-    void linksLeadToFiles() {
+    void linksLeadToFilesAndHeadings() {
         for (const QString& page : pages()) {
-            const auto path = std::filesystem::path(SOURCE_DIR) / page.toStdString();
-            const QString prose = asQString(contentsOf(path)).remove(QRegularExpression("(?s)```.*?```"));
-            for (const auto& link : QRegularExpression(R"(\]\(([^)#]+))").globalMatch(prose)) {
-                QVERIFY2(exists(path.parent_path() / link.captured(1).toStdString()), qPrintable(link.captured(1)));
+            const std::filesystem::path path = page.toStdString();
+            for (const auto& link : QRegularExpression(R"(\]\(([^)#]*)#?([^)]*))").globalMatch(proseOf(path))) {
+                const auto target =
+                    link.captured(1).isEmpty() ? path : path.parent_path() / link.captured(1).toStdString();
+                QVERIFY2(exists(SOURCE_DIR / target) &&
+                             (link.captured(2).isEmpty() || anchorsOf(target).contains(link.captured(2))),
+                         qPrintable(page + link.captured()));
             }
         }
+    }
+
+    void thePageOfOptionsIsTheProgramsOwn() {
+        QVERIFY2(contentsOf(SOURCE_DIR "/docs/reference/options.md") ==
+                     cli("--reference").output + runProgram(BIN_DIR "/warpfit", {"--reference"}).output,
+                 "./dev manual writes it");
+    }
+
+    void theReferenceHasEveryProblemFactAndExample() {
+        QStringList names;
+        for (const std::string& code : problemCodes()) {
+            names << asQString(code);
+        }
+        QCOMPARE(undocumented(std::exchange(names, {}), "hosts.md"), "");
+        for (const FactInfo& fact : boardFacts()) {
+            names << asQString(std::string(fact.key));
+        }
+        QCOMPARE(undocumented(std::exchange(names, {}), "formats.md"), "");
+        for (const Example& example : examples()) {
+            names << asQString(std::string(example.name));
+        }
+        QCOMPARE(undocumented(names), "");
+        const QString errors = proseOf("docs/reference/hosts.md").section("## Errors of CUDA", 1);
+        for (const KnownCudaError& known : knownCudaErrors()) {
+            QVERIFY2(known.code == 0 || errors.contains(QRegularExpression(QString(" %1[, ]").arg(known.code))),
+                     known.text.data());
+        }
+    }
+
+    void theReferenceHasEveryKeyAndFinding() {
+        QStringList commands{"devices --catalog",
+                             "show H200",
+                             "compare A100 H100",
+                             "host example:server",
+                             "host - --device H100",
+                             "occupancy --device H200 --registers 72 --grid 500 --cluster 2",
+                             "kernels example:build --device H200",
+                             "runs-on example:build",
+                             "replay example:replay",
+                             "diff example:slow-step example:fixed-step"};
+        for (const QString& name : QDir(asQString(dataFile("profiles").string())).entryList({"*.json.gz"})) {
+            commands << "profile " + quotedPath(dataFile("profiles") / name.toStdString());
+        }
+        QStringList names;
+        for (const QString& command : commands) {
+            const QJsonObject answer =
+                jsonOf(cli(command + " --format json", {}, "CUDA error: system not yet initialized").output);
+            QVERIFY2(!answer.isEmpty(), qPrintable(command));
+            collectNames(answer, names);
+        }
+        QCOMPARE(undocumented(names), "");
     }
 
     void aGermanLocaleChangesNothing() {

@@ -28,8 +28,8 @@ void use(const Device& device, const Launch& launch = {}) {
 void use(const std::vector<Host>& hosts) {
     reportText(comparisonReport(groupByConfiguration(hosts), true), Format::Text);
     for (const Host& host : hosts) {
-        reportText(hostReport(judgeHosts({host})), Format::Json);
-        reportText(hostReport(judgeHosts({host, host})), Format::Text);
+        reportText(hostReport(judgeHosts(std::array{host})), Format::Json);
+        reportText(hostReport(judgeHosts(joinHosts({host, host}))), Format::Text);
         if (host.devices.empty()) {
             continue;
         }

@@ -40,6 +40,8 @@ CALLS = {
     "profile profiles/science.json.gz --device A100": lambda: warpfit.profile(
         "profiles/science.json.gz", device="A100"
     ),
+    "host example:server": lambda: warpfit.host("example:server"),
+    "host pastes/error-802.txt --device H100": lambda: warpfit.host("pastes/error-802.txt", device="H100"),
     "devices --catalog": lambda: warpfit.devices(catalog=True),
     "devices snapshot-v1.json": lambda: warpfit.devices("snapshot-v1.json"),
 }
@@ -59,6 +61,17 @@ def test_the_manuals_examples(page: str) -> None:
     outcome = doctest.testfile(page, encoding="utf-8")
     assert outcome.attempted > 0
     assert outcome.failed == 0
+
+
+def test_a_host_passes_only_on_what_was_checked() -> None:
+    server = warpfit.host("example:server")
+    assert not server.passes()
+    assert not server.passes("pcie_width")
+    assert server.passes("power_limit")
+    assert [row["gpu"] for row in server.to_records() if "pcie_width" in row["problems"]] == [2]
+    assert not warpfit.host("hosts/topo-8-nvswitch.txt").passes("pcie_width")
+    with pytest.raises(ValueError, match="pcie_width"):
+        server.passes("pcie")
 
 
 def test_a_listed_kernel_keeps_its_launch() -> None:

@@ -128,8 +128,8 @@ private slots:
         WindowDriver user;
         user.press("F1");
         auto* manual = user.find<QTextBrowser>("manual");
-        VERIFY_CONTAINS(manual->toPlainText(), "Ctrl+K");
-        manual->setSource(QUrl("formats.md"));
+        VERIFY_CONTAINS(manual->toPlainText(), "Look at a machine");
+        manual->setSource(QUrl("../reference/formats.md"));
         VERIFY_CONTAINS(manual->toPlainText(), "warpfit-snapshot");
     }
 };

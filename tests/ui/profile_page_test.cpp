@@ -441,6 +441,28 @@ private slots:
         QCOMPARE(boldFiles(), (QStringList{"1.json", "b.log"}));
     }
 
+    void aRightClickComparesWithAnotherOpenProfile() {
+        WindowDriver user;
+        for (const char* title : {"A Slow Training Step", "That Step, Fixed"}) {
+            const auto actions = user.window().findChildren<QAction*>();
+            const auto example = std::ranges::find(actions, QString(title), &QAction::text);
+            QVERIFY(example != actions.end());
+            (*example)->trigger();
+            user.waitUntilSettled();
+        }
+        user.press("Ctrl+1");
+        const auto* tree = user.find<QTreeView>("deviceTree");
+        const QRect earlier = tree->visualRect(tree->model()->index(0, 0, tree->model()->index(1, 0)));
+        // Through the window, which makes the menu's event of the press.
+        QTest::mouseClick(user.window().windowHandle(), Qt::RightButton, {},
+                          tree->viewport()->mapTo(&user.window(), earlier.center()));
+        QVERIFY(QApplication::activePopupWidget() != nullptr);
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_E);
+        user.waitUntilSettled();
+        QVERIFY(user.find("profileComparison")->isVisible());
+        VERIFY_CONTAINS(user.text("profileComparison"), "7.1 ms → 4.6 ms");
+    }
+
     void filesThatComeTogetherAreOneProfile() {
         const Folder folder;
         WindowDriver user;

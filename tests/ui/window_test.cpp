@@ -118,7 +118,7 @@ private slots:
         user.clickButton("See an example");
         user.waitUntilSettled();
         VERIFY_CONTAINS(user.text("profileHeadline"), "15.9 ms in 231 launches");
-        QCOMPARE(user.window().windowTitle(), "Example: a GPT training step · H100 80GB HBM3 · Warpfit");
+        QCOMPARE(user.window().windowTitle(), "example:slow-step · H200 · Warpfit");
         user.window().close();
         QVERIFY(!WindowDriver(request).find("start")->isVisible());
     }

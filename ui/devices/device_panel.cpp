@@ -8,6 +8,7 @@
 #include "warpfit/device/gpu_names.hpp"
 #include "warpfit/support/numbers.hpp"
 
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -127,7 +128,10 @@ void DevicePanel::pick(const QModelIndex& index) {
         m_workbench.selectDevice(*node.device);
         emit devicePicked(*node.parent);
     } else if (node.fileKind != FileKind::Devices) {
-        emit filePicked(node);
+        // A file's menu can compare it with the shown one, which must stay shown.
+        if (!QGuiApplication::mouseButtons().testFlag(Qt::RightButton)) {
+            emit filePicked(node);
+        }
     } else if (node.health || node.fleet) {
         emit hostPicked(node);
     }
@@ -228,6 +232,13 @@ void DevicePanel::showMenu(const QPoint& position) {
                         [this, chosen = *node.device] { m_workbench.addChosenDevice(chosen); });
         addSliceMenu(*menu, *node.device);
     } else if (!node.path.isEmpty()) {
+        if (node.fileKind != FileKind::Devices && !m_model.isShown(node) &&
+            m_workbench.workload().set(node.fileKind).files) {
+            menu->addAction(tr("Compare with This as the &Earlier"), this,
+                            [this, file = DeviceNode{.fileKind = node.fileKind, .sources = node.sources}] {
+                                emit comparisonRequested(file);
+                            });
+        }
         menu->addAction(
             tr("&Close File"), this,
             [this, file = DeviceNode{.path = node.path, .fileKind = node.fileKind}] { emit closeRequested(file); });

@@ -38,6 +38,8 @@ signals:
     /// Code or a profile.
     void filePicked(const warpfit::ui::DeviceNode& file);
     void closeRequested(const warpfit::ui::DeviceNode& file);
+    /// Of the shown file of its kind with this one, as the earlier.
+    void comparisonRequested(const warpfit::ui::DeviceNode& file);
     /// `heading` is the row that it stands under.
     void devicePicked(const warpfit::ui::DeviceNode& heading);
     /// A host, a fleet, or one of a fleet's configurations.

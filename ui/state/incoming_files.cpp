@@ -65,6 +65,7 @@ IncomingFiles::IncomingFiles(const std::vector<FileSource>& sources, OpeningCaus
         }
         cudaErrors.insert(cudaErrors.end(), file.cudaErrors.begin(), file.cudaErrors.end());
         errors << inWindowTerms(file.errors);
+        errors.removeDuplicates();
         warnings << inWindowTerms(wantsHostPage() ? warningsBesideHostPage(file) : file.warnings);
     }
     if (!builds.files.empty()) {
@@ -128,11 +129,12 @@ void IncomingFiles::takeHosts(std::vector<OpenedFile>& files, const std::optiona
         describedDevice.reset();
         return;
     }
+    errors << inWindowTerms(list.unread);
     const Host& host = list.hosts.front().host;
     // The same form again is a later look, which may show that a problem is gone.
     if (earlier && isOutputOf(earlier->health->host, host) &&
         !std::ranges::includes(earlier->health->host.outputs, host.outputs)) {
-        list = judgeHosts({earlier->health->host, host});
+        list = judgeHosts(joinHosts({earlier->health->host, host}));
         sources.insert(sources.begin(), earlier->sources.begin(), earlier->sources.end());
     }
     health = std::make_shared<const Health>(std::move(list.hosts.front()));

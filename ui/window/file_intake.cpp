@@ -16,7 +16,6 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
-#include <QResource>
 
 namespace warpfit::ui {
 namespace {
@@ -129,11 +128,6 @@ void FileIntake::open(std::vector<FileSource> sources, OpeningCause cause) {
         m_queued.emplace_back(std::move(sources), cause);
     }
     readQueued();
-}
-
-void FileIntake::openExample() {
-    const QByteArray trace = QResource(QStringLiteral(":/gpt-step.json.gz")).uncompressedData();
-    open({{toPath(tr("Example: a GPT training step")), Bytes(trace.toStdString())}});
 }
 
 void FileIntake::readQueued() {

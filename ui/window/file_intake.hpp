@@ -23,7 +23,6 @@ public:
 
     void open(std::vector<FileSource> sources, OpeningCause cause = OpeningCause::User);
     /// A trace that comes with the program.
-    void openExample();
 
     [[nodiscard]] Task& task() const { return *m_task; }
     [[nodiscard]] QAction* openAction() const { return m_open; }

@@ -141,7 +141,7 @@ void MainWindow::connectNavigation() {
         m_devicePanel->focusSearch();
     });
     connect(m_startPage, &StartPage::fileWanted, m_intake->openAction(), &QAction::trigger);
-    connect(m_startPage, &StartPage::exampleWanted, m_intake, &FileIntake::openExample);
+    connect(m_startPage, &StartPage::exampleWanted, this, [this] { m_intake->open({{"example:slow-step"}}); });
 }
 
 void MainWindow::showInFront(QWidget* view) {

@@ -13,6 +13,7 @@
 #include "ui/window/page_tabs.hpp"
 #include "ui/window/start_page.hpp"
 #include "warpfit/documents/snapshot.hpp"
+#include "warpfit/read/examples.hpp"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -50,7 +51,7 @@ void addThemeMenu(QMenu* view) {
 void showAbout(QWidget* window) {
     auto* box = new QMessageBox(
         QMessageBox::NoIcon, QMenu::tr("About Warpfit"),
-        QMenu::tr("Warpfit %1\n\nAn explorer and occupancy calculator for NVIDIA GPUs.\n\nIts source is "
+        QMenu::tr("Warpfit %1\n\nAn explorer for NVIDIA GPUs, occupancy and measured what-ifs.\n\nIts source is "
                   "under the MIT licence. It uses Qt, under LGPLv3, and Qt Charts, under "
                   "GPLv3, so this program as a whole is passed on under GPLv3.")
             .arg(QApplication::applicationVersion()),
@@ -99,9 +100,12 @@ void MainWindow::createMenus() {
 
     createViewMenu();
     QMenu* help = menuBar()->addMenu(tr("&Help"));
-    help->addAction(tr("&Manual"), Qt::Key_F1, this, [this] { (new ManualWindow(this))->show(); });
+    help->addAction(tr("&Guide"), Qt::Key_F1, this, [this] { (new ManualWindow(this))->show(); });
     help->addAction(tr("&Start Page"), this, [this] { showInFront(m_startPage); });
-    help->addAction(tr("Open an &Example"), m_intake, &FileIntake::openExample);
+    QMenu* exampleMenu = help->addMenu(tr("Open an &Example"));
+    for (const Example& example : examples()) {
+        exampleMenu->addAction(qs(example.title), this, [this, &example] { m_intake->open({{example.name}}); });
+    }
     help->addAction(tr("&About Warpfit"), this, [this] { showAbout(this); });
     menuBar()->setCornerWidget(createStatusLabel(*m_exporter));
 

@@ -20,7 +20,8 @@ ManualWindow::ManualWindow(QWidget* parent) : QTextBrowser(parent) {
     resize(inLines(this, textWidthLines + 4), inLines(this, 42));
     document()->setDocumentMargin(inLines(this, 1));
     addAction(tr("Close"), Qt::Key_Escape, this, &QWidget::close);
-    setSource(QUrl(QStringLiteral("qrc:/docs/window.md")));
+    addAction(tr("Back"), QKeySequence::Back, this, &QTextBrowser::backward);
+    setSource(QUrl(QStringLiteral("qrc:/docs/guide/README.md")));
 }
 
 QVariant ManualWindow::loadResource(int type, const QUrl& name) {

@@ -60,7 +60,7 @@ StartPage::StartPage() {
     setObjectName("start");
     QLabel* logo = plainLabel();
     logo->setPixmap(QIcon(QStringLiteral(":/warpfit.svg")).pixmap(inLines(this, 4)));
-    QLabel* title = paragraphLabel(tr("See how your kernels fill a GPU"));
+    QLabel* title = paragraphLabel(tr("See what your GPU does, and what would be faster"));
     title->setFont(scaledFont(font(), 1.9, true));
     QBoxLayout* ways = inRow({{Space(), 1}}, {}, inLines(this, 1));
     const auto addWay = [&](Icon icon, const QString& text, const QString& explanation, void (StartPage::*signal)()) {
@@ -75,14 +75,14 @@ StartPage::StartPage() {
            tr("A trace, a program or library, a Triton cache or a build log. Dropping works too."),
            &StartPage::fileWanted);
     addWay(Icon::Profile, tr("See an example"),
-           tr("One training step of a small GPT, recorded on an H100. Where does its time go?"),
+           tr("A slow training step, recorded on an H200. Where does its time go? Help has more."),
            &StartPage::exampleWanted);
     ways->addStretch(1);
 
     QLabel* promise =
-        muted(paragraphLabel(tr("Find what limits their occupancy, and what to change. No GPU is needed.")));
-    QLabel* paste =
-        muted(paragraphLabel(tr("Have an error message, or what nvidia-smi prints? Paste it with Ctrl+V.")));
+        muted(paragraphLabel(tr("Check a machine, a slow step or a kernel's occupancy. No GPU is needed.")));
+    QLabel* paste = muted(paragraphLabel(
+        tr("Have an error message, or what nvidia-smi prints? Paste it with Ctrl+V. F1 opens the guide.")));
     for (QLabel* label : {logo, title, promise, paste}) {
         label->setAlignment(Qt::AlignHCenter);
     }

@@ -21,6 +21,11 @@ TreeFiles::TreeFiles(const PageContext& context, DevicePanel& tree, FileIntake& 
         }
     });
     connect(&tree, &DevicePanel::closeRequested, this, &TreeFiles::close);
+    connect(&tree, &DevicePanel::comparisonRequested, this,
+            [this, &workbench = context.workbench](const DeviceNode& file) {
+                workbench.workload().compareWith(file.fileKind, file.sources);
+                m_pages.bringToFront(m_pages.pageFor(file.fileKind));
+            });
     connect(&intake, &FileIntake::opened, this, &TreeFiles::takeOpened);
     connect(&intake.task(), &Task::runningChanged, this, [this] {
         if (!m_intake.task().isRunning()) {

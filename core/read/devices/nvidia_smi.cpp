@@ -33,6 +33,29 @@ std::string lowerWordsOf(const Line& line) {
     return lowerCase(folded);
 }
 
+constexpr std::string_view hostNameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-.";
+
+/// The node7 of "root@node7:~# " and "[me@node7 ~]$ ". Empty for any other line.
+std::string_view hostInPrompt(std::string_view line) {
+    constexpr std::size_t longestPromptBytes = 160;
+    const std::string_view start = line.substr(0, longestPromptBytes);
+    const std::string_view prompt = start.substr(0, std::min(start.find("$ "), start.find("# ")));
+    const auto at = prompt.find('@');
+    if (at == std::string_view::npos || prompt.size() == start.size()) {
+        return {};
+    }
+    const std::string_view rest = prompt.substr(at + 1);
+    return rest.substr(0, rest.find_first_of(": ]"));
+}
+
+/// The node7 of "node7: ", with which pdsh and clush start each line.
+std::string_view hostInPrefix(std::string_view line) {
+    const std::string_view name = line.substr(0, line.find_first_not_of(hostNameCharacters));
+    const std::string_view rest = line.substr(name.size());
+    const bool isName = name.find_first_of("0123456789") != std::string_view::npos && name.front() >= 'a';
+    return isName && (rest == ":" || rest.starts_with(": ")) ? name : "";
+}
+
 /// The lines of one job.
 class SmiJob {
 public:
@@ -43,7 +66,8 @@ public:
         foldBlanks(line.text.substr(0, longestSmiLineBytes), m_folded);
         if (const std::string folded = m_folded; m_topology.wants(folded) || smi::isLinkOrLostLine(folded)) {
             takeText(std::exchange(m_heldRow, {}));
-            if (m_topology.take(folded, m_listings) || smi::takeLinkOrLostLine(folded, !line.end.empty(), m_listings)) {
+            if (m_topology.take(folded, line.text, m_listings) ||
+                smi::takeLinkOrLostLine(folded, !line.end.empty(), m_listings)) {
                 return;
             }
         }
@@ -62,10 +86,10 @@ public:
         }
     }
 
-    void finish(const InputFile& input, PrintedGpus& printed, Sink& sink) {
+    void finish(const InputFile& input, const std::string& hostName, PrintedGpus& printed, Sink& sink) {
         takeText(m_heldRow);
         m_topology.finish(m_listings);
-        m_listings.finish(input, printed, sink);
+        m_listings.finish(input, hostName.empty() ? std::nullopt : std::optional(hostName), printed, sink);
     }
 
 private:
@@ -91,17 +115,37 @@ private:
 } // namespace
 
 bool hasNvidiaSmi(std::string_view head) {
-    constexpr auto marks = std::to_array<std::string_view>(
-        {"nvidia-smi", "mib /", "(uuid:", "gpu models and", "product name", "<product_name>", "compute_cap,",
-         ", compute_cap", "driver_version,", ", driver_version", "memory.total", "attached gpus", "attached_gpus",
-         "gpu 0000", "hw slowdown", "link width", "remapping failure", "gpu0", "gpu1"});
+    constexpr auto marks = std::to_array<std::string_view>({"nvidia-smi",
+                                                            "mib /",
+                                                            "(uuid:",
+                                                            "gpu models and",
+                                                            "product name",
+                                                            "<product_name>",
+                                                            "compute_cap,",
+                                                            ", compute_cap",
+                                                            "driver_version,",
+                                                            ", driver_version",
+                                                            "memory.total",
+                                                            "attached gpus",
+                                                            "attached_gpus",
+                                                            "gpu 0000",
+                                                            "hw slowdown",
+                                                            "link width",
+                                                            "remapping failure",
+                                                            "pcie.link.",
+                                                            "_reasons.",
+                                                            "ecc.errors.",
+                                                            "power.limit",
+                                                            "gpu0",
+                                                            "gpu1"});
     return std::ranges::any_of(marks, [head](std::string_view mark) { return contains(head, mark); }) ||
            tellsOfLostGpu(head);
 }
 
 void readNvidiaSmi(const InputFile& input, Sink& sink) {
-    // By job, in the order of their numbers.
-    std::map<std::pair<std::size_t, std::string>, SmiJob> jobs;
+    // By host and job, in the order of their numbers.
+    std::map<std::tuple<std::string, std::size_t, std::string>, SmiJob> jobs;
+    std::string promptHost;
     Lines lines = input.lines();
     bool hasLostGpu = false;
     while (const Line* line = lines.next()) {
@@ -111,12 +155,20 @@ void readNvidiaSmi(const InputFile& input, Sink& sink) {
             hasLostGpu = true;
             sink.addDeviceGap(input.name, "a GPU is lost or does not answer: " + inQuotes(trimmed(line->text)));
         }
-        jobs[{line->job.size(), std::string(line->job)}].take(*line);
+        if (const std::string_view host = hostInPrompt(line->text); !host.empty()) {
+            // A command that goes to another machine says nothing of whose output follows.
+            promptHost = containsAny(words, {"ssh ", "srun ", "kubectl "}) ? "" : singleLine(host);
+        }
+        Line own = *line;
+        const std::string_view host = hostInPrefix(own.text);
+        own.text.remove_prefix(host.empty() ? 0 : std::min(host.size() + 2, own.text.size()));
+        jobs[{host.empty() && own.job.empty() ? promptHost : std::string(host), own.job.size(), std::string(own.job)}]
+            .take(own);
         input_limits::check(jobs.size(), input_limits::devices, "jobs");
     }
     PrintedGpus printed(input, sink);
     for (auto& [label, job] : jobs) {
-        job.finish(input, printed, sink);
+        job.finish(input, std::get<0>(label), printed, sink);
     }
 }
 
@@ -142,7 +194,7 @@ void readBareGpuRows(const InputFile& input, Sink& sink) {
         }
     }
     PrintedGpus printed(input, sink);
-    listings.finish(input, printed, sink);
+    listings.finish(input, std::nullopt, printed, sink);
 }
 
 } // namespace warpfit

@@ -101,6 +101,8 @@ constexpr auto smiFields = std::to_array<SmiField>({
     {"fabric_state",                   ValueForm::Verdict,     "fabric.state",                        "fabric/state"},
     {"fabric_status",                  ValueForm::Verdict,     "fabric.status",                       "fabric/status"},
     {"fabric_bandwidth",               ValueForm::Verdict,     "",                                    "health/bandwidth"},
+    {"fabric_summary",                 ValueForm::Verdict,     "",                                    "health/summary"},
+    {"fabric_route_unhealthy",         ValueForm::Switch,      "",                                    "route unhealthy|route_unhealthy"},
     {"recovery_action",                ValueForm::Verdict,     "gpu_recovery_action",                 "gpu recovery action|gpu_recovery_action"},
     {"reset_required",                 ValueForm::Reset,       "reset_status.reset_required",         "reset required|reset_required"},
     {"reset_recommended",              ValueForm::Reset,       "reset_status.drain_and_reset_recommended", "drain and reset recommended|drain_and_reset_recommended"},
@@ -208,7 +210,7 @@ std::optional<Value> valueIn(ValueForm form, std::string_view text, std::string_
     // A star marks a mode that waits for a reset.
     case Switch:
         return positionAmong(lower.substr(0, lower.find('*')),
-                             {"disabled|off|no|not active|0", "enabled|on|yes|active|1"});
+                             {"disabled|off|no|not active|false|0", "enabled|on|yes|active|true|1"});
     case HexId: return hexValue(lower);
     case Mebibytes: return wholeAmount(lower, "mib", mebibyte);
     case Watts: return milliwattsIn(lower);

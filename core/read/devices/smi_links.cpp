@@ -36,7 +36,8 @@ void addLink(Board& board, std::string_view state, bool isWhole) {
     std::from_chars(number.data(), number.data() + number.size(), rate);
     const bool hasRate = state.ends_with("gb/s") && rate > 0 && rate < mostGigabytesPerSecond;
     // Web pages take "<inactive>" for a tag, and drop it.
-    const bool isDown = contains(state, "inactive") || (state.empty() && isWhole);
+    const bool isDown = contains(state, "inactive") || (state.empty() && isWhole) ||
+                        (state.starts_with('0') && state.ends_with("gb/s") && rate == 0);
     if (!hasRate && !isDown && state != "active" && state != "<sleep>") {
         return;
     }

@@ -5,7 +5,8 @@
 // Lines that stand alone: those of `nvidia-smi nvlink -s` under a GPU's name, and the one in place of a lost GPU.
 namespace warpfit::smi {
 
-inline constexpr std::string_view noHandleMark = "unable to determine the device handle";
+/// It follows "Unable to determine", or "detect".
+inline constexpr std::string_view noHandleMark = " the device handle for ";
 
 /// `line` has its blanks folded.
 bool isLinkOrLostLine(std::string_view line);

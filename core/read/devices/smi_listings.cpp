@@ -63,7 +63,20 @@ std::optional<std::vector<std::size_t>> placesAmong(const std::vector<ListedGpu>
     return places;
 }
 
+/// Nodes of one kind differ only in UUIDs, which most forms lack. So one form twice, with other readings, is two nodes.
+bool isOfTwin(const ListedHost& host, const ListedHost& run, const std::vector<std::size_t>& places) {
+    if (boardOf(run.gpus.front()).uuid()) {
+        return false;
+    }
+    return host.wiring.contradicts(run.wiring) || std::ranges::any_of(run.gpus, [&](const ListedGpu& gpu) {
+               return gpu.readings.differsInHealth(host.gpus[places[&gpu - run.gpus.data()]].readings);
+           });
+}
+
 void addTo(ListedGpu& known, ListedGpu& more) {
+    if (const auto uuid = boardOf(more).uuid(); uuid && uuid == boardOf(known).uuid()) {
+        known.readings.noteRises(more.readings);
+    }
     if (isCutFrom(textIn(known.facts, "name").value_or(""), textIn(more.facts, "name").value_or(""))) {
         known.facts.erase("name");
     }
@@ -173,6 +186,14 @@ Host hostOf(ListedHost& listed, PrintedGpus& printed) {
     return host;
 }
 
+/// nvidia-smi leaves a lost GPU's number out, and names it on standard error, which a pipe drops.
+void noteSkippedNumbers(Host& host) {
+    const auto isSkip = [](const Board& board, const Board& next) { return next.ordinal > board.ordinal + 1; };
+    if (const auto before = std::ranges::adjacent_find(host.boards, isSkip); before != host.boards.end()) {
+        host.unread.push_back(fmt::format("GPU {} is not listed, and may be lost.", before->ordinal + 1));
+    }
+}
+
 } // namespace
 
 void Listings::start(Form form) {
@@ -236,7 +257,8 @@ void Listings::endRun() {
     for (ListedGpu& gpu : run.gpus) {
         gpu.facts.insert(driver.begin(), driver.end());
     }
-    if (const auto places = m_hosts.empty() ? std::nullopt : placesAmong(m_hosts.back().gpus, run.gpus)) {
+    const auto places = m_hosts.empty() ? std::nullopt : placesAmong(m_hosts.back().gpus, run.gpus);
+    if (places && !(m_hosts.back().outputs.contains(m_form) && isOfTwin(m_hosts.back(), run, *places))) {
         for (std::size_t i = 0; i < run.gpus.size(); ++i) {
             addTo(m_hosts.back().gpus[(*places)[i]], run.gpus[i]);
         }
@@ -257,16 +279,19 @@ void Listings::endRun() {
     host.announcedGpus = std::max(host.announcedGpus, run.announcedGpus);
 }
 
-void Listings::finish(const InputFile& input, PrintedGpus& printed, Sink& sink) {
+void Listings::finish(const InputFile& input, const std::optional<std::string>& hostName, PrintedGpus& printed,
+                      Sink& sink) {
     endRun();
-    // An old driver prints nothing else once a GPU is lost. In a folder, it may be a line of any log.
-    if (m_hosts.empty() && (m_lostBeforeRun.empty() || !input.isChosen)) {
+    // An old driver prints nothing else once a GPU is lost.
+    if (m_hosts.empty() && m_lostBeforeRun.empty()) {
         return;
     }
     moveOnto((m_hosts.empty() ? m_hosts.emplace_back() : m_hosts.back()).lostGpus, m_lostBeforeRun);
     const std::set<std::string> gapsOfAll = m_gaps;
     for (ListedHost& listed : m_hosts) {
         Host host = hostOf(listed, printed);
+        host.name = hostName;
+        noteSkippedNumbers(host);
         for (const std::string& gap : gapsOfAll) {
             host.unread.push_back(fmt::format("In the text, {}.", gap));
         }

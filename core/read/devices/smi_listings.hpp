@@ -36,7 +36,7 @@ public:
     void warn(std::string message);
     void addGap(std::string message);
 
-    void finish(const InputFile& input, PrintedGpus& printed, Sink& sink);
+    void finish(const InputFile& input, const std::optional<std::string>& hostName, PrintedGpus& printed, Sink& sink);
 
 private:
     void endRun();

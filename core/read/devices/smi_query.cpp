@@ -27,6 +27,8 @@ void QueryReader::take(std::string_view line, Listings& listings) {
         takeTags(line, listings);
     } else if (const auto colon = line.find(" : "); colon != std::string_view::npos) {
         takeValue(line.substr(0, colon), line.substr(colon + 3), listings);
+    } else if (const auto tight = line.find(": "); tight != std::string_view::npos) {
+        takeValue(line.substr(0, tight), line.substr(tight + 2), listings);
     } else if (!line.ends_with(" :")) {
         takeHeading(line, listings);
     }

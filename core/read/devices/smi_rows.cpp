@@ -81,7 +81,7 @@ bool RowReader::readHeader(std::string_view text, Listings& listings) {
         const auto words = split(std::string_view(lower).substr(at + option.size()), "= \"'");
         lower = std::string(words.empty() ? "" : words.front());
     } else if (!contains(lower, "name") && !contains(lower, "compute_cap") && !contains(lower, "memory.total") &&
-               !contains(lower, "_version")) {
+               !containsAny(lower, {"_version", "pcie.link.", "_reasons.", "ecc.errors.", "power.limit"})) {
         return false;
     }
     const char delimiter = delimiterOfRow(lower);
@@ -131,7 +131,8 @@ bool RowReader::readRow(const Line& line, Listings& listings) {
                 fmt::format("{} is no {}, which is left unknown", inQuotes(cells[column]), m_keys[column]));
         }
     }
-    const bool isTelling = facts.contains("compute_capability_major") || facts.contains("driver_version") ||
+    const bool isTelling = (facts.contains("nvml_index") && gpu.readings.hasReadings()) ||
+                           facts.contains("compute_capability_major") || facts.contains("driver_version") ||
                            facts.contains("nvml_memory_bytes") || facts.contains("pci_address") ||
                            textIn(facts, "uuid").value_or("").starts_with("GPU-");
     if (!(isTelling && unreadable.empty()) && !isNameOfGpu(textIn(facts, "name").value_or(""))) {

@@ -146,9 +146,14 @@ bool TopologyReader::wants(std::string_view line) const {
     return !m_rows.empty() || !m_header.empty() || line.starts_with("NIC") || contains(line.substr(0, 16), "GPU");
 }
 
-bool TopologyReader::take(std::string_view line, Listings& listings) {
+bool TopologyReader::take(std::string_view line, std::string_view unfolded, Listings& listings) {
+    const bool followsBrokenWord = m_mayEndInMidWord && unfolded.find_first_of(" \t") != 0;
     const std::string text = plainMatrixLine(line.substr(0, longestMatrixRowBytes));
     const bool isOpen = !m_rows.empty() || !m_header.empty();
+    // A line that is shorter than the terminal was wide has lost the blanks at its end. Tabs hide its width.
+    m_widestLine = std::max(isOpen ? m_widestLine : 0, unfolded.size());
+    m_mayEndInMidWord = !unfolded.ends_with(' ') && !unfolded.ends_with('\t') &&
+                        (unfolded.size() == m_widestLine || contains(unfolded, "\t"));
     const std::size_t length = labelLength(text);
     std::string_view rest = std::string_view(text).substr(length);
     if (length > 0 && (isOpen || text.starts_with("GPU")) && holdsOnlyCells(rest) && takeCell(rest)) {
@@ -172,8 +177,10 @@ bool TopologyReader::take(std::string_view line, Listings& listings) {
     const bool continuesHeader =
         m_rows.empty() && (length > 0 || holdsOnlyCells(text) || containsAny(text, {"GPU", "NIC", "ffin", "NUMA"}));
     if (isOpen && open.size() < longestMatrixRowBytes && (continuesHeader || holdsOnlyCells(text))) {
-        const bool isBetweenNumbers = digitsAtStart(text) > 0 && contains(matrixDigits, open.substr(open.size() - 1));
-        open += (isBetweenNumbers && !m_rows.empty() ? " " : "") + text;
+        if (followsBrokenWord && !m_rows.empty()) {
+            m_rows.back().lastJoint = open.size();
+        }
+        open += (followsBrokenWord ? "" : " ") + text;
         return true;
     }
     finish(listings);
@@ -189,15 +196,23 @@ bool TopologyReader::take(std::string_view line, Listings& listings) {
 }
 
 void TopologyReader::finish(Listings& listings) {
+    const std::string header = replaced(m_header, " ", "");
+    const std::size_t affinities =
+        1U + (contains(header, "NUMAAff") ? 1U : 0U) + (contains(header, "NUMAID") ? 1U : 0U);
     std::vector<std::string> columns = columnsOfHeader(std::exchange(m_header, {}));
     std::vector<MatrixRow> rows;
-    for (const auto& [label, text] : std::exchange(m_rows, {})) {
+    for (const auto& [label, text, lastJoint] : std::exchange(m_rows, {})) {
         MatrixRow& row = rows.emplace_back(MatrixRow{label});
         std::string_view rest = text;
         while (const auto cell = takeCell(rest)) {
             row.cells.push_back(*cell);
         }
-        readAffinities(rest, row.board);
+        std::string afterCells(rest);
+        // A column too few means that the line was wrapped at a blank after all.
+        if (const std::size_t start = text.size() - rest.size(); lastJoint > start && split(rest).size() < affinities) {
+            afterCells = text.substr(start, lastJoint - start) + ' ' + text.substr(lastJoint);
+        }
+        readAffinities(afterCells, row.board);
         // Its X gives its column, where the header is lost or its names have run together.
         if (const auto own = std::ranges::find(row.cells, GpuLink()); own != row.cells.end()) {
             const auto place = static_cast<std::size_t>(own - row.cells.begin());

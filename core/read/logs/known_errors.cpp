@@ -60,7 +60,7 @@ void readKnownErrors(const InputFile& input, Sink& sink) {
     const auto say = [&, tell = sink.additions() == 0 ? &Sink::fail : &Sink::warn](const std::string& message) {
         std::invoke(tell, sink, input.name, message);
     };
-    if (containsAny(text, {"rocm system management", "| amd-smi ", "amdgcn-amd-amdhsa"})) {
+    if (containsAny(text, {"rocm system management", "| amd-smi ", "amdgcn-amd-amdhsa", "hip error: "})) {
         say("it describes an AMD GPU, and Warpfit models only NVIDIA's");
         return;
     }

@@ -19,10 +19,9 @@ private slots:
     void init() { resetTestDriver(); }
 
     void theDeclarationsMatchNvidiasHeader() {
-        const QStringList folders{TOOLKIT_INCLUDE_DIR, qEnvironmentVariable("NVML_INCLUDE_DIR")};
-        const auto folder =
-            std::ranges::find_if(folders, [](const QString& each) { return QFile::exists(each + "/nvml.h"); });
-        REQUIRE_OUTSIDE_CI(folder != folders.end(), "nvml.h, in the Toolkit or in NVML_INCLUDE_DIR")
+        const QString folder = qEnvironmentVariable("NVML_INCLUDE_DIR");
+        REQUIRE_OUTSIDE_CI(QFile::exists(folder + "/nvml.h"),
+                           "nvml.h of 13.2 or later in NVML_INCLUDE_DIR, as ./dev test sets it")
         QString source = asQString(contentsOf(SOURCE_DIR "/tests/core/gpu/nvml_declarations.cpp.in"));
         const QString header = asQString(contentsOf(SOURCE_DIR "/core/gpu/nvml.hpp"));
         for (const auto& call : QRegularExpression("(\\w+) = file.find\\(\"(\\w+)\"").globalMatch(header)) {
@@ -31,7 +30,7 @@ private slots:
         QVERIFY(source.count("matches(&") > 30);
         const Run run =
             runProgram(CXX_COMPILER,
-                       {"-std=c++20", "-w", "-fsyntax-only", "-I" BIN_DIR "/../include", "-I" + *folder, "-xc++", "-"},
+                       {"-std=c++20", "-w", "-fsyntax-only", "-I" BIN_DIR "/../include", "-I" + folder, "-xc++", "-"},
                        {}, source.toUtf8());
         QVERIFY2(run.status == 0, run.errors.c_str());
     }

@@ -150,6 +150,8 @@ private slots:
         QTest::newRow("an unsplit reason") << "Clocks Throttle Reasons\nHW Slowdown : Active" << "0 hardware_slowdown";
         QTest::newRow("a failed fabric") << "Fabric\nState : Completed\nStatus : Insufficient Resources"
                                          << "0 nvlink_down";
+        QTest::newRow("an unhealthy route") << "Health\nSummary : N/A\nRoute Unhealthy : True" << "0 nvlink_down";
+        QTest::newRow("tight colons") << "Remapped Rows\nPending: Yes" << "0 memory_repair_pending";
         QTest::newRow("no fabric yet") << "Fabric\nState : Not Started\nStatus : N/A" << "0 nvlink_down";
         QTest::newRow("a request above the limit")
             << "Current Power Limit : 300.00 W\nRequested Power Limit : 200.00 W\nDefault Power Limit : 300.00 W" << "";
@@ -230,6 +232,67 @@ private slots:
         QCOMPARE(hostsOfTexts({sick, hostText("topo-8-nvswitch")}).hosts.size(), 2U);
     }
 
+    void nodesInOneTextAreToldApart() {
+        const std::string sick = edited(hostText("q-pcie-x4"), "GPU-[-0-9a-f]+", "GPU-xxxx");
+        const std::string well = edited(sick, ": 4x", ": 16x");
+        COMPARE_TEXT(problemsIn(hostsOfTexts({sick + well}).hosts.at(0)), "2 pcie_width");
+        const std::string lost = "Unable to determine the device handle for GPU0000:2A:00.0: Unknown Error\n";
+        for (const std::string& text : {"root@node1:~# nvidia-smi\n" + lost + "[me@node2 ~]$ nvidia-smi -q\n" + well,
+                                        edited(well, "^(?!\\z)", "node2: ") + "node1: " + lost}) {
+            const HostList list = hostsOfTexts({text});
+            COMPARE_TEXT(list.hosts.at(0).host.label() + ": " + problemsIn(list.hosts.at(0)).toStdString(),
+                         "node1: 0 gpu_error");
+            COMPARE_TEXT(list.hosts.at(1).host.label() + problemsIn(list.hosts.at(1)).toStdString(), "node2");
+        }
+    }
+
+    void aFolderJoinsOnlyTheFilesOfOneNode() {
+        const Folder folder;
+        for (const char* name : {"a/topo.txt", "node1-topo.txt", "node3.txt"}) {
+            std::ignore = folder.write(name, hostText("topo-8-nvswitch"));
+        }
+        for (const char* name : {"a/links.txt", "node1-links.txt", "node2.txt"}) {
+            std::ignore = folder.write(name, linksOf("NVIDIA H200", 8, 18, 0));
+        }
+        std::ignore =
+            folder.write("node4.txt", "Unable to determine the device handle for GPU 0000:2A:00.0: GPU is lost\n");
+        QStringList rows;
+        for (const Health& health : hostsIn(openFiles(std::array{Source(FileSource{folder.path("")})})).hosts) {
+            rows << asQString(health.host.label()) + ' ' + QString::number(health.host.outputs.size());
+        }
+        QCOMPARE(rows.takeFirst(), "node4.txt 0");
+        rows.sort();
+        QCOMPARE(rows, (QStringList{"links.txt 2", "node1-links.txt 2", "node2.txt 1", "node3.txt 1"}));
+    }
+
+    void aRemedyNeverNamesAGpuByAGuessedNumber() {
+        const Health health = healthOf("Attached GPUs : 4\nGPU 00000000:3A:00.0\nVolatile\nDRAM Uncorrectable : 3\n");
+        VERIFY_CONTAINS(health.problems.at(0).message(), "nvidia-smi -r -i 0000:3A:00.0");
+        const std::string table = hostText("table-lost-gpu");
+        VERIFY_CONTAINS(healthOf(table.substr(table.find('\n'))).notChecked.at(0).message, "GPU 1 is not listed");
+    }
+
+    void theMatrixIsHeldAgainstTheModel() {
+        const std::string names = linksOf("NVIDIA H200", 8, 0, 0);
+        const std::string topology = hostText("topo-8-nvswitch");
+        QVERIFY(healthOf(names + topology).problems.empty());
+        VERIFY_CONTAINS(healthOf(names + edited(topology, "NV18", "NV12")).problems.at(7).evidence,
+                        "where its model has 18");
+        VERIFY_CONTAINS(healthOf(names + edited(topology, "NV18", "SYS")).problems.at(7).evidence, "no NVLink");
+    }
+
+    void aWrappedMatrixKeepsItsNodes() {
+        for (int width = 60; width < 125; ++width) {
+            const std::string wrapped = edited(hostText("topo-8-pcie-spaces"), QString("(.{%1})").arg(width), "\\1\n");
+            for (const std::string& text : {wrapped, edited(wrapped, " +$", "")}) {
+                const Board board = healthOf(text).host.boards.at(5);
+                COMPARE_TEXT(board.text(Fact::CpuAffinity).value_or("") + ' ' +
+                                 board.text(Fact::NumaNode).value_or("") + ' ' + std::to_string(width),
+                             "48-95,144-191 1 " + std::to_string(width));
+            }
+        }
+    }
+
     void aGateDoesNotPassOnWhatAPasteLacks() {
         const auto statusOf = [](const char* name, const char* codes) {
             return cli(QString("host - --fail-on ") + codes, {}, QByteArray::fromStdString(hostText(name))).status;
@@ -260,8 +323,8 @@ private slots:
         QTest::newRow("PTX") << "unsupported-ptx" << "H100"
                              << "supports CUDA 13.0, and the program was built with 13.2. That needs driver 595";
         QTest::newRow("configuration") << "invalid-configuration" << "T4" << "but only 65,535 along y and z";
-        QTest::newRow("cooperative") << "cooperative-too-large" << "H100" << "1,056 of 256";
-        QTest::newRow("cooperative on a slice") << "cooperative-too-large" << "H100 MIG 1g.10gb" << "128 of 256";
+        QTest::newRow("cooperative") << "cooperative-too-large" << "H100" << "1,056 blocks of 256";
+        QTest::newRow("cooperative on a slice") << "cooperative-too-large" << "H100 MIG 1g.10gb" << "128 blocks of 256";
     }
 
     void anErrorIsCheckedAgainstTheGpu() {
@@ -281,7 +344,7 @@ private slots:
         const HostList list =
             hostsOfTexts({contentsOf(dataFile("pastes/error-802.txt")), hostText("q-fabric-not-ready")});
         VERIFY_CONTAINS(list.explainErrors().at(0).checks.back(),
-                        "bears it out. GPU 0: Its NVLink fabric is not ready");
+                        "has a problem that fits. GPU 0: Its NVLink fabric is not ready");
     }
 
     void everyErrorIsKnownByItsOwnWordsAndNoOthers() {
@@ -292,6 +355,10 @@ private slots:
             for (const char* gpu : {"H100", "sm_75", "sm_20"}) {
                 VERIFY_CONTAINS(explainError({kind}, {catalogDevice(gpu), Launch()}).oneLine(), known.nextStep);
             }
+        }
+        for (const char* text : {"Triton Error [CUDA]: out of memory", "NCCL WARN Cuda failure 'invalid argument'",
+                                 "failed to initialize CUDA: unknown error", "CUDA out of memory. Tried to allocate"}) {
+            QCOMPARE(cudaErrorKindsIn(text).size(), 1U);
         }
         QVERIFY(cudaErrorKindsIn("ld: out of memory\nopen: Invalid argument\nssh: unknown error").empty());
     }
