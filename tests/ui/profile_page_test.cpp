@@ -460,7 +460,7 @@ private slots:
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_E);
         user.waitUntilSettled();
         QVERIFY(user.find("profileComparison")->isVisible());
-        VERIFY_CONTAINS(user.text("profileComparison"), "7.1 ms → 4.6 ms");
+        VERIFY_CONTAINS(user.text("profileComparison"), "Since example:slow-step: The change is in layout changes (−3.1 ms)");
     }
 
     void filesThatComeTogetherAreOneProfile() {

@@ -117,7 +117,7 @@ private slots:
         QVERIFY(user.find("start")->isVisible());
         user.clickButton("See an example");
         user.waitUntilSettled();
-        VERIFY_CONTAINS(user.text("profileHeadline"), "15.9 ms in 231 launches");
+        VERIFY_CONTAINS(user.text("profileHeadline"), "7.1 ms a step");
         QCOMPARE(user.window().windowTitle(), "example:slow-step · H200 · Warpfit");
         user.window().close();
         QVERIFY(!WindowDriver(request).find("start")->isVisible());
