@@ -21,13 +21,13 @@ constexpr auto causeKeys = std::to_array<std::string_view>(
 constexpr std::int64_t largestReading = std::int64_t{1} << 50U;
 constexpr std::int64_t largestRate = 10'000'000;
 
-const JsonValue& listMember(const JsonValue& object, const std::string& key, std::int64_t limit) {
+const JsonValue& listMember(const JsonValue& object, const char* key, std::int64_t limit) {
     const JsonValue& list = requiredMember(object, key, JsonValue::value_t::array);
     input_limits::check(list.size(), limit, key);
     return list;
 }
 
-std::vector<std::string> textsMember(const JsonValue& object, const std::string& key) {
+std::vector<std::string> textsMember(const JsonValue& object, const char* key) {
     std::vector<std::string> texts;
     for (const JsonValue& item : listMember(object, key, input_limits::devicesPerFile)) {
         if (!item.is_string()) {

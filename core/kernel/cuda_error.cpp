@@ -201,6 +201,20 @@ std::size_t placeOfText(std::string_view squeezed, std::string_view text) {
     return std::string_view::npos;
 }
 
+/// "CUDA error 802". With the blanks gone, a single digit could as well start the next line.
+std::size_t placeOfNumber(std::string_view squeezed, int code) {
+    std::size_t place = std::string_view::npos;
+    for (const char* words : {"cudaerror", "cudaerror:", "cudaerrorcode", "cudafailure", "cuinitreturned"}) {
+        const std::string wanted = fmt::format("{}{}", words, code);
+        if (const auto at = findIn(squeezed, wanted);
+            code >= 10 && at != std::string_view::npos &&
+            squeezed.substr(at + wanted.size()).find_first_of("0123456789") != 0) {
+            place = std::min(place, at);
+        }
+    }
+    return place;
+}
+
 void checkAgainstHost(const KnownCudaError& known, const Health& health, std::vector<std::string>& checks) {
     for (const ProblemGroup& group : health.problemGroups()) {
         if (group.code == known.problemCode) {
@@ -228,7 +242,7 @@ std::vector<std::size_t> cudaErrorKindsIn(std::string_view text) {
     std::multimap<std::size_t, std::size_t> kindsByPlace;
     for (std::size_t kind = 0; kind < cudaErrorTable.size(); ++kind) {
         const KnownCudaError& known = cudaErrorTable.at(kind);
-        std::size_t place = placeOfText(squeezed, known.text);
+        std::size_t place = std::min(placeOfText(squeezed, known.text), placeOfNumber(squeezed, known.code));
         for (const std::string_view spelling : split(known.spellings, "|")) {
             place = std::min(place, findIn(squeezed, withoutBlanks(spelling)));
         }

@@ -2,7 +2,7 @@
 <component type="desktop-application">
   <id>org.warpfit.Warpfit</id>
   <name>Warpfit</name>
-  <summary>Explore NVIDIA GPUs and the occupancy of CUDA kernels</summary>
+  <summary>Explore NVIDIA GPUs, occupancy and measured what-ifs</summary>
   <metadata_license>MIT</metadata_license>
   <project_license>MIT</project_license>
   <developer_name>The Warpfit authors</developer_name>
@@ -12,6 +12,8 @@
       what stops more, and what to change. It needs no GPU: it has a catalog, and opens snapshots of other computers.
     </p>
     <ul>
+      <li>The health and wiring of a machine, from its driver, a snapshot or pasted text</li>
+      <li>The causes of a slow training step, and timed variants of a kernel</li>
       <li>Interactive occupancy charts that export as PNG, SVG or PDF</li>
       <li>Every kernel of a binary, a Triton cache, a build log or a profile</li>
       <li>Comparison of devices and of builds</li>

@@ -74,11 +74,13 @@ private slots:
 
     void theHostIsWellAndReadsAsNvidiaSmiDoes() {
         const Health health = judgeHost(inspectGpus().host());
-        QVERIFY2(health.problems.empty() && health.isComplete(), health.verdict().c_str());
         const Run printed = runProgram("sh", {"-c", "nvidia-smi -q; nvidia-smi nvlink -s; nvidia-smi topo -m"});
         const Host pasted = openFile(FileSource{"smi", Bytes(printed.output)}).hosts.at(0);
         QCOMPARE(pasted.boards.size(), health.host.boards.size());
+        // First, so that a failure tells a false alarm from a GPU that is really unwell.
         QCOMPARE(judgeHost(pasted).verdict(), health.verdict());
+        QVERIFY2(health.problems.empty(), health.problems.empty() ? "" : health.problems.front().message().c_str());
+        QVERIFY(health.isComplete());
         const std::set changing{Fact::UtilizationPercent, Fact::SmClockKhz, Fact::TemperatureCelsius,
                                 Fact::PowerMilliwatts};
         int compared = 0;

@@ -356,6 +356,11 @@ private slots:
                 VERIFY_CONTAINS(explainError({kind}, {catalogDevice(gpu), Launch()}).oneLine(), known.nextStep);
             }
         }
+        for (const char* text :
+             {"CUDA error 802", "cuInit returned 802\n", "CUDA error: 802 (system not yet initialized)"}) {
+            QCOMPARE(cudaErrorKindsIn(text), cudaErrorKindsIn("cudaErrorSystemNotReady"));
+        }
+        QVERIFY(cudaErrorKindsIn("CUDA error 8021, and HTTP error 802").empty());
         for (const char* text : {"Triton Error [CUDA]: out of memory", "NCCL WARN Cuda failure 'invalid argument'",
                                  "failed to initialize CUDA: unknown error", "CUDA out of memory. Tried to allocate"}) {
             QCOMPARE(cudaErrorKindsIn(text).size(), 1U);
