@@ -94,7 +94,7 @@ Judgement linksDown(std::string evidence, bool areAllDown) {
     return {LinkOutcome::Problem, std::move(evidence),
             areAllDown ? "Its traffic to other GPUs goes over PCIe or fails, and collectives wait for it."
                        : "It has less bandwidth to other GPUs, and collectives run at the pace of the slowest.",
-            "Reboot the machine, which trains the links again. If they stay down, have the board and its baseboard "
+            "Reboot the machine, which sets the links up again. If they stay down, have the board and its baseboard "
             "or bridge checked. A virtual machine with part of a server lacks the links to the rest."};
 }
 

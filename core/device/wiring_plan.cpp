@@ -212,7 +212,7 @@ std::optional<std::int64_t> pcieBytesPerSecond(const Board& board) {
 }
 
 std::string pcieText(const Board& board) {
-    const std::string now = pcieLinkText(board.number(Fact::PcieGeneration), board.number(Fact::PcieWidth));
+    std::string now = pcieLinkText(board.number(Fact::PcieGeneration), board.number(Fact::PcieWidth));
     const std::string most = pcieLinkText(board.number(Fact::PcieMaxGeneration), board.number(Fact::PcieMaxWidth));
     if (now.empty()) {
         return most.empty() ? "" : "up to " + most;

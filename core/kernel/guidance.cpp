@@ -136,7 +136,7 @@ Guidance guidanceFor(const GpuLimits& limits, const Launch& launch, const Kernel
     const bool canRun = occupancy.blocksPerSm > 0 && !gridProblem(limits, launch);
     const auto isSuperseded = [replay](const Advice& advice) { return supersedes(*replay, advice); };
     if (canRun && replay != nullptr && std::erase_if(allAdvice, isSuperseded) > 0) {
-        guidance.remarks.emplace_back("What the measured times already answer is left out.");
+        guidance.remarks.emplace_back("Changes that were timed are not suggested again.");
     } else if (allAdvice.empty() && occupancy.blocksPerSm > 0) {
         guidance.remarks.push_back(whyNoSuggestion(limits, launch, occupancy));
     }

@@ -76,7 +76,7 @@ std::vector<std::string> adoptionSentences(const Replay& replay, const TimedVari
     }
     if (best.change.threads) {
         sentences.emplace_back(
-            "That grid is for this input: work yours out from the new block size, and keep your stream.");
+            "The grid shown fits only this input, so compute yours from the new block size. Keep any stream argument.");
         sentences.emplace_back("Equal output on one input is evidence and no proof: check that the kernel is right "
                                "for this block size.");
     }

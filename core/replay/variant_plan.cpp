@@ -148,7 +148,7 @@ std::vector<int> fewerBlocksToTry(const GpuLimits& limits, const Launch& launch)
 std::string whyNoFewerBlocks(const GpuLimits& limits, const Launch& launch) {
     const std::int64_t blocks = launch.grid.value_or(Extent()).count();
     if (evaluate(limits, launch).blocksPerSm == 1) {
-        return "An SM holds only one of its blocks, so there are no fewer to try.";
+        return "As the program ran it, an SM held only one block, so fewer could not be tried.";
     }
     if (blocks <= limits.multiprocessors.value_or(1)) {
         return fmt::format("Its grid has {} for {} SMs, so room for more on an SM cannot help it.",

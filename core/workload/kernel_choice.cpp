@@ -144,8 +144,8 @@ ChosenKernel chooseKernel(WorkloadPointer workload, const std::string& name, con
             chosen.run && chosen.run->totalNs
                 ? fmt::format("of {} launches with that name, this one {}", count,
                               chosen.run->replay ? "was chosen for replay" : "took the most time")
-                : fmt::format("of {} kernels with that name, this is the one{} in {}; name a file or "
-                              "--device for another",
+                : fmt::format("of {} kernels with that name, this is the one{} in {}; another file or "
+                              "--device picks another",
                               count, kernel.target ? " for " + kernel.target->toString() : "", kernel.file));
     }
     const auto gaps = gapsOfRows(*list);

@@ -117,7 +117,8 @@ private slots:
             }
             return headers;
         };
-        QStringList needed = headersIn(SOURCE_DIR "/docs/reference/library.md", R"(`(?:warpfit/)?(\w+/\w+\.(?:hpp|cuh))`)");
+        QStringList needed =
+            headersIn(SOURCE_DIR "/docs/reference/library.md", R"(`(?:warpfit/)?(\w+/\w+\.(?:hpp|cuh))`)");
         for (qsizetype next = 0; next < needed.size(); ++next) {
             needed << headersIn(SOURCE_DIR "/core/" + needed[next].toStdString(), R"(#include "warpfit/(\S+)\")");
             needed.removeDuplicates();

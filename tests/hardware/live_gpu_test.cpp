@@ -87,11 +87,11 @@ private slots:
         for (const Board& board : health.host.boards) {
             for (const auto& [fact, value] : board.facts) {
                 const Board& other = *pasted.board(board.ordinal);
+                const std::string key(infoOf(fact).key);
                 if (changing.contains(fact) || !other.facts.contains(fact)) {
-                    qInfo("%s: %s, and nvidia-smi %s", infoOf(fact).key.data(),
-                          board.text(fact).value_or("none").c_str(), other.text(fact).value_or("none").c_str());
+                    qInfo("%s: %s, and nvidia-smi %s", key.c_str(), board.text(fact).value_or("none").c_str(),
+                          other.text(fact).value_or("none").c_str());
                 } else {
-                    const std::string key(infoOf(fact).key);
                     COMPARE_TEXT(key + '=' + board.text(fact).value_or("none"),
                                  asQString(key + '=' + other.text(fact).value_or("none")));
                     ++compared;

@@ -111,7 +111,9 @@ private slots:
         user.clickRow("hostTable", "0");
         QCOMPARE(wiring->selection(), std::vector{0});
 
-        QTest::mouseDClick(wiring, Qt::LeftButton, {}, wiring->placeOfGpu(2));
+        QTest::mouseDClick(user.window().windowHandle(), Qt::LeftButton, {},
+                           wiring->mapTo(&user.window(), wiring->placeOfGpu(2)));
+        QCOMPARE(wiring->selection(), std::vector{0});
         QVERIFY(user.find("gpuOverview")->isVisible());
         VERIFY_CONTAINS(user.find("gpuOverview")->accessibleDescription(), "▲ PCIe Gen 5 ×4 of ×16\nNVLink: 18 links");
         VERIFY_CONTAINS(user.text("gpuProblems"), "25 % of the bandwidth");
@@ -186,6 +188,22 @@ private slots:
         QVERIFY(user.find("host")->isVisible() && !wordsIn(user.find("host")).isEmpty());
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         QVERIFY(user.window().findChild<QWidget*>("cudaError") == nullptr);
+    }
+
+    void aPastedErrorHasThePageUntilAHostIsAskedFor() {
+        WindowDriver user(onMachine("server", "2:narrow"));
+        const std::string error = contentsOf(dataFile("pastes/cooperative-too-large.txt"));
+        paste(user, error);
+        QVERIFY(user.find("hostVerdict")->isVisible() && !user.find("wiring")->isVisible());
+        QTRY_COMPARE(user.find("cudaError")->visibleRegion(), QRegion(user.find("cudaError")->rect()));
+        user.clickButton("Show the Host");
+        QVERIFY(user.find("wiring")->isVisible());
+        paste(user, error);
+        user.clickRow("deviceTree", "This computer");
+        QVERIFY(user.find("wiring")->isVisible());
+        paste(user, error);
+        paste(user, hostText("q-thermal"));
+        QVERIFY(user.find("problem_thermal_slowdown")->isVisible());
     }
 
     void thePageForSupportHasSerialNumbersOnlyIfAskedFor() {

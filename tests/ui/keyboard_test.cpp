@@ -6,7 +6,9 @@
 #include <QApplication>
 #include <QLabel>
 #include <QMenuBar>
+#include <QTextBlock>
 #include <QTextBrowser>
+#include <QToolBar>
 
 using namespace warpfit;
 using namespace warpfit::test;
@@ -130,6 +132,10 @@ private slots:
         auto* manual = user.find<QTextBrowser>("manual");
         VERIFY_CONTAINS(manual->toPlainText(), "Look at a machine");
         manual->setSource(QUrl("../reference/formats.md"));
+        VERIFY_CONTAINS(manual->toPlainText(), "warpfit-snapshot");
+        manual->setSource(QUrl("hosts.md#errors-of-cuda"));
+        QTRY_COMPARE(manual->cursorForPosition({30, 8}).block().text(), "Errors of CUDA");
+        QTest::mouseClick(manual->findChild<QToolBar*>()->childAt(20, 12), Qt::LeftButton);
         VERIFY_CONTAINS(manual->toPlainText(), "warpfit-snapshot");
     }
 };

@@ -459,8 +459,11 @@ private slots:
         QVERIFY(QApplication::activePopupWidget() != nullptr);
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_E);
         user.waitUntilSettled();
+        const auto* model = user.find<QTableView>("profileTable")->model();
+        QCOMPARE(model->headerData(ui::ProfileModel::columnOf("before"), Qt::Horizontal), "Total before");
         QVERIFY(user.find("profileComparison")->isVisible());
-        VERIFY_CONTAINS(user.text("profileComparison"), "Since example:slow-step: The change is in layout changes (−3.1 ms)");
+        VERIFY_CONTAINS(user.text("profileComparison"),
+                        "Since example:slow-step: The change is in layout changes (−3.1 ms)");
     }
 
     void filesThatComeTogetherAreOneProfile() {

@@ -93,7 +93,7 @@ TimeCurve::Look TimeCurve::lookOf(const TimedPoint& point) const {
         return {Mark::Arrow, false, QObject::tr("above the scale")};
     }
     if (point.place == m_best) {
-        return {Mark::Star, false, QObject::tr("fastest")};
+        return {Mark::Star, false, QObject::tr("fastest to adopt")};
     }
     if (point.series == TimedPoint::Series::FewerBlocks) {
         return {Mark::Square, false, QObject::tr("same code, fewer blocks")};

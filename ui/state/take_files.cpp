@@ -30,17 +30,24 @@ QString takeDeviceAndLaunch(Workbench& workbench, const IncomingFiles& files, co
     return QStringLiteral("occupancy");
 }
 
+/// An earlier error would stand in front of a new host.
+void takeHosts(ShownHost& shown, const IncomingFiles& files) {
+    if (files.health || files.fleet) {
+        shown.show(files.fleet ? nullptr : files.health, files.fleet);
+    }
+    if (files.health || files.fleet || !files.cudaErrors.empty()) {
+        shown.setErrors(files.cudaErrors);
+    }
+}
+
 } // namespace
 
 QString takeFiles(Workbench& workbench, const IncomingFiles& files, const WindowRequest& request) {
     const bool isRestart = files.cause == OpeningCause::Restart;
     const WindowRequest options = files.cause == OpeningCause::CommandLine ? request : WindowRequest();
     QString page = isRestart ? QString() : takeDeviceAndLaunch(workbench, files, options);
-    if (!isRestart && (files.health || files.fleet)) {
-        workbench.shownHost().show(files.fleet ? nullptr : files.health, files.fleet);
-    }
-    if (!isRestart && !files.cudaErrors.empty()) {
-        workbench.shownHost().setErrors(files.cudaErrors);
+    if (!isRestart) {
+        takeHosts(workbench.shownHost(), files);
     }
     if (files.wantsHostPage() && options.givenInputs.empty() && !files.scenarios) {
         page = QStringLiteral("host");

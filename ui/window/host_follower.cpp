@@ -9,6 +9,7 @@ namespace warpfit::ui {
 HostFollower::HostFollower(const PageContext& context, DevicePanel& tree, PageTabs& pages, QObject* parent)
     : QObject(parent), m_workbench(context.workbench), m_devices(context.devices) {
     connect(&tree, &DevicePanel::hostPicked, this, [this, &pages](const DeviceNode& node) {
+        m_workbench.shownHost().setErrors({});
         if (node.fleet) {
             m_workbench.setFleet(node.fleet);
         }

@@ -12,6 +12,9 @@ public:
     explicit ManualWindow(QWidget* parent);
 
     QVariant loadResource(int type, const QUrl& name) override;
+
+private:
+    void finishPage();
 };
 
 } // namespace warpfit::ui

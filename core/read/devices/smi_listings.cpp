@@ -128,6 +128,22 @@ int numberOfGpu(const ListedGpu& gpu, const std::vector<ListedGpu>& gpus) {
     return static_cast<int>(index != gpu.facts.end() ? std::get<std::int64_t>(index->second) : &gpu - gpus.data());
 }
 
+/// The GPU itself, whether or not it is split into slices.
+Device wholeDeviceOf(ListedGpu& gpu, const std::vector<ListedGpu>& gpus) {
+    const bool isSplit = isSplitIntoSlices(gpu);
+    if (isSplit) {
+        gpu.facts["mig_mode"] = 1;
+    }
+    Device board = deviceWith(gpu.facts, isSplit ? std::nullopt : std::optional(numberOfGpu(gpu, gpus)));
+    if (isSplit) {
+        board.set("cuda_visibility", static_cast<int>(Visibility::SplitIntoSlices));
+    }
+    if (const auto family = textIn(gpu.facts, "architecture"); family && catalogMatches(board).empty()) {
+        useFamily(board, *family);
+    }
+    return board;
+}
+
 /// As in a live host, slices have numbers, and the GPUs that they are part of come last and have none.
 Host hostOf(ListedHost& listed, PrintedGpus& printed) {
     std::vector<ListedGpu>& gpus = listed.gpus;
@@ -141,17 +157,7 @@ Host hostOf(ListedHost& listed, PrintedGpus& printed) {
     Host host{.wiring = listed.wiring, .outputs = listed.outputs};
     int sliceNumber = 0;
     for (ListedGpu& gpu : gpus) {
-        const bool isSplit = isSplitIntoSlices(gpu);
-        if (isSplit) {
-            gpu.facts["mig_mode"] = 1;
-        }
-        Device board = deviceWith(gpu.facts, isSplit ? std::nullopt : std::optional(numberOfGpu(gpu, gpus)));
-        if (isSplit) {
-            board.set("cuda_visibility", static_cast<int>(Visibility::SplitIntoSlices));
-        }
-        if (const auto family = textIn(gpu.facts, "architecture"); family && catalogMatches(board).empty()) {
-            useFamily(board, *family);
-        }
+        Device board = wholeDeviceOf(gpu, gpus);
         // Parts of -q and the topology tell of a GPU's health or place without its model.
         if (!board.get("name") && !board.capability() && (gpu.readings.hasReadings() || hasOnlyWiring)) {
             printed.noteNameless();

@@ -140,6 +140,20 @@ Wiring wiringOfMatrix(const std::vector<std::string>& columns, const std::vector
     return wiring;
 }
 
+/// "NIC0: mlx5_0", in the legend. False for any other line.
+bool takeNicName(std::string_view text, Listings& listings) {
+    const std::size_t length = labelLength(text);
+    if (!text.starts_with("NIC") || !text.substr(length).starts_with(": ") ||
+        listings.find(Listings::Form::Topology) == nullptr) {
+        return false;
+    }
+    const auto nic = std::ranges::find(listings.wiring().nics, text.substr(0, length), &Nic::name);
+    if (nic != listings.wiring().nics.end()) {
+        nic->name = singleLine(shortened(text.substr(length + 2), 32));
+    }
+    return true;
+}
+
 } // namespace
 
 bool TopologyReader::wants(std::string_view line) const {
@@ -184,15 +198,7 @@ bool TopologyReader::take(std::string_view line, std::string_view unfolded, List
         return true;
     }
     finish(listings);
-    // "NIC0: mlx5_0", in the legend.
-    if (text.starts_with("NIC") && rest.starts_with(": ") && listings.find(Listings::Form::Topology) != nullptr) {
-        const auto nic = std::ranges::find(listings.wiring().nics, text.substr(0, length), &Nic::name);
-        if (nic != listings.wiring().nics.end()) {
-            nic->name = singleLine(shortened(rest.substr(2), 32));
-        }
-        return true;
-    }
-    return false;
+    return takeNicName(text, listings);
 }
 
 void TopologyReader::finish(Listings& listings) {

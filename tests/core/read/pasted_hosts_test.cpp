@@ -237,8 +237,9 @@ private slots:
         const std::string well = edited(sick, ": 4x", ": 16x");
         COMPARE_TEXT(problemsIn(hostsOfTexts({sick + well}).hosts.at(0)), "2 pcie_width");
         const std::string lost = "Unable to determine the device handle for GPU0000:2A:00.0: Unknown Error\n";
-        for (const std::string& text : {"root@node1:~# nvidia-smi\n" + lost + "[me@node2 ~]$ nvidia-smi -q\n" + well,
-                                        edited(well, "^(?!\\z)", "node2: ") + "node1: " + lost}) {
+        const std::string afterPrompts = "root@node1:~# nvidia-smi\n" + lost + "[me@node2 ~]$ nvidia-smi -q\n" + well;
+        const std::string fromPdsh = edited(well, "^(?!\\z)", "node2: ") + "node1: " + lost;
+        for (const std::string& text : {afterPrompts, fromPdsh}) {
             const HostList list = hostsOfTexts({text});
             COMPARE_TEXT(list.hosts.at(0).host.label() + ": " + problemsIn(list.hosts.at(0)).toStdString(),
                          "node1: 0 gpu_error");

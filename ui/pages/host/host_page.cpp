@@ -89,7 +89,7 @@ void HostPage::createContents() {
                   m_openActions));
     m_stack->addWidget(m_view);
     m_stack->addWidget(m_nodes);
-    setLayout(inColumn({{m_errors, 1000}, m_header, m_unread, {m_stack, 1}}, {2, 8, 0, 0}, 6));
+    setLayout(inColumn({m_header, {m_errors, 1}, m_unread, {m_stack, 1}}, {2, 8, 0, 0}, 6));
     connect(m_view, &HostView::gpuActivated, this, &HostPage::selectGpu);
     const auto openNode = [this](const QModelIndex& index) {
         workbench().shownHost().show({m_listedFleet, &m_listedFleet->list.hosts.at(index.row())}, m_listedFleet);
@@ -144,9 +144,6 @@ void HostPage::showErrors() {
     area->takeWidget()->deleteLater();
     area->setWidget(widgetOf(cards));
     area->widget()->setAutoFillBackground(false);
-    const bool isAlone = m_header->isHidden();
-    m_errors->setMaximumHeight(isAlone ? QWIDGETSIZE_MAX
-                                       : std::min(area->widget()->heightForWidth(width() - 2), height() / 3));
 }
 
 void HostPage::refresh() {
@@ -174,7 +171,9 @@ void HostPage::refresh() {
     } else {
         m_stack->setCurrentIndex(fleet ? ManyHosts : NoHost);
     }
-    m_stack->setVisible(health || fleet || shown.errors().empty());
+    // The two do not fit one screen, and an error's checks already cite the host's problems.
+    m_stack->setVisible(shown.errors().empty());
+    m_dismissErrors->setText(health || fleet ? tr("Show the Host") : tr("Dismiss"));
     showErrors();
 }
 
@@ -191,8 +190,12 @@ void HostPage::selectGpu(int gpu) {
 
 std::vector<Subject> HostPage::subjects() {
     std::vector<Subject> all = Page::subjects();
-    all.push_back(subjectOf(QStringLiteral("wiring"), tr("The wiring"),
-                            [this](Figure& figure) { m_view->composeWiring(figure); }));
+    all.push_back(subjectOf(QStringLiteral("wiring"), tr("The wiring"), [this](Figure& figure) {
+        m_view->composeWiring(figure);
+        for (const std::string& remark : workbench().shownHost().health()->host.remarks) {
+            figure.addWarning(qs(remark));
+        }
+    }));
     const HealthPointer& health = workbench().shownHost().health();
     all.back().isOffered = health && !health->host.boards.empty();
     return all;
@@ -227,15 +230,17 @@ void HostPage::saveForSupport() {
         return [this, hasSerialNumbers] {
             // A4, at 96 pixels an inch.
             const FigureStyle style{.size = FigureStyle::Size::Own, .ownPixels = {794, 1123}, .textPoints = 8};
-            const auto figure = Figure::of(subjectOf({}, {},
-                                                     [this, hasSerialNumbers](Figure& page) {
-                                                         if (workbench().shownHost().health()) {
-                                                             m_view->compose(page, hasSerialNumbers);
-                                                         } else {
-                                                             compose(page);
-                                                         }
-                                                     }),
-                                           style);
+            const auto figure =
+                Figure::of(subjectOf({}, {},
+                                     [this, hasSerialNumbers](Figure& page) {
+                                         page.layout()->setContentsMargins(QMargins() + inLines(this, 4));
+                                         if (workbench().shownHost().health()) {
+                                             m_view->compose(page, hasSerialNumbers);
+                                         } else {
+                                             compose(page);
+                                         }
+                                     }),
+                           style);
             return renderPicture(*figure, PictureFormat::Pdf, figure->paper());
         };
     };

@@ -90,6 +90,7 @@ void WiringPicture::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void WiringPicture::mousePressEvent(QMouseEvent* event) {
+    m_selectionBeforePress = m_selection;
     if (const WiringBox* part = boxAt(event->position()); part != nullptr && part->gpu >= 0) {
         toggle(part->gpu);
     } else {
@@ -99,6 +100,7 @@ void WiringPicture::mousePressEvent(QMouseEvent* event) {
 
 void WiringPicture::mouseDoubleClickEvent(QMouseEvent* event) {
     if (const WiringBox* part = boxAt(event->position()); part != nullptr && part->gpu >= 0) {
+        setSelection(m_selectionBeforePress);
         emit gpuActivated(part->gpu);
     }
 }

@@ -50,7 +50,8 @@ private:
     HealthPointer m_health;
     WiringLayout m_parts;
     std::vector<int> m_selection;
-    int m_pointedGpu = -1; ///< By the arrow keys.
+    std::vector<int> m_selectionBeforePress; ///< A double click puts it back.
+    int m_pointedGpu = -1;                   ///< By the arrow keys.
 };
 
 } // namespace warpfit::ui

@@ -27,9 +27,10 @@ LivePage::LivePage(const PageContext& context)
     : Page(context), m_devices(context.devices), m_feed(new ReadingFeed(context.request.location, this)),
       m_stack(new QStackedLayout(this)), m_pause(new QAction(tr("&Pause"), this)),
       m_export(new QAction(tr("&Live Readings as CSV…"), this)), m_processes(new TableModel(this)) {
-    m_stack->addWidget(emptyPage(tr("Live readings need a GPU in this computer"),
-                                 tr("Choose one under This computer in the tree. The catalog and opened files hold "
-                                    "only what does not change.")));
+    m_stack->addWidget(
+        emptyPage(tr("Live readings need a GPU in this computer"),
+                  tr("If it has one, select it under This computer in the tree. The catalog and opened files hold "
+                     "only what does not change.")));
     m_pause->setCheckable(true);
     m_export->setObjectName("exportReadings");
     m_export->setIconText(tr("Export CSV…"));

@@ -2,6 +2,7 @@
 
 #include "ui/charts/chart_grid.hpp"
 #include "ui/charts/page_cover.hpp"
+#include "ui/export/exporter.hpp"
 #include "ui/pages/occupancy/across_panel.hpp"
 #include "ui/pages/occupancy/advice_view.hpp"
 #include "ui/pages/occupancy/answer_row.hpp"
@@ -40,6 +41,7 @@ OccupancyPage::OccupancyPage(const PageContext& context)
     createVariantsExport(context.exporter);
     addCausePanels();
     addRemedyPanels();
+    connect(m_measured, &MeasuredBar::copyRequested, &context.exporter, &Exporter::copyText);
     addComparingPanels(context.devices);
     addHardwarePanels();
     m_panels->addButton(m_pin);

@@ -15,6 +15,7 @@
 #include <QGuiApplication>
 
 #include <algorithm>
+#include <map>
 
 namespace warpfit::ui {
 namespace {
@@ -24,7 +25,7 @@ using Row = ProfileRows::Row;
 constexpr std::size_t longestShownNameBytes = 1000;
 
 constexpr ProfileField beforeColumn{
-    .key = "before", .title = "Before", .meaning = "Its time in the earlier profile", .usualLetters = 9};
+    .key = "before", .title = "Before", .meaning = "Its time in the earlier profile", .usualLetters = 13};
 constexpr ProfileField changeColumn{
     .key = "change",
     .title = "Change",
@@ -85,6 +86,14 @@ QString groupHeading(const ProfileField& column, Grouping grouping, const Profil
         return qs(std::string(column.title) + perStepWords(summary));
     }
     return column.key == "step_ns" && !hasSteps(summary) ? QObject::tr("Time") : qs(column.title);
+}
+
+/// Beside a step's figures, those of the whole run must say so.
+QString kernelHeading(const ProfileField& column, const ProfileSummary& summary) {
+    static const std::map<std::string_view, const char*> ofWholeRun{
+        {"total_ns", "Total"}, {"before", "Total before"}, {"share", "Of total"}, {"calls", "All calls"}};
+    const auto found = ofWholeRun.find(column.key);
+    return hasSteps(summary) && found != ofWholeRun.end() ? QObject::tr(found->second) : qs(column.title);
 }
 
 /// Null unless one of its shapes was chosen for replay.
@@ -372,7 +381,11 @@ QVariant ProfileModel::headerData(int section, Qt::Orientation orientation, int 
     const ProfileField& column = *columns().at(section);
     switch (role) {
     case Qt::DisplayRole:
-        return m_grouping && m_all ? groupHeading(column, *m_grouping, *m_all->summary()) : qs(column.title);
+        if (!m_all) {
+            return qs(column.title);
+        }
+        return m_grouping ? groupHeading(column, *m_grouping, *m_all->summary())
+                          : kernelHeading(column, *m_all->summary());
     case Qt::ToolTipRole: return section == 0 && m_grouping ? QVariant() : qs(column.meaning);
     case Qt::TextAlignmentRole: return (Qt::AlignVCenter | (column.isNumber ? Qt::AlignRight : Qt::AlignLeft)).toInt();
     case Qt::InitialSortOrderRole: return column.isNumber ? Qt::DescendingOrder : Qt::AscendingOrder;

@@ -163,7 +163,7 @@ void ProfileView::arrangeTable(const ProfileRowsPointer& rows, bool startsAfresh
         m_columns->setOffered(column, m_model->isOfUse(column));
     }
     // Groups give it a longer heading.
-    m_table->setColumnWidth(ProfileModel::columnOf("calls"), inLines(this, m_model->grouping() ? 7.5 : 4.5));
+    m_table->setColumnWidth(ProfileModel::columnOf("calls"), inLines(this, m_model->grouping() ? 7.5 : 5.5));
     for (const char* key : {"change", "total_ns", "step_ns"}) {
         if (const int column = ProfileModel::columnOf(key); startsAfresh && m_model->isOfUse(column)) {
             m_table->sortByColumn(column, Qt::DescendingOrder);

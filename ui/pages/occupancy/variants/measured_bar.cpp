@@ -16,9 +16,7 @@
 
 #include <QAction>
 #include <QCheckBox>
-#include <QClipboard>
 #include <QFontDatabase>
-#include <QGuiApplication>
 #include <QToolButton>
 
 namespace warpfit::ui {
@@ -114,7 +112,7 @@ void MeasuredBar::connectActions() {
         }
     });
     connect(m_copy, &QAction::triggered, this,
-            [this] { QGuiApplication::clipboard()->setText(m_linesToPaste.join(u'\n')); });
+            [this] { emit copyRequested(m_linesToPaste.join(u'\n').toStdString()); });
     connect(m_showOnOwnGpu, &QAction::triggered, this, [this, &replays] {
         if (const Device* gpu = replays.otherGpu()) {
             workbench().selectDevice(Device(*gpu));

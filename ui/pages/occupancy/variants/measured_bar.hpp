@@ -24,6 +24,9 @@ public:
     /// For a picture: the launch's time, the fastest variant and its code, as sentences. Empty while it is hidden.
     [[nodiscard]] QStringList sentences() const;
 
+signals:
+    void copyRequested(const std::string& text);
+
 protected:
     void refresh() override;
     void paintEvent(QPaintEvent* event) override;
