@@ -80,6 +80,13 @@ MainWindow::MainWindow(WindowRequest request)
     showTitle();
 }
 
+MainWindow::~MainWindow() {
+    // QWidget deletes the parts after this object's members are gone, and some signal as they go.
+    for (const QObject* part : findChildren<QObject*>()) {
+        part->disconnect(this);
+    }
+}
+
 void MainWindow::createLayout() {
     m_banner->setObjectName("windowBanner");
     for (QWidget* view : std::initializer_list<QWidget*>{m_pages, m_startPage}) {

@@ -35,6 +35,7 @@ class MainWindow : public QMainWindow {
 public:
     /// Throws InputError for an unknown page.
     explicit MainWindow(WindowRequest request = {});
+    ~MainWindow() override;
 
     [[nodiscard]] Workbench& workbench() const { return *m_workbench; }
     /// Whether the driver has answered and all other background work is done.
